@@ -1,0 +1,261 @@
+//! A board: what its cells show, the walls between them, and the parameters that came with it.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::cell_set::CellSet;
+use crate::grid::{Address, Area, Cell, Offset, Size};
+
+/// A kind of cell: its place among the kinds that the rules name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Kind(pub u8);
+
+/// What a cell shows: its kinds, and perhaps a value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Face {
+    /// A bit for each kind, and `VALUED`.
+    flags: u64,
+    value: i64,
+}
+
+impl Face {
+    const VALUED: u64 = 1 << 63;
+
+    /// No kind and no value.
+    pub const BLANK: Self = Self { flags: 0, value: 0 };
+
+    /// The value, if there is one.
+    #[inline]
+    pub fn value(self) -> Option<i64> {
+        (self.flags & Self::VALUED != 0).then_some(self.value)
+    }
+
+    /// Whether the cell is of `kind`.
+    #[inline]
+    pub fn is(self, kind: Kind) -> bool {
+        self.flags >> kind.0 & 1 != 0
+    }
+
+    /// The same face with `value`.
+    #[inline]
+    pub fn with_value(self, value: i64) -> Self {
+        Self { flags: self.flags | Self::VALUED, value }
+    }
+
+    /// The same face, also of `kind`.
+    pub fn with(self, kind: Kind) -> Self {
+        Self { flags: self.flags | 1 << kind.0, ..self }
+    }
+
+    /// The same face, not of `kind`.
+    pub fn without(self, kind: Kind) -> Self {
+        Self { flags: self.flags & !(1 << kind.0), ..self }
+    }
+}
+
+/// For each cell, the place of its face in a palette.
+#[derive(Clone, Debug)]
+pub enum Codes {
+    /// For a palette of at most 256 faces.
+    Narrow(Vec<u8>),
+    /// For any palette.
+    Wide(Vec<u32>),
+}
+
+/// The faces of a board's cells, as a palette and a code for each cell. An expression that reads only the face
+/// is then evaluated once for each entry of the palette, and not once for each cell.
+#[derive(Clone, Debug)]
+pub struct Faces {
+    /// The faces. One may stand twice, and a narrow palette may hold some that no cell shows.
+    pub palette: Vec<Face>,
+    /// The cells' places in the palette, in reading order.
+    pub codes: Codes,
+}
+
+impl Faces {
+    /// The number of cells.
+    fn len(&self) -> usize {
+        match &self.codes {
+            Codes::Narrow(codes) => codes.len(),
+            Codes::Wide(codes) => codes.len(),
+        }
+    }
+
+    /// The place of a cell's face in the palette.
+    #[inline]
+    pub fn code(&self, cell: Cell) -> usize {
+        match &self.codes {
+            Codes::Narrow(codes) => codes[cell.index()].into(),
+            Codes::Wide(codes) => codes[cell.index()] as usize,
+        }
+    }
+
+    /// Fills `out` with what `table` holds for the faces of the cells from `first` on.
+    #[inline]
+    pub fn look_up<T: Copy>(&self, table: &[T], first: Cell, out: &mut [T]) {
+        match (&self.codes, table.first_chunk::<256>()) {
+            // A table that is known to have an entry for every byte needs no bounds check.
+            (Codes::Narrow(codes), Some(table)) => {
+                out.iter_mut().zip(&codes[first.index()..]).for_each(|(out, &code)| *out = table[usize::from(code)]);
+            }
+            _ => out.iter_mut().zip(first.index()..).for_each(|(out, at)| *out = table[self.code(Cell::new(at))]),
+        }
+    }
+}
+
+impl FromIterator<Face> for Faces {
+    fn from_iter<I: IntoIterator<Item = Face>>(faces: I) -> Self {
+        /// Past this many faces, looking for repeats costs more than it saves.
+        const SHARED: usize = 1 << 14;
+        let mut faces = faces.into_iter();
+        let mut shared = IndexSet::with_hasher(FxBuildHasher);
+        let mut codes = Vec::with_capacity(faces.size_hint().0);
+        while let Some(face) = (shared.len() < SHARED).then(|| faces.next()).flatten() {
+            codes.push(shared.insert_full(face).0 as u32);
+        }
+        let mut palette: Vec<Face> = shared.into_iter().collect();
+        if palette.len() <= 256 {
+            return Self { palette, codes: Codes::Narrow(codes.iter().map(|&code| code as u8).collect()) };
+        }
+        if palette.len() == SHARED {
+            palette.extend(faces);
+            codes.extend(SHARED as u32..palette.len() as u32);
+        }
+        Self { palette, codes: Codes::Wide(codes) }
+    }
+}
+
+/// A board, as read for one set of rules.
+#[derive(Clone, Debug)]
+pub struct Board {
+    size: Size,
+    origin: Address,
+    faces: Faces,
+    /// The cells with a wall on their right, and those with one below. The outer edge is in neither.
+    walls: [CellSet; 2],
+    params: Vec<i64>,
+}
+
+impl Board {
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.size.rows
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.size.cols
+    }
+
+    /// The name of a cell, as in a spreadsheet: `L11`.
+    pub fn name(&self, cell: Cell) -> String {
+        self.address(cell).to_string()
+    }
+}
+
+#[doc(hidden)]
+impl Board {
+    /// A board with no walls, whose corner is A1. `params` follows the order of the rules' parameters.
+    pub fn new(size: Size, faces: Faces, params: Vec<i64>) -> Self {
+        assert_eq!(faces.len(), size.area(), "a face for every cell");
+        Self { size, origin: Address::default(), faces, walls: [CellSet::empty(size), CellSet::empty(size)], params }
+    }
+
+    /// The same board with its corner at `origin` of a sheet.
+    pub fn at(self, origin: Address) -> Self {
+        Self { origin, ..self }
+    }
+
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    #[inline]
+    pub fn faces(&self) -> &Faces {
+        &self.faces
+    }
+
+    #[inline]
+    pub fn face(&self, cell: Cell) -> Face {
+        self.faces.palette[self.faces.code(cell)]
+    }
+
+    pub fn params(&self) -> &[i64] {
+        &self.params
+    }
+
+    /// Where the board lies on its sheet.
+    pub fn area(&self) -> Area {
+        Area::spanning(self.origin, self.address(Cell::new(self.size.area() - 1)))
+    }
+
+    pub fn address(&self, cell: Cell) -> Address {
+        let (row, col) = self.size.position(cell);
+        Address { row: self.origin.row + row, col: self.origin.col + col }
+    }
+
+    /// The cell at an address of the sheet, unless that is off the board.
+    pub fn cell_at(&self, address: Address) -> Option<Cell> {
+        let (row, col) = (address.row.checked_sub(self.origin.row)?, address.col.checked_sub(self.origin.col)?);
+        (row < self.size.rows && col < self.size.cols).then(|| self.size.cell(row, col))
+    }
+
+    /// Puts a wall on one side of a cell. On the outer edge that changes nothing.
+    pub fn add_wall(&mut self, cell: Cell, side: Offset) {
+        if let Some(other) = self.size.step(cell, side) {
+            self.walls[usize::from(side.cols == 0)].insert(cell.min(other));
+        }
+    }
+
+    /// The inner walls, each as the cell before it and `RIGHT` or `DOWN`.
+    pub fn walls(&self) -> impl Iterator<Item = (Cell, Offset)> {
+        let sides = self.walls.iter().zip([Offset::RIGHT, Offset::DOWN]);
+        sides.flat_map(|(cells, side)| cells.iter().map(move |cell| (cell, side)))
+    }
+
+    /// Whether a wall or the outer edge is on one side of a cell.
+    #[inline]
+    pub fn closed(&self, cell: Cell, side: Offset) -> bool {
+        let walls = &self.walls[usize::from(side.cols == 0)];
+        self.size.step(cell, side).is_none_or(|other| walls.contains(cell.min(other)))
+    }
+
+    /// All cells that are [`closed`](Self::closed) on one side.
+    pub fn closed_cells(&self, side: Offset) -> CellSet {
+        let walls = &self.walls[usize::from(side.cols == 0)];
+        let walls = if side > Offset::HERE { walls.clone() } else { walls.moved(-side) };
+        CellSet::full(self.size).moved(-side).complement().or(&walls)
+    }
+
+    /// Whether a move meets a wall: on its way, if it is straight; on both detours, if it is a one-cell diagonal.
+    #[inline]
+    pub fn walled(&self, from: Cell, to: Cell) -> bool {
+        let step = self.size.offset(from, to);
+        if let Some((unit, length)) = step.straight() {
+            let stride = if unit.cols == 0 { self.size.cols } else { 1 };
+            let (walls, first) = (&self.walls[usize::from(unit.cols == 0)], from.min(to).index());
+            return (0..length as usize).any(|index| walls.contains(Cell::new(first + index * stride)));
+        }
+        let (down, across) = (Offset::new(step.rows, 0), Offset::new(0, step.cols));
+        let blocked = |first, second: Offset| self.closed(from, first) || self.closed(to, -second);
+        step.rows.abs() == 1 && step.cols.abs() == 1 && blocked(down, across) && blocked(across, down)
+    }
+
+    /// The cells that `step` enters by a [`walled`](Self::walled) move, and perhaps some that it cannot enter at all.
+    pub fn walled_cells(&self, step: Offset) -> CellSet {
+        let none = CellSet::empty(self.size);
+        if let Some((unit, length)) = step.straight() {
+            let behind = if length == 0 { none.clone() } else { self.closed_cells(-unit) };
+            let passed = |index| behind.moved(Offset::new(unit.rows * index, unit.cols * index));
+            return (0..length).fold(none, |walled, index| walled.or(&passed(index)));
+        }
+        let (down, across) = (Offset::new(step.rows, 0), Offset::new(0, step.cols));
+        let blocked = |first, second: Offset| self.closed_cells(first).moved(step).or(&self.closed_cells(-second));
+        if step.rows.abs() == 1 && step.cols.abs() == 1 {
+            blocked(down, across).and(&blocked(across, down))
+        } else {
+            none
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Evaluation of an expression along a stretch of one row, an operation at a time.
+//!
+//! Interpreting a tree at each cell costs several times a hand-written sweep; interpreting it once for each row costs
+//! next to nothing, and leaves loops that the compiler vectorises. Every value carries its range, so overflow is
+//! ruled out before a loop and not tested inside it. Where that fails, or an operation is not covered, the result is
+//! `None` and the caller evaluates cell by cell.
+
+use super::arithmetic::{Binary, Unary};
+use super::{Expr, Frame, Op, Shape};
+use crate::board::Board;
+use crate::grid::{Cell, Offset};
+
+/// Consecutive cells of one row, perhaps all entered by the same step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stretch {
+    pub first: Cell,
+    pub len: usize,
+    pub step: Option<Offset>,
+}
+
+/// The values of an expression along a stretch.
+pub(super) enum Lanes {
+    Same(i64),
+    /// This value at the first cell, and one more at each next.
+    Rising(i64),
+    /// Any values, within a range.
+    Each(Vec<i64>, (i64, i64)),
+}
+
+impl Stretch {
+    pub fn eval(self, board: &Board, expr: &Expr) -> Option<Lanes> {
+        let (row, col) = board.size().position(self.first);
+        let cells = || (0..self.len).map(|index| Cell::new(self.first.index() + index));
+        let truths =
+            |holds: &dyn Fn(Cell) -> bool| Lanes::Each(cells().map(|cell| holds(cell).into()).collect(), (0, 1));
+        Some(match &*expr.op {
+            Op::Int(value) => Lanes::Same(*value),
+            Op::Row => Lanes::Same(row as i64 + 1),
+            Op::Col => Lanes::Rising(col as i64 + 1),
+            Op::Lookup(table) => {
+                let mut values = vec![0; self.len];
+                board.faces().look_up(&table.values, self.first, &mut values);
+                Lanes::Each(values, table.range)
+            }
+            Op::Value => {
+                let values = cells().map(|cell| board.face(cell).value()).collect::<Option<Vec<_>>>()?;
+                let range = (*values.iter().min()?, *values.iter().max()?);
+                Lanes::Each(values, range)
+            }
+            Op::Is(kind) => truths(&|cell| board.face(cell).is(*kind)),
+            Op::Closed(side) => truths(&|cell| board.closed(cell, *side)),
+            Op::In(set) => match &*set.shape {
+                Shape::Fixed(cells) => truths(&|cell| cells.contains(cell)),
+                Shape::At(Frame::Previous, seen) => Lanes::Same(seen.stencil()?.contains(self.step?).into()),
+                _ => return None,
+            },
+            Op::At(Frame::Previous, inner) => {
+                Self { first: board.size().step(self.first, -self.step?)?, step: None, ..self }.eval(board, inner)?
+            }
+            Op::Unary(Unary::Not, a) => self.binary(Binary::Equal, self.eval(board, a)?, Lanes::Same(0))?,
+            Op::Unary(op, a) => {
+                let (mut values, (least, most)) = self.spread(self.eval(board, a)?);
+                let top = op.apply(least).ok()?.max(op.apply(most).ok()?);
+                values.iter_mut().for_each(|a| *a = if *op == Unary::Abs { a.wrapping_abs() } else { a.isqrt() });
+                Lanes::Each(values, (0, top))
+            }
+            Op::Binary(op, a, b) => self.binary(*op, self.eval(board, a)?, self.eval(board, b)?)?,
+            Op::If(condition, a, b) => match self.eval(board, condition)? {
+                Lanes::Same(holds) => self.eval(board, if holds != 0 { a } else { b })?,
+                condition => {
+                    let (mut values, _) = self.spread(condition);
+                    let ((a, of_a), (b, of_b)) = (self.spread(self.eval(board, a)?), self.spread(self.eval(board, b)?));
+                    let choose = |(out, (&a, &b)): (&mut i64, (&i64, &i64))| *out = b ^ ((a ^ b) & -*out);
+                    values.iter_mut().zip(a.iter().zip(&b)).for_each(choose);
+                    Lanes::Each(values, (of_a.0.min(of_b.0), of_a.1.max(of_b.1)))
+                }
+            },
+            _ => return None,
+        })
+    }
+
+    /// Every value written out, and their range.
+    pub fn spread(self, lanes: Lanes) -> (Vec<i64>, (i64, i64)) {
+        let range = self.range(&lanes);
+        match lanes {
+            Lanes::Same(value) => (vec![value; self.len], range),
+            Lanes::Rising(first) => ((0..self.len as i64).map(|index| first + index).collect(), range),
+            Lanes::Each(values, _) => (values, range),
+        }
+    }
+
+    fn range(self, lanes: &Lanes) -> (i64, i64) {
+        match *lanes {
+            Lanes::Same(value) => (value, value),
+            Lanes::Rising(first) => (first, first + (self.len as i64 - 1)),
+            Lanes::Each(_, range) => range,
+        }
+    }
+
+    fn binary(self, op: Binary, a: Lanes, b: Lanes) -> Option<Lanes> {
+        if let (&Lanes::Same(a), &Lanes::Same(b)) = (&a, &b) {
+            return op.apply(a, b).ok().map(Lanes::Same);
+        }
+        let range = result_range(op, self.range(&a), self.range(&b))?;
+        match (op, &a, &b) {
+            (_, &Lanes::Rising(a), &Lanes::Rising(b)) if op.compares() || op == Binary::Subtract => {
+                return op.apply(a, b).ok().map(Lanes::Same);
+            }
+            (Binary::Add | Binary::Subtract, Lanes::Rising(_), Lanes::Same(_)) => return Some(Lanes::Rising(range.0)),
+            _ => {}
+        }
+        let ((mut a, _), (b, _)) = (self.spread(a), self.spread(b));
+        macro_rules! each {
+            ($combine:expr) => {
+                a.iter_mut().zip(&b).for_each(|(a, &b)| *a = i64::from($combine(*a, b)))
+            };
+        }
+        match op {
+            Binary::Add => each!(i64::wrapping_add),
+            Binary::Subtract => each!(i64::wrapping_sub),
+            Binary::Multiply => each!(i64::wrapping_mul),
+            Binary::Divide => each!(i64::div_euclid),
+            Binary::Remainder => each!(i64::rem_euclid),
+            Binary::Min => each!(i64::min),
+            Binary::Max => each!(i64::max),
+            Binary::Equal => each!(|a, b| a == b),
+            Binary::Unequal => each!(|a, b| a != b),
+            Binary::Less => each!(|a, b| a < b),
+            Binary::AtMost => each!(|a, b| a <= b),
+            Binary::Greater => each!(|a, b| a > b),
+            Binary::AtLeast => each!(|a, b| a >= b),
+            Binary::Power => return None,
+        }
+        Some(Lanes::Each(a, range))
+    }
+}
+
+/// The range of `a op b`, if no pair of values in the two ranges can fail.
+fn result_range(op: Binary, a: (i64, i64), b: (i64, i64)) -> Option<(i64, i64)> {
+    match op {
+        _ if op.compares() => Some((0, 1)),
+        Binary::Divide | Binary::Remainder if b.0 <= 0 => None,
+        Binary::Remainder => Some((0, b.1 - 1)),
+        _ => {
+            let corners = [(a.0, b.0), (a.0, b.1), (a.1, b.0), (a.1, b.1)];
+            corners.into_iter().try_fold((i64::MAX, i64::MIN), |(least, most), (a, b)| {
+                op.apply(a, b).ok().map(|corner| (least.min(corner), most.max(corner)))
+            })
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Evaluation of a set of cells, as seen from one cell.
+
+use smallvec::SmallVec;
+
+use super::{Cause, Eval, Expr, Fault, Set, SetOp, Shape, Spot};
+use crate::grid::{Cell, Offset};
+use crate::stencil::Stencil;
+
+/// The cells of a set, in reading order.
+pub type Members = SmallVec<[Cell; 16]>;
+
+impl Eval<'_> {
+    /// The cells of `set`.
+    pub fn members(&self, set: &Set, spot: &Spot) -> Result<Members, Fault> {
+        let size = self.board.size();
+        let mut cells = match &*set.shape {
+            Shape::Board => return Ok(size.cells().collect()),
+            Shape::Fixed(cells) => return Ok(cells.iter().collect()),
+            Shape::Stencil(stencil) => {
+                let mut cells = Members::new();
+                stencil.around(size, spot.cell).for_each(|cell| cells.push(cell));
+                return Ok(cells);
+            }
+            Shape::Figure(..) | Shape::Step(..) | Shape::Leap(..) => {
+                return Ok(self.steps(set, spot)?.around(size, spot.cell).collect());
+            }
+            Shape::Group(groups) => {
+                let group = groups.of[spot.cell.index()];
+                return Ok(group.map_or(&[][..], |group| &groups.members[group as usize]).into());
+            }
+            Shape::Same(_) => return keep(size.cells().collect(), |cell| self.contains(set, spot, cell)),
+            Shape::Where(set, test) => {
+                return keep(self.members(set, spot)?, |cell| self.holds(test, &spot.member(cell)));
+            }
+            Shape::Both(op @ (SetOp::Intersection | SetOp::Difference), a, b) => {
+                let wanted = *op == SetOp::Intersection;
+                return keep(self.members(a, spot)?, |cell| Ok(self.contains(b, spot, cell)? == wanted));
+            }
+            Shape::If(condition, a, b) => return self.members(if self.holds(condition, spot)? { a } else { b }, spot),
+            Shape::At(frame, set) => return self.members(set, &spot.frame(*frame)),
+            Shape::Best(sense, set, each) => {
+                let members = self.members(set, spot)?;
+                let values = members.iter().map(|&cell| self.int(each, &spot.member(cell)));
+                let values = values.collect::<Result<Vec<_>, _>>()?;
+                let best = sense.best(&values);
+                return Ok(members
+                    .iter()
+                    .zip(&values)
+                    .filter(|&(_, value)| Some(value) == best)
+                    .map(|m| *m.0)
+                    .collect());
+            }
+            Shape::Both(SetOp::Union, a, b) => {
+                self.members(a, spot)?.into_iter().chain(self.members(b, spot)?).collect()
+            }
+            Shape::Ray(steps, passes) => {
+                let mut cells = Members::new();
+                for step in self.steps(steps, spot)?.offsets() {
+                    self.ray(step, passes, spot, &mut cells)?;
+                }
+                cells
+            }
+        };
+        cells.sort_unstable();
+        cells.dedup();
+        Ok(cells)
+    }
+
+    /// Whether `cell` is in `set`.
+    pub fn contains(&self, set: &Set, spot: &Spot, cell: Cell) -> Result<bool, Fault> {
+        Ok(match &*set.shape {
+            Shape::Board => true,
+            Shape::Fixed(cells) => cells.contains(cell),
+            Shape::Stencil(stencil) => stencil.contains(self.board.size().offset(spot.cell, cell)),
+            Shape::Group(groups) => groups.of[cell.index()].is_some_and(|g| groups.of[spot.cell.index()] == Some(g)),
+            Shape::Same(key) => match self.defined(key, &spot.member(spot.cell))? {
+                Some(here) => self.defined(key, &spot.member(cell))? == Some(here),
+                None => false,
+            },
+            Shape::Where(set, test) => self.contains(set, spot, cell)? && self.holds(test, &spot.member(cell))?,
+            Shape::Both(op, a, b) => match (op, self.contains(a, spot, cell)?) {
+                (SetOp::Union, true) => true,
+                (SetOp::Union, false) | (SetOp::Intersection, true) => self.contains(b, spot, cell)?,
+                (SetOp::Difference, true) => !self.contains(b, spot, cell)?,
+                (SetOp::Intersection | SetOp::Difference, false) => false,
+            },
+            Shape::If(condition, a, b) => {
+                self.contains(if self.holds(condition, spot)? { a } else { b }, spot, cell)?
+            }
+            Shape::At(frame, set) => self.contains(set, &spot.frame(*frame), cell)?,
+            _ => self.members(set, spot)?.binary_search(&cell).is_ok(),
+        })
+    }
+
+    /// The value of `expr`, unless it reads a value that a cell does not have.
+    pub fn defined(&self, expr: &Expr, spot: &Spot) -> Result<Option<i64>, Fault> {
+        match self.int(expr, spot) {
+            Err(fault) if fault.cause() == Cause::NoValue => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// Adds the cells of one ray to `cells`, nearest first.
+    pub fn ray(&self, step: Offset, passes: &Expr, spot: &Spot, cells: &mut Members) -> Result<(), Fault> {
+        let mut cell = spot.cell;
+        while let Some(next) = self.board.size().step(cell, step).filter(|&next| next != cell) {
+            if !self.holds(passes, &spot.member(next))? {
+                break;
+            }
+            cells.push(next);
+            cell = next;
+        }
+        Ok(())
+    }
+
+    /// The offsets of a set that [is steps](Set::is_steps).
+    pub fn steps(&self, set: &Set, spot: &Spot) -> Result<Stencil, Fault> {
+        let size = self.board.size();
+        Ok(match &*set.shape {
+            Shape::Stencil(stencil) => stencil.clone(),
+            Shape::Figure(figure, radius) => Stencil::figure(*figure, self.int(radius, spot)?, size),
+            Shape::Step(rows, cols) => Stencil::steps([(self.int(rows, spot)?, self.int(cols, spot)?)], size),
+            Shape::Leap(a, b) => {
+                let signed = |value: i64| [value, value.saturating_neg()];
+                let (a, b) = (signed(self.int(a, spot)?), signed(self.int(b, spot)?));
+                Stencil::steps(a.into_iter().flat_map(|a| b.into_iter().flat_map(move |b| [(a, b), (b, a)])), size)
+            }
+            Shape::Both(SetOp::Union, a, b) => self.steps(a, spot)?.or(&self.steps(b, spot)?),
+            Shape::Both(SetOp::Intersection, a, b) => self.steps(a, spot)?.and(&self.steps(b, spot)?),
+            Shape::Both(SetOp::Difference, a, b) => self.steps(a, spot)?.minus(&self.steps(b, spot)?),
+            Shape::If(condition, a, b) => self.steps(if self.holds(condition, spot)? { a } else { b }, spot)?,
+            _ => unreachable!("the checker admits only steps here"),
+        })
+    }
+}
+
+fn keep(mut cells: Members, test: impl Fn(Cell) -> Result<bool, Fault>) -> Result<Members, Fault> {
+    let mut kept = 0;
+    for index in 0..cells.len() {
+        cells[kept] = cells[index];
+        kept += usize::from(test(cells[index])?);
+    }
+    cells.truncate(kept);
+    Ok(cells)
+}

@@ -1,0 +1,19 @@
+//! What things are in gridproof: boards, rules, expressions, generic models, results and the referee.
+//!
+//! This crate holds no solver and does no I/O, so the referee cannot lean on either. Its modules serve the other
+//! gridproof crates and may change in any release; the `gridproof` crate re-exports the part that is stable.
+
+pub mod board;
+pub mod cell_set;
+pub mod error;
+pub mod expr;
+pub mod generic;
+pub mod grid;
+pub mod limits;
+pub mod lists;
+pub mod outcome;
+pub mod parallel;
+pub mod play;
+pub mod referee;
+pub mod rules;
+pub mod stencil;

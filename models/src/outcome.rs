@@ -1,0 +1,323 @@
+//! Results: the answer, and for each query its reply, a solution and a certificate.
+
+use std::fmt;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::cell_set::CellSet;
+use crate::grid::{Cell, Offset};
+use crate::lists::Lists;
+
+/// How far an answer can be trusted. A weaker status is less than a stronger one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// A limit was reached: there is no answer, only the best so far and a bound.
+    Bounded,
+    /// The referee checked the solution. That none is better, or that none exists, is a solver's word.
+    Solved,
+    /// The referee checked the solution, and a proof that none is better or that none exists.
+    Certified,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Bounded => "bounded",
+            Self::Solved => "solved",
+            Self::Certified => "certified",
+        })
+    }
+}
+
+/// A query, as asked by one cell or by none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ask {
+    /// Its place among the rules' queries.
+    pub query: usize,
+    /// The asking cell. Without one, a query that depends on the asker is answered for every cell.
+    pub at: Option<Cell>,
+}
+
+/// The reply to a query.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Value {
+    /// There is nothing to take the best of.
+    Nothing,
+    /// A number.
+    Int(i64),
+    /// A count that does not fit in 64 bits.
+    Big(Box<BigUint>),
+    /// A loop makes it infinite.
+    Endless,
+    /// The reply for each asking cell.
+    ForEveryCell(Vec<Value>),
+}
+
+impl From<BigUint> for Value {
+    fn from(count: BigUint) -> Self {
+        i64::try_from(&count).map_or_else(|_| Self::Big(Box::new(count)), Self::Int)
+    }
+}
+
+impl From<Option<i64>> for Value {
+    fn from(best: Option<i64>) -> Self {
+        best.map_or(Self::Nothing, Self::Int)
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Nothing => f.write_str("no solution"),
+            Self::Int(value) => value.fmt(f),
+            Self::Big(count) => count.fmt(f),
+            Self::Endless => f.write_str("infinite"),
+            Self::ForEveryCell(_) => f.write_str("a value for each cell"),
+        }
+    }
+}
+
+/// The cells that hold a piece, and which.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Placement {
+    placed: CellSet,
+    /// The piece of each cell; empty if every piece is 1.
+    picks: Vec<i64>,
+}
+
+impl Placement {
+    /// Piece 1 in each of the cells.
+    pub fn of(placed: CellSet) -> Self {
+        Self { placed, picks: Vec::new() }
+    }
+
+    /// Puts `pick` in a cell.
+    pub fn place(&mut self, cell: Cell, pick: i64) {
+        self.placed.insert(cell);
+        if pick != 1 || !self.picks.is_empty() {
+            self.picks.resize(self.placed.size().area(), 1);
+            self.picks[cell.index()] = pick;
+        }
+    }
+
+    /// Takes the piece out of a cell.
+    pub fn lift(&mut self, cell: Cell) {
+        self.placed.remove(cell);
+    }
+
+    /// The cells that hold a piece.
+    pub fn placed(&self) -> &CellSet {
+        &self.placed
+    }
+
+    /// Whether every piece is 1.
+    pub fn is_plain(&self) -> bool {
+        self.picks.is_empty()
+    }
+
+    /// The piece in a cell, or 0.
+    #[inline]
+    pub fn pick(&self, cell: Cell) -> i64 {
+        if self.placed.contains(cell) { self.picks.get(cell.index()).copied().unwrap_or(1) } else { 0 }
+    }
+}
+
+/// Blasts in a row or a column, one after another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Run {
+    /// Where the first is set off.
+    pub first: Cell,
+    /// Where the last is.
+    pub last: Cell,
+}
+
+impl Run {
+    /// One blast.
+    pub fn single(cell: Cell) -> Self {
+        Self { first: cell, last: cell }
+    }
+
+    /// The step from each blast to the next and the number of such steps, unless the run is crooked.
+    pub fn stride(self, size: crate::grid::Size) -> Option<(Offset, i32)> {
+        size.offset(self.first, self.last).straight()
+    }
+}
+
+/// One of the puzzle's solutions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Solution {
+    /// The cells of a route, in order.
+    Route(Vec<Cell>),
+    /// A placement.
+    Placement(Placement),
+    /// The blasts, in order.
+    Blasts(Vec<Run>),
+}
+
+/// What is known of the paths that reach a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Label {
+    /// There is none.
+    Unreached,
+    /// The length of the best.
+    Length(i64),
+    /// A loop on the way makes them as good as one likes.
+    Endless,
+}
+
+impl Label {
+    /// The length of the best path, if there is a best.
+    #[inline]
+    pub fn length(self) -> Option<i64> {
+        if let Self::Length(length) = self { Some(length) } else { None }
+    }
+}
+
+/// A label for every cell, in as few bits as will do. [`Lane::NONE`](crate::expr::column::Lane::NONE) is unreached.
+#[derive(Clone, Debug)]
+pub enum CellLabels {
+    /// In 32 bits.
+    Narrow(Vec<i32>),
+    /// In 64.
+    Wide(Vec<i64>),
+}
+
+/// The states of a walk: each a cell, and the values of the tracked variables.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct States {
+    /// The cell of each state.
+    pub cells: Vec<Cell>,
+    /// The values of the first state, then those of the second, and so on.
+    pub values: Vec<i64>,
+}
+
+/// Cliques of cells, each with a multiplier. A placement has at most one piece in each, so its total is at most the
+/// sum of the multipliers, plus whatever part of a cell's gain the multipliers of its cliques leave uncovered.
+#[derive(Clone, Debug, Default)]
+pub struct Cover {
+    /// The cliques.
+    pub cliques: Lists<Cell>,
+    /// Their multipliers; empty if all are 1.
+    pub multipliers: Vec<i64>,
+    /// For each clique, the cell whose requirements forbid its pairs, if `conflict` does not. Empty if it always does.
+    pub reasons: Vec<Option<Cell>>,
+    /// Cells where no piece can stand, each with the cell whose requirements say so.
+    pub barred: Vec<(Cell, Cell)>,
+}
+
+impl Cover {
+    /// The multiplier of one clique.
+    #[inline]
+    pub fn multiplier(&self, clique: usize) -> i64 {
+        self.multipliers.get(clique).copied().unwrap_or(1)
+    }
+}
+
+/// A proof that a reply is right.
+#[derive(Clone, Debug)]
+pub enum Certificate {
+    /// For a walk: states that hold every start and that no move leaves.
+    Labels {
+        /// The states.
+        states: Arc<States>,
+        /// For each stage that optimises, labels that no move improves and that paths attain.
+        stages: Vec<Vec<Label>>,
+        /// For a count, the states that finitely many routes reach, in an order that every move follows.
+        order: Vec<u32>,
+    },
+    /// For a walk whose states are just its cells: labels that no move improves.
+    CellLabels(CellLabels),
+    /// For a placement.
+    Cover(Cover),
+    /// For blasts: no plan scores more than all the gain, less the least that a first blast wastes.
+    FirstLoss {
+        /// Whether only gain on the rim of some reachable blast is counted.
+        rim_only: bool,
+        /// The bound.
+        bound: i64,
+    },
+}
+
+/// The reply to one query, with its evidence.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    /// The query.
+    pub ask: Ask,
+    /// The reply.
+    pub value: Value,
+    /// One of the solutions that the query ends with, if there is any.
+    pub solution: Option<Solution>,
+    /// The proof.
+    pub certificate: Option<Certificate>,
+}
+
+/// Where a search stood when it reached a limit.
+#[derive(Clone, Debug, Default)]
+pub struct Unfinished {
+    /// The query being answered.
+    pub ask: Option<Ask>,
+    /// Which limit.
+    pub reason: String,
+    /// The value of the best solution found, or for a count the number found.
+    pub best: Option<i64>,
+    /// A value that no solution beats.
+    pub bound: Option<i64>,
+    /// The best solution found.
+    pub solution: Option<Solution>,
+}
+
+/// The findings so far, in the order in which they were needed.
+#[derive(Clone, Debug, Default)]
+pub struct Replies {
+    findings: Vec<Finding>,
+    index: FxHashMap<Ask, usize>,
+}
+
+impl Replies {
+    /// Adds a finding.
+    pub fn push(&mut self, finding: Finding) {
+        self.index.insert(finding.ask, self.findings.len());
+        self.findings.push(finding);
+    }
+
+    /// All findings.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The finding for exactly `ask`.
+    pub fn finding(&self, ask: Ask) -> Option<&Finding> {
+        self.index.get(&ask).map(|&index| &self.findings[index])
+    }
+
+    /// The reply to `ask`, from its own finding or from one for every cell.
+    pub fn value(&self, ask: Ask) -> Option<&Value> {
+        match (&self.finding(ask).or_else(|| self.finding(Ask { at: None, ..ask }))?.value, ask.at) {
+            (Value::ForEveryCell(values), at) => values.get(at?.index()),
+            (value, _) => Some(value),
+        }
+    }
+}
+
+impl FromIterator<Finding> for Replies {
+    fn from_iter<I: IntoIterator<Item = Finding>>(findings: I) -> Self {
+        let mut replies = Self::default();
+        findings.into_iter().for_each(|finding| replies.push(finding));
+        replies
+    }
+}
+
+/// What a solver claims, for the referee to judge.
+#[derive(Clone, Debug)]
+pub struct Claim {
+    /// The findings.
+    pub replies: Replies,
+    /// The text of the answer, or how far the search came.
+    pub answer: Result<String, Unfinished>,
+}

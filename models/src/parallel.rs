@@ -1,0 +1,26 @@
+//! Use of more cores, for boards large enough to repay waking them.
+
+use rayon::prelude::*;
+
+/// Below this many cells a pass takes less time than starting the thread pool.
+const WORTHWHILE: usize = 200_000;
+
+/// Maps `items` in order; on all cores if together they cover enough `cells`.
+pub fn map<T: Send, R: Send>(cells: usize, items: Vec<T>, work: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
+    if cells < WORTHWHILE || items.len() < 2 {
+        items.into_iter().map(work).collect()
+    } else {
+        items.into_par_iter().map(work).collect()
+    }
+}
+
+/// How many pieces to cut a pass over `cells` into.
+pub fn pieces(cells: usize) -> usize {
+    if cells < WORTHWHILE { 1 } else { rayon::current_num_threads().min(8) }
+}
+
+/// Cuts `0..rows` into bands, and maps them in order.
+pub fn bands<R: Send>(rows: usize, cols: usize, work: impl Fn(std::ops::Range<usize>) -> R + Sync + Send) -> Vec<R> {
+    let height = rows.div_ceil(pieces(rows * cols)).max(1);
+    map(rows * cols, (0..rows).step_by(height).map(|top| top..rows.min(top + height)).collect(), work)
+}

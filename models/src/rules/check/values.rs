@@ -1,0 +1,139 @@
+//! Numbers and truths.
+
+use super::scope::{Level, Moment, Scope};
+use super::{Checker, Sort, at};
+use crate::error::Result;
+use crate::expr::arithmetic::{Binary, Sense, Unary};
+use crate::expr::syntax::{Form, Infix, Syntax};
+use crate::expr::{Aggregate, Cause, Expr, Frame, Op};
+
+/// Where `here.` or `prev.` leads.
+pub(super) enum Framed<'a> {
+    /// To the cell at hand, because no other asks.
+    Same,
+    /// To before the start.
+    Nowhere(Scope<'a>),
+    At(Frame, Scope<'a>),
+}
+
+impl Checker<'_> {
+    pub(super) fn truth(&mut self, syntax: &Syntax, scope: Scope) -> Result<Expr> {
+        self.node(syntax, |this, syntax| match (&*syntax.form, this.sort(syntax)?) {
+            (Form::Infix(Infix::Union, a, b), _) => Ok(this.truth(a, scope)?.or(this.truth(b, scope)?)),
+            (Form::Infix(Infix::Intersection, a, b), _) => Ok(this.truth(a, scope)?.and(this.truth(b, scope)?)),
+            (Form::Infix(Infix::Binary(Binary::Subtract), a, b), _) => {
+                Ok(this.truth(a, scope)?.and(this.truth(b, scope)?.negated()))
+            }
+            (_, Sort::Truth) => this.value(syntax, scope),
+            (_, Sort::Cells) => {
+                let set = this.cells(syntax, scope)?;
+                if !scope.level.cell || set.reads.cells & 1 != 0 {
+                    let error = this.error(syntax, "expected a truth, found a set of cells");
+                    return Err(error.help("ask about its members, as in `count(sides, gold) > 0`"));
+                }
+                Ok(at(Op::In(set), syntax))
+            }
+            _ => Err(this.mismatch(syntax, Sort::Truth)),
+        })
+    }
+
+    pub(super) fn number(&mut self, syntax: &Syntax, scope: Scope) -> Result<Expr> {
+        self.node(syntax, |this, syntax| match this.sort(syntax)? {
+            Sort::Number | Sort::Truth => this.value(syntax, scope),
+            _ => Err(this.mismatch(syntax, Sort::Number)),
+        })
+    }
+
+    /// A number or a truth, whose sort has been checked.
+    fn value(&mut self, syntax: &Syntax, scope: Scope) -> Result<Expr> {
+        let op = match &*syntax.form {
+            Form::Int(value) => Op::Int(*value),
+            Form::Text(_) => return Err(self.mismatch(syntax, Sort::Number)),
+            Form::Name(name) => return self.name(name, syntax, scope),
+            Form::Call(name, arguments) => return self.call(name, arguments, syntax, scope),
+            Form::Negate(a) => Op::Binary(Binary::Subtract, Expr::int(0), self.number(a, scope)?),
+            Form::Not(a) => Op::Unary(Unary::Not, self.truth(a, scope)?),
+            Form::Of(frame, inner) => match self.frame(frame, syntax, scope)? {
+                Framed::Same => return self.number(inner, scope),
+                Framed::Nowhere(scope) => self.number(inner, scope).map(|_| Op::Fail(Cause::NoPrevious))?,
+                Framed::At(frame, scope) => Op::At(frame, self.number(inner, scope)?),
+            },
+            Form::Infix(Infix::Binary(op), a, b) => {
+                let (mut a, mut b) = (self.number(a, scope)?, self.number(b, scope)?);
+                self.loosen_counts(*op, &mut a, &mut b);
+                Op::Binary(*op, a, b)
+            }
+            Form::Infix(op, a, b) => {
+                let (a, b) = (self.truth(a, scope)?, self.truth(b, scope)?);
+                return Ok(match op {
+                    Infix::And | Infix::Intersection => a.and(b),
+                    Infix::Implies => a.choose(b, Expr::int(1)),
+                    _ => a.or(b),
+                });
+            }
+        };
+        Ok(at(op, syntax))
+    }
+
+    pub(super) fn frame<'s>(&self, frame: &str, syntax: &Syntax, scope: Scope<'s>) -> Result<Framed<'s>> {
+        if frame == "here" {
+            return Ok(scope.asker.map_or(Framed::Same, |asker| Framed::At(Frame::Asker, *asker)));
+        }
+        let before = Scope { level: Level { moment: Moment::Standing, ..scope.level }, asker: None, ..scope };
+        match scope.level.moment {
+            Moment::Moving => Ok(Framed::At(Frame::Previous, before)),
+            Moment::First | Moment::Opening => Ok(Framed::Nowhere(before)),
+            _ => Err(self.out_of_scope(
+                syntax,
+                scope,
+                "it needs a move in hand: `cross`, `gain`, `allow` or a state's `next`",
+            )),
+        }
+    }
+
+    fn call(&mut self, name: &str, arguments: &[Syntax], syntax: &Syntax, scope: Scope) -> Result<Expr> {
+        let first = &arguments[0];
+        let sense = if name == "min" { Sense::Min } else { Sense::Max };
+        let op = match (name, self.sort(first)?, &arguments[1..]) {
+            ("abs", ..) => Op::Unary(Unary::Abs, self.number(first, scope)?),
+            ("sqrt", ..) => Op::Unary(Unary::Sqrt, self.number(first, scope)?),
+            ("pow", _, [exponent]) => {
+                Op::Binary(Binary::Power, self.number(first, scope)?, self.number(exponent, scope)?)
+            }
+            ("if", _, [a, b]) => {
+                return Ok(self.truth(first, scope)?.choose(self.number(a, scope)?, self.number(b, scope)?));
+            }
+            ("wall", ..) => return self.wall(first, syntax, scope),
+            ("connected", ..) => Op::Connected(self.cells(first, scope)?),
+            (_, Sort::Solutions, _) => return self.query(syntax, scope),
+            ("count", _, []) => Op::Over(Aggregate::Sum, self.cells(first, scope)?, Expr::int(1)),
+            ("count", _, [test]) => {
+                Op::Over(Aggregate::Sum, self.cells(first, scope)?, self.truth(test, scope.member())?)
+            }
+            ("sum", _, [each]) => {
+                Op::Over(Aggregate::Sum, self.cells(first, scope)?, self.number(each, scope.member())?)
+            }
+            (_, Sort::Cells | Sort::Truth, [each]) => {
+                Op::Over(Aggregate::Best(sense), self.cells(first, scope)?, self.number(each, scope.member())?)
+            }
+            (.., rest) => {
+                let op = if sense == Sense::Min { Binary::Min } else { Binary::Max };
+                let first = self.number(first, scope)?;
+                return rest.iter().try_fold(first, |best, next| Ok(best.binary(op, self.number(next, scope)?)));
+            }
+        };
+        Ok(at(op, syntax))
+    }
+
+    fn wall(&mut self, sides: &Syntax, syntax: &Syntax, scope: Scope) -> Result<Expr> {
+        self.needs_cell(syntax, scope)?;
+        let set = self.cells(sides, scope)?;
+        let offsets = set.stencil().map(|stencil| stencil.offsets());
+        let Some(offsets) =
+            offsets.filter(|offsets| offsets.clone().all(|side| side.rows.abs() + side.cols.abs() == 1))
+        else {
+            return Err(self.error(sides, "expected sides: `up`, `down`, `left`, `right` or `sides`, joined by `|`"));
+        };
+        Ok(offsets.fold(Expr::int(0), |any, side| any.or(at(Op::Closed(side), syntax))))
+    }
+}

@@ -1,0 +1,130 @@
+//! The keys of each verb, each checked in the scope that it is evaluated in.
+
+use super::scope::{Moment, Scope};
+use super::sets::both;
+use super::{Checker, Sort};
+use crate::error::Result;
+use crate::expr::arithmetic::Binary;
+use crate::expr::syntax::Syntax;
+use crate::expr::{Aggregate, Expr, Op, Set, SetOp, Shape};
+use crate::rules::{Blast, Place, STEPS, TOTAL, Var, Verb, Walk};
+
+impl<'a> Checker<'a> {
+    /// The verb of the rules.
+    pub fn verb(&mut self) -> Result<Verb> {
+        Ok(match self.verb {
+            "walk" => Verb::Walk(self.walk()?),
+            "place" => Verb::Place(self.place()?),
+            _ => Verb::Blast(self.blast()?),
+        })
+    }
+
+    fn written(&self, key: &str) -> &'a [Syntax] {
+        self.loader.written.keys.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    fn truth_key(&mut self, key: &'static str, moment: Moment, default: bool) -> Result<Expr> {
+        self.written(key)
+            .first()
+            .map_or(Ok(Expr::int(default.into())), |syntax| self.spanning(syntax, Scope::cell(key, moment)))
+    }
+
+    fn gain(&mut self, moment: Moment, default: i64) -> Result<Expr> {
+        let Some(syntax) = self.written("gain").first() else { return Ok(Expr::int(default)) };
+        Ok(Expr { span: syntax.span, ..self.number(syntax, Scope::cell("gain", moment))? })
+    }
+
+    /// The union of the shapes under `key`.
+    fn shapes(&mut self, key: &'static str, moment: Moment) -> Result<Set> {
+        let (shapes, scope) = (self.written(key), Scope::cell(key, moment));
+        shapes.iter().try_fold(Set::offsets([]), |all, syntax| Ok(both(SetOp::Union, all, self.cells(syntax, scope)?)))
+    }
+
+    fn walk(&mut self) -> Result<Walk> {
+        let gain = self.gain(Moment::Moving, 0)?;
+        let var = |var| Expr::new(Op::Var(var), gain.span);
+        let mut vars = vec![
+            Var {
+                name: "total".into(),
+                start: self.gain(Moment::First, 0)?,
+                next: var(TOTAL).binary(Binary::Add, gain.clone()),
+            },
+            Var { name: "steps".into(), start: Expr::int(0), next: var(STEPS).binary(Binary::Add, Expr::int(1)) },
+        ];
+        for (name, [start, next]) in &self.loader.written.state {
+            let is_truth = self.sort(start)? == Sort::Truth;
+            let check = if is_truth { Self::truth } else { Self::number };
+            if is_truth && self.sort(next)? == Sort::Number {
+                return Err(self
+                    .error(next, format!("`{name}` starts as a truth, and this is a number"))
+                    .help("to count, start with a number, as in `0 + gold`"));
+            }
+            let start = check(self, start, Scope::cell("start", Moment::Opening))?;
+            vars.push(Var {
+                name: name.as_str().into(),
+                start,
+                next: check(self, next, Scope::cell("next", Moment::Moving))?,
+            });
+        }
+        Ok(Walk {
+            start: self.truth_key("start", Moment::Nowhere, false)?,
+            moves: self.shapes("moves", Moment::Standing)?,
+            on: self.truth_key("on", Moment::Nowhere, true)?,
+            cross: self.truth_key("cross", Moment::Moving, false)?,
+            allow: self.truth_key("allow", Moment::Moving, true)?,
+            end: self.truth_key("end", Moment::Stopping, false)?,
+            gain,
+            vars,
+        })
+    }
+
+    fn place(&mut self) -> Result<Place> {
+        let gain = self.gain(Moment::Nowhere, 1)?;
+        let placed = Set::new(Shape::Where(Set::new(Shape::Board), Expr::new(Op::Placed, gain.span)));
+        self.placed_total = Some(Expr::new(Op::Over(Aggregate::Sum, placed, gain.clone()), gain.span));
+        let picks = match self.written("picks") {
+            [low, high] => [self.number(low, Scope::board("picks"))?, self.number(high, Scope::board("picks"))?],
+            _ => [Expr::int(1), Expr::int(1)],
+        };
+        let mut require = Vec::new();
+        for syntax in self.written("require") {
+            let requirement = self.spanning(syntax, Scope::cell("require", Moment::Nowhere).placing())?;
+            self.joins_only(&requirement, true)?;
+            require.push(requirement);
+        }
+        let (on, conflict) = (self.truth_key("on", Moment::Nowhere, true)?, self.shapes("conflict", Moment::Nowhere)?);
+        Ok(Place { on, picks, conflict, gain, require })
+    }
+
+    fn blast(&mut self) -> Result<Blast> {
+        Ok(Blast {
+            from: self.truth_key("from", Moment::Nowhere, false)?,
+            clears: self.shapes("clears", Moment::Nowhere)?,
+            wastes: self.shapes("wastes", Moment::Nowhere)?,
+            breaks: self.truth_key("breaks", Moment::Nowhere, true)?,
+            gain: self.gain(Moment::Nowhere, 0)?,
+        })
+    }
+
+    /// Refuses a `connected` of the placement anywhere but where it is `wanted` to hold: cuts can only join cells.
+    pub(super) fn joins_only(&self, expr: &Expr, wanted: bool) -> Result<()> {
+        let joins = |expr: &Expr| expr.mentions(|op| matches!(op, Op::Connected(set) if set.reads.picks));
+        match &*expr.op {
+            _ if !joins(expr) => Ok(()),
+            Op::Connected(_) if wanted => Ok(()),
+            // `a && b` and `a || b`: the whole can only gain if `a` holds.
+            Op::If(condition, a, b)
+                if wanted && (!joins(condition) || a.constant() == Some(1) || b.constant() == Some(0)) =>
+            {
+                [condition, a, b].into_iter().try_for_each(|part| self.joins_only(part, true))
+            }
+            _ => {
+                let error = self
+                    .loader
+                    .document
+                    .error(expr.span, "`connected` can be required of a placement, but not forbidden or counted");
+                Err(error.help("write it on its own, after `->`, or joined by `&&` and `||`"))
+            }
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! A rules file, the files it extends and the overrides, merged into one tree that remembers where each part stood.
+//!
+//! The tree is read by hand and not by serde, which would lose the places in the merge.
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use toml::de::{DeTable, DeValue};
+
+use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::expr::syntax::{Form, Mistake, Piece, Reader, Span, Syntax};
+use crate::limits;
+
+/// A text that rules are loaded from.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// What to call it in a message.
+    pub name: String,
+    /// The TOML.
+    pub text: String,
+}
+
+/// Finds the file that `extends` names, given that name and the file that says so.
+pub type Resolver<'a> = &'a dyn Fn(&str, &Source) -> Result<Source>;
+
+pub(super) type Table = IndexMap<String, Node>;
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub value: Value,
+    pub span: Span,
+    /// Where its key stands.
+    pub key: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Value {
+    Text(String),
+    Int(i64),
+    Float(f64),
+    Bool(bool),
+    List(Vec<Node>),
+    Table(Table),
+}
+
+pub(super) fn point(sources: &[Source], span: Span, error: Error) -> Error {
+    match sources.get(span.source as usize) {
+        Some(source) if span != Span::default() => error.at(&source.name, &source.text, span.range()),
+        _ => error,
+    }
+}
+
+/// The texts read so far.
+#[derive(Debug, Default)]
+pub(super) struct Document {
+    pub sources: Vec<Source>,
+}
+
+impl Document {
+    pub fn error(&self, span: Span, message: impl Into<String>) -> Error {
+        point(&self.sources, span, Error::new(ErrorKind::Rules, message))
+    }
+
+    /// Reads `source` on top of the files that it extends.
+    pub fn read(&mut self, source: Source, resolve: Resolver) -> Result<Table> {
+        let mut table = self.parse(source)?;
+        if let Some(format) = table.get("format")
+            && let found = self.int(format)?
+            && found != super::FORMAT
+        {
+            let message =
+                format!("these rules are in format {found}, and this gridproof reads format {}", super::FORMAT);
+            return Err(self.error(format.span, message).help("a newer gridproof may read them"));
+        }
+        let Some(extends) = table.shift_remove("extends") else { return Ok(table) };
+        let child = &self.sources[extends.span.source as usize];
+        let parent = resolve(self.text(&extends)?, child).map_err(|error| point(&self.sources, extends.span, error))?;
+        if self.sources.iter().any(|source| source.text == parent.text) {
+            return Err(self.error(extends.span, format!("{} ends up extending itself", quoted(&parent.name))));
+        }
+        if self.sources.len() >= limits::EXTENDS {
+            return Err(self.error(extends.span, format!("`extends` chains more than {} files", limits::EXTENDS)));
+        }
+        let mut base = self.read(parent, resolve)?;
+        base.shift_remove("example");
+        merge(&mut base, table, "");
+        Ok(base)
+    }
+
+    /// Reads one text, on its own.
+    pub fn parse(&mut self, source: Source) -> Result<Table> {
+        limits::within(source.text.len(), limits::RULES_BYTES, "bytes in a rules file")
+            .map_err(|e| e.about(&source.name))?;
+        let index = self.sources.len();
+        self.sources.push(source);
+        let Source { name, text } = &self.sources[index];
+        let table = DeTable::parse(text).map_err(|mistake| {
+            let error = Error::new(ErrorKind::Rules, format!("this is not TOML: {}", mistake.message()));
+            let span = mistake.span().unwrap_or_default();
+            let curly = text[..text.ceil_char_boundary(span.end + 1)]
+                .lines()
+                .last()
+                .is_some_and(|line| line.contains(['“', '”', '«']));
+            if curly { error.help("use straight quotes: \"…\"") } else { error }.at(name, text, span)
+        })?;
+        self.own(table.into_inner(), index as u32)
+    }
+
+    fn own(&self, table: DeTable, source: u32) -> Result<Table> {
+        let entries = table.into_iter().map(|(key, value)| {
+            let node = self.node(value, span(source, key.span()))?;
+            Ok((key.into_inner().into_owned(), node))
+        });
+        entries.collect()
+    }
+
+    fn node(&self, value: toml::Spanned<DeValue>, key: Span) -> Result<Node> {
+        let span = span(key.source, value.span());
+        let out_of_range = || self.error(span, "this number does not fit in 64 bits");
+        let value = match value.into_inner() {
+            DeValue::String(text) => Value::Text(text.into_owned()),
+            DeValue::Integer(int) => {
+                Value::Int(i64::from_str_radix(int.as_str(), int.radix()).map_err(|_| out_of_range())?)
+            }
+            DeValue::Float(float) => Value::Float(float.as_str().parse().map_err(|_| out_of_range())?),
+            DeValue::Boolean(truth) => Value::Bool(truth),
+            DeValue::Datetime(_) => return Err(self.error(span, "no key of the rules takes a date")),
+            DeValue::Array(items) => {
+                Value::List(items.into_iter().map(|item| self.node(item, key)).collect::<Result<_>>()?)
+            }
+            DeValue::Table(table) => Value::Table(self.own(table, key.source)?),
+        };
+        Ok(Node { value, span, key })
+    }
+
+    pub fn mismatch(&self, node: &Node, expected: &str) -> Error {
+        let found = match node.value {
+            Value::Text(_) => "a string",
+            Value::Int(_) => "an integer",
+            Value::Float(_) => "a fraction",
+            Value::Bool(_) => "a truth",
+            Value::List(_) => "a list",
+            Value::Table(_) => "a table",
+        };
+        self.error(node.span, format!("expected {expected}, found {found}"))
+    }
+
+    pub fn text<'a>(&self, node: &'a Node) -> Result<&'a str> {
+        if let Value::Text(text) = &node.value { Ok(text) } else { Err(self.mismatch(node, "a string")) }
+    }
+
+    /// A string, or an integer standing for its digits.
+    pub fn words(&self, node: &Node) -> Result<String> {
+        if let Value::Int(int) = node.value { Ok(int.to_string()) } else { self.text(node).map(str::to_owned) }
+    }
+
+    pub fn int(&self, node: &Node) -> Result<i64> {
+        if let Value::Int(int) = node.value { Ok(int) } else { Err(self.mismatch(node, "an integer")) }
+    }
+
+    /// A table with any keys; an absent one is empty.
+    pub fn entries(&self, node: Option<&Node>) -> Result<Table> {
+        match node {
+            None => Ok(Table::new()),
+            Some(Node { value: Value::Table(table), .. }) => Ok(table.clone()),
+            Some(node) => Err(self.mismatch(node, "a table")),
+        }
+    }
+
+    /// A table whose keys are all `known`.
+    pub fn table(&self, node: Option<&Node>, known: &[&str]) -> Result<Table> {
+        let table = self.entries(node)?;
+        self.only(&table, known)?;
+        Ok(table)
+    }
+
+    pub fn only(&self, table: &Table, known: &[&str]) -> Result<()> {
+        match table.iter().find(|(key, _)| !known.contains(&key.as_str())) {
+            Some((key, node)) => Err(self.error(node.key, format!("unknown key {}", quoted(key))).suggest(key, known)),
+            None => Ok(()),
+        }
+    }
+
+    /// The value of a key that `owner` must have.
+    pub fn required<'a>(&self, table: &'a Table, key: &str, owner: &Node) -> Result<&'a Node> {
+        table.get(key).ok_or_else(|| self.error(owner.key, format!("this table needs the key `{key}`")))
+    }
+
+    /// An expression: a string, or a bare integer or truth.
+    pub fn expression(&self, node: &Node) -> Result<Syntax> {
+        match &node.value {
+            Value::Int(int) => Ok(Syntax::new(Form::Int(*int), node.span)),
+            Value::Bool(truth) => Ok(Syntax::new(Form::Name(truth.to_string()), node.span)),
+            Value::Text(_) => self.inside(node, |reader, text| reader.expression(text)),
+            _ => Err(self.mismatch(node, "an expression in quotes")),
+        }
+    }
+
+    pub fn template(&self, node: &Node) -> Result<Vec<Piece>> {
+        self.inside(node, |reader, text| reader.template(text))
+    }
+
+    fn inside<T>(&self, node: &Node, parse: impl Fn(&Reader, &str) -> Result<T, Mistake>) -> Result<T> {
+        let text = self.text(node)?;
+        // A string with escapes differs from its source, so its parts all point at the whole of it.
+        let raw = &self.sources[node.span.source as usize].text[node.span.range()];
+        let start = raw.rfind(text).map(|offset| node.span.start as usize + offset);
+        let locate =
+            |part: Range<usize>| start.map_or(node.span, |at| span(node.span.source, at + part.start..at + part.end));
+        parse(&Reader { locate: &locate }, text)
+            .map_err(|Mistake { at, message }| self.error(locate(at..at + 1), message))
+    }
+}
+
+/// The items of a list; anything else is a list of one, and an absent key of none.
+pub(super) fn items(node: Option<&Node>) -> &[Node] {
+    match node {
+        None => &[],
+        Some(Node { value: Value::List(items), .. }) => items,
+        Some(node) => std::slice::from_ref(node),
+    }
+}
+
+fn span(source: u32, range: Range<usize>) -> Span {
+    Span { source, start: range.start as u32, end: range.end as u32 }
+}
+
+/// Lays `over` on `base`, a table called `name`: tables merge, and all else is replaced whole.
+pub(super) fn merge(base: &mut Table, over: Table, name: &str) {
+    for (key, node) in over {
+        match (base.get_mut(&key), node) {
+            (Some(Node { value: Value::Table(inner), .. }), Node { value: Value::Table(over), .. })
+                if (name, key.as_str()) != ("input", "cells") =>
+            {
+                merge(inner, over, &key);
+            }
+            (_, node) => drop(base.insert(key, node)),
+        }
+    }
+}

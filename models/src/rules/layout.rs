@@ -1,0 +1,215 @@
+//! The `[input]` table: how a board is written.
+
+use indexmap::IndexMap;
+
+use super::document::{Node, Table, Value, items};
+use super::load::Loader;
+use crate::board::{Face, Kind};
+use crate::error::{Result, quoted};
+use crate::expr::Expr;
+
+/// How a board is written: header, grid, footer, list.
+#[derive(Debug, Default)]
+pub struct Layout {
+    /// The parameters that stand before the grid.
+    pub header: Vec<usize>,
+    /// The parameters that stand after it.
+    pub footer: Vec<usize>,
+    /// The parameter that gives the number of rows.
+    pub rows: Option<usize>,
+    /// The parameter that gives the number of columns.
+    pub cols: Option<usize>,
+    /// The tokens of the grid, if there is one.
+    pub alphabet: Option<Alphabet>,
+    /// The kinds that fills stand for, by colour; `None` is any colour.
+    pub fills: Vec<(Option<u32>, Kind)>,
+    /// The kind of the cells that are listed by row and column, and the parameter that says how many are.
+    pub list: Option<(Kind, usize)>,
+    /// The prefix of each answer, if a count of boards comes first.
+    pub cases: Option<String>,
+    /// What must hold of the whole board.
+    pub valid: Vec<Expr>,
+}
+
+/// The tokens that a grid is written in.
+#[derive(Debug, Default)]
+pub struct Alphabet {
+    /// The listed tokens. The empty one is a blank cell.
+    pub tokens: IndexMap<String, Face>,
+    /// The kinds of an integer that is not listed, if any integer is a token.
+    pub numbers: Option<Face>,
+}
+
+impl Alphabet {
+    /// The face of a blank cell, if one is allowed.
+    pub fn blank(&self) -> Option<Face> {
+        self.tokens.get("").copied().or(self.numbers.map(|_| Face::BLANK))
+    }
+
+    /// The face of an integer.
+    pub fn number(&self, value: i64) -> Option<Face> {
+        let listed = if self.tokens.is_empty() { None } else { self.tokens.get(&value.to_string()).copied() };
+        listed.or(self.numbers.map(|face| face.with_value(value)))
+    }
+
+    /// The token that is read as `face`, which has no kind from a fill or a list.
+    pub fn token(&self, face: Face) -> String {
+        let listed = self.tokens.iter().find(|&(_, &listed)| listed == face).map(|(token, _)| token.clone());
+        listed.or(face.value().map(|value| value.to_string())).unwrap_or_default()
+    }
+
+    /// Whether every token is one character, so that rows need no spaces.
+    pub fn is_compact(&self) -> bool {
+        self.numbers.is_none() && self.tokens.keys().all(|token| token.chars().count() <= 1)
+    }
+}
+
+impl Layout {
+    /// The token of a cell.
+    pub fn token(&self, face: Face) -> String {
+        let extra = self.fills.iter().map(|&(_, kind)| kind).chain(self.list.map(|(kind, _)| kind));
+        let bare = extra.fold(face, Face::without);
+        let exact = |alphabet: &Alphabet| alphabet.tokens.values().any(|&listed| listed == face);
+        self.alphabet
+            .as_ref()
+            .map_or_else(String::new, |alphabet| alphabet.token(if exact(alphabet) { face } else { bare }))
+    }
+}
+
+/// The longest range of tokens.
+const RANGE: i64 = 4096;
+
+impl Loader {
+    /// All of `[input]` but `valid`, which needs the names that this declares.
+    pub(super) fn layout(&mut self, input: &Table) -> Result<Layout> {
+        let header = self.fields(input.get("header"), &[])?;
+        let mut layout = Layout { footer: self.fields(input.get("footer"), &header)?, header, ..Layout::default() };
+        layout.alphabet = input.get("cells").map(|cells| self.alphabet(cells)).transpose()?;
+        for (colour, kind) in self.document.entries(input.get("fills"))? {
+            let digits = colour.strip_prefix('#').unwrap_or(&colour);
+            let colour = match u32::from_str_radix(digits, 16) {
+                _ if colour == "any" => None,
+                Ok(0xFF_FFFF) => return Err(self.document.error(kind.key, "white is no fill")),
+                Ok(rgb) if digits.len() == 6 => Some(rgb),
+                _ => return Err(self.document.error(kind.key, "expected a colour such as \"969696\", or `any`")),
+            };
+            layout.fills.push((colour, self.kind(&kind)?));
+        }
+        if let Some(node) = input.get("list") {
+            let list = self.document.table(Some(node), &["kind", "count"])?;
+            let count = self.document.required(&list, "count", node)?;
+            let name = self.document.text(count)?;
+            let Some(param) = self.params.iter().position(|param| param.name == name) else {
+                let error = self.document.error(count.span, format!("{} is not a parameter", quoted(name)));
+                return Err(error.suggest(name, self.params.iter().map(|param| &param.name)));
+            };
+            layout.list = Some((self.kind(self.document.required(&list, "kind", node)?)?, param));
+        }
+        layout.cases = input.get("cases").map(|prefix| self.document.words(prefix)).transpose()?;
+        self.size(&mut layout, input)?;
+        Ok(layout)
+    }
+
+    fn size(&self, layout: &mut Layout, input: &Table) -> Result<()> {
+        let find = |name: &str| self.params.iter().position(|param| param.name == name);
+        let sizes = |param: &usize| {
+            layout.header.contains(param) || layout.alphabet.is_none() && !layout.footer.contains(param)
+        };
+        let (rows, cols) = (find("rows"), find("cols"));
+        if let Some(&param) = [rows, cols].iter().flatten().find(|param| !sizes(param)) {
+            let name = &self.params[param].name;
+            return Err(self
+                .document
+                .error(self.declared[name], format!("`{name}` sizes the grid, so it belongs in `header`")));
+        }
+        let side = find("n").filter(sizes);
+        (layout.rows, layout.cols) = if rows.or(cols).is_some() { (rows, cols) } else { (side, side) };
+        if layout.alphabet.is_none() && (layout.rows.is_none() || layout.cols.is_none()) {
+            let span = input.values().next().map(|node| node.key).unwrap_or_default();
+            let error =
+                self.document.error(span, "nothing gives the board a size").about(&self.document.sources[0].name);
+            return Err(error.help("give `input.cells`, or name `n`, or `rows` and `cols`, in `input.header`"));
+        }
+        Ok(())
+    }
+
+    fn fields(&mut self, names: Option<&Node>, taken: &[usize]) -> Result<Vec<usize>> {
+        let mut fields = Vec::new();
+        for node in items(names) {
+            let param = self.param(self.document.text(node)?, node.span)?;
+            if fields.contains(&param) || taken.contains(&param) {
+                return Err(self.document.error(node.span, "this name is read twice"));
+            }
+            fields.push(param);
+        }
+        Ok(fields)
+    }
+
+    fn alphabet(&mut self, cells: &Node) -> Result<Alphabet> {
+        let mut alphabet = Alphabet::default();
+        match &cells.value {
+            Value::Text(name) if name == "numbers" => alphabet.numbers = Some(Face::BLANK),
+            Value::Text(name) if name == "digits" => {
+                alphabet.tokens = (0..10).map(|digit| (digit.to_string(), Face::BLANK.with_value(digit))).collect();
+            }
+            Value::Text(name) => {
+                let error = self.document.error(cells.span, format!("{} is not a way to write cells", quoted(name)));
+                return Err(error.suggest(name, ["numbers", "digits"]));
+            }
+            Value::Table(table) if table.keys().any(|token| !token.is_empty()) => {
+                table.iter().try_for_each(|(token, meaning)| self.define(&mut alphabet, token, meaning))?;
+            }
+            _ => return Err(self.document.mismatch(cells, "\"numbers\", \"digits\" or a table with a token in it")),
+        }
+        Ok(alphabet)
+    }
+
+    fn define(&mut self, alphabet: &mut Alphabet, token: &str, meaning: &Node) -> Result<()> {
+        let mut face = Face::BLANK;
+        for part in items(Some(meaning)) {
+            face = match part.value {
+                Value::Int(value) if face.value().is_none() && token != "numbers" => face.with_value(value),
+                Value::Text(_) => face.with(self.kind(part)?),
+                _ if token == "numbers" => {
+                    return Err(self.document.mismatch(part, "a kind, as each number is its own value"));
+                }
+                _ => return Err(self.document.mismatch(part, "a kind, a value, or [kind, value]")),
+            };
+        }
+        if token == "numbers" {
+            alphabet.numbers = Some(face);
+            return Ok(());
+        }
+        let refuse = |message: String| Err(self.document.error(meaning.key, message));
+        if token.contains(char::is_whitespace) && token != " " {
+            return refuse("a token cannot hold white space".into());
+        }
+        let tokens = match range(token) {
+            None => vec![(token.trim().to_owned(), None)],
+            Some(tokens) if tokens.is_empty() => return refuse(format!("a range must rise, by less than {RANGE}")),
+            Some(tokens) => tokens,
+        };
+        for (index, (token, own_value)) in tokens.into_iter().enumerate() {
+            let value = face.value().map(|first| first.checked_add(index as i64));
+            let face = match value.or(own_value.map(Some)) {
+                Some(None) => return refuse("the values of this range do not fit in 64 bits".into()),
+                value => value.flatten().map_or(face, |value| face.with_value(value)),
+            };
+            if alphabet.tokens.insert(token.clone(), face).is_some() {
+                return refuse(format!("the token {} is defined twice", quoted(&token)));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The tokens of `a..z` or `1..12`, each with its value if it is a number. Empty if the range is no good.
+fn range(token: &str) -> Option<Vec<(String, Option<i64>)>> {
+    let (first, last) = token.split_once("..")?;
+    let short = |first: i64, last: i64| last.saturating_sub(first) < RANGE;
+    if let (Ok(first), Ok(last)) = (first.parse::<i64>(), last.parse::<i64>()) {
+        return Some((first..=last).take_while(|_| short(first, last)).map(|n| (n.to_string(), Some(n))).collect());
+    }
+    let (first, last) = (first.parse::<char>().ok()?, last.parse::<char>().ok()?);
+    Some((first..=last).take_while(|_| short(first as i64, last as i64)).map(|c| (c.to_string(), None)).collect())
+}

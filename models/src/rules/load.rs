@@ -1,0 +1,228 @@
+//! From the merged document to [`Rules`]: the keys, the names they declare, and the overrides.
+
+use indexmap::IndexMap;
+
+use super::check::Checker;
+use super::document::{Document, Node, Resolver, Source, Table, Value, items, merge};
+use super::{Example, Param, Rules, Verb, Written, generate, plan};
+use crate::board::Kind;
+use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::expr::syntax::{Span, is_name};
+use crate::limits;
+
+/// The format of rules files that this release reads.
+pub const FORMAT: i64 = 1;
+
+const TOP: [&str; 13] = [
+    "about",
+    "answer",
+    "otherwise",
+    "input",
+    "walk",
+    "place",
+    "blast",
+    "params",
+    "let",
+    "generate",
+    "example",
+    "format",
+    "extends",
+];
+
+/// Each verb, the keys it takes, and how many of those, from the first, it needs.
+const VERBS: [(&str, &[&str], usize); 3] = [
+    ("walk", &["start", "moves", "end", "on", "cross", "state", "gain", "allow"], 3),
+    ("place", &["on", "picks", "gain", "conflict", "require"], 0),
+    ("blast", &["from", "clears", "gain", "wastes", "breaks"], 3),
+];
+
+/// The document, and the names declared in it so far.
+#[derive(Debug, Default)]
+pub(super) struct Loader {
+    pub document: Document,
+    pub kinds: Vec<String>,
+    pub params: Vec<Param>,
+    pub written: Written,
+    /// Where each name was first declared.
+    pub declared: IndexMap<String, Span>,
+}
+
+impl Rules {
+    /// Loads `source`, on top of what it extends, and under `overrides` of the form `KEY=VALUE`.
+    pub fn load(source: Source, overrides: &[String], resolve: Resolver) -> Result<Self> {
+        let mut loader = Loader::default();
+        let mut top = loader.document.read(source, resolve)?;
+        let mut bare = Vec::new();
+        for setting in overrides {
+            for (key, node) in loader.setting(setting)? {
+                if TOP.contains(&key.as_str()) && key != "extends" {
+                    merge(&mut top, Table::from([(key, node)]), "");
+                } else {
+                    bare.push((key, node));
+                }
+            }
+        }
+        loader.rules(top, bare)
+    }
+}
+
+impl Loader {
+    /// One override as a table. A value that is not TOML is a string, so `walk.end=stuck` needs no quotes.
+    fn setting(&mut self, setting: &str) -> Result<Table> {
+        let Some((key, value)) = setting.split_once('=') else {
+            return Err(Error::input(format!("--set {} has no value; expected KEY=VALUE", quoted(setting))));
+        };
+        let source = |value: &str| Source { name: "--set".into(), text: format!("{} = {value}", key.trim()) };
+        let as_written = self.document.parse(source(value));
+        as_written.or_else(|_| self.document.parse(source(&toml::Value::from(value.trim()).to_string())))
+    }
+
+    fn rules(mut self, mut top: Table, bare: Vec<(String, Node)>) -> Result<Rules> {
+        self.document.only(&top, &TOP)?;
+        for (name, default) in self.document.entries(top.get("params"))? {
+            let param = self.param(&name, default.key)?;
+            self.params[param].default = Some(self.document.int(&default)?);
+        }
+        let input = ["header", "footer", "cells", "fills", "list", "cases", "valid"];
+        let input = self.document.table(top.get("input"), &input)?;
+        let verb = self.verb(&top)?;
+        let mut layout = self.layout(&input)?;
+        bare.into_iter().try_for_each(|(key, node)| self.set(&mut top, key, node))?;
+        for (name, body) in self.document.entries(top.get("let"))? {
+            self.declare(&name, body.key)?;
+            self.written.lets.insert(name, self.document.expression(&body)?);
+        }
+        let answer =
+            top.get("answer").ok_or_else(|| self.lacks("an `answer`").help("for example: answer = \"{max}\""))?;
+        self.written.answer = self.document.template(answer)?;
+
+        let mut checker = Checker::new(&self, verb)?;
+        for condition in items(input.get("valid")) {
+            layout.valid.push(checker.condition(&self.document.expression(condition)?)?);
+        }
+        let verb = checker.verb()?;
+        let (answer, mut queries) = checker.answer()?;
+        let spaces = if let Verb::Walk(walk) = &verb { plan::plan(walk, &mut queries) } else { Vec::new() };
+        let words = |key, default: &str| top.get(key).map_or(Ok(default.into()), |node| self.document.words(node));
+        Ok(Rules {
+            about: words("about", "")?,
+            otherwise: words("otherwise", "no solution")?,
+            generate: self.guide(top.get("generate"))?,
+            examples: items(top.get("example")).iter().map(|node| self.example(node)).collect::<Result<_>>()?,
+            kinds: self.kinds,
+            params: self.params,
+            written: self.written,
+            sources: self.document.sources,
+            layout,
+            verb,
+            answer,
+            queries,
+            spaces,
+        })
+    }
+
+    fn lacks(&self, what: &str) -> Error {
+        Error::new(ErrorKind::Rules, format!("{}: the rules need {what}", self.document.sources[0].name))
+    }
+
+    /// An override by a bare name: a parameter's value, or a key of `[generate]`.
+    fn set(&mut self, top: &mut Table, key: String, node: Node) -> Result<()> {
+        let param = self.params.iter_mut().find(|param| param.name == key);
+        match (param, &node.value) {
+            (Some(param), &Value::Int(value)) => param.pinned = Some(value),
+            (Some(_), Value::Text(_) | Value::Float(_) | Value::Bool(_)) => {
+                return Err(self.document.mismatch(&node, "an integer"));
+            }
+            (None, _) if !self.kinds.contains(&key) && !generate::KEYS.contains(&key.as_str()) => {
+                let error =
+                    self.document.error(node.key, format!("{} is not a parameter or a key of the rules", quoted(&key)));
+                if let Some((verb, ..)) =
+                    VERBS.iter().find(|(verb, keys, _)| top.contains_key(*verb) && keys.contains(&key.as_str()))
+                {
+                    return Err(error.help(format!("did you mean `{verb}.{key}`?")));
+                }
+                let names = self.declared.keys().map(String::as_str);
+                return Err(error.suggest(&key, names.chain(TOP).chain(generate::KEYS)));
+            }
+            _ => {
+                let generate = Node { span: node.span, key: node.key, value: Value::Table(Table::from([(key, node)])) };
+                merge(top, Table::from([("generate".into(), generate)]), "");
+            }
+        }
+        Ok(())
+    }
+
+    /// Parses the keys of the one verb, and returns its name.
+    fn verb(&mut self, top: &Table) -> Result<&'static str> {
+        let mut given = VERBS.iter().filter_map(|verb| Some((verb, top.get(verb.0)?)));
+        let (&(verb, keys, needed), node) =
+            given.next().ok_or_else(|| self.lacks("a verb: [walk], [place] or [blast]"))?;
+        if let Some((other, node)) = given.next() {
+            return Err(self
+                .document
+                .error(node.key, format!("the rules have both [{verb}] and [{}]; expected one verb", other.0)));
+        }
+        let mut table = self.document.table(Some(node), keys)?;
+        keys[..needed].iter().try_for_each(|key| self.document.required(&table, key, node).map(drop))?;
+        for (name, node) in self.document.entries(table.shift_remove("state").as_ref())? {
+            self.declare(&name, node.key)?;
+            limits::within(self.written.state.len() + 1, limits::NAMES, "state variables")?;
+            let parts = self.document.table(Some(&node), &["start", "next"])?;
+            let part = |key| self.document.expression(self.document.required(&parts, key, &node)?);
+            self.written.state.insert(name, [part("start")?, part("next")?]);
+        }
+        for (key, node) in &table {
+            let list = items(Some(node));
+            match (key.as_str(), &node.value) {
+                ("picks", _) if list.len() != 2 => return Err(self.document.mismatch(node, "[low, high]")),
+                ("picks" | "moves" | "require" | "conflict", _) => {}
+                (_, Value::List(_)) => return Err(self.document.mismatch(node, "one expression")),
+                _ => {}
+            }
+            let list = list.iter().map(|item| self.document.expression(item)).collect::<Result<_>>()?;
+            self.written.keys.insert(key.clone(), list);
+        }
+        Ok(verb)
+    }
+
+    fn example(&self, node: &Node) -> Result<Example> {
+        let table = self.document.table(Some(node), &["input", "answer"])?;
+        let words = |key| self.document.words(self.document.required(&table, key, node)?);
+        Ok(Example { input: words("input")?, answer: words("answer")? })
+    }
+
+    fn declare(&mut self, name: &str, span: Span) -> Result<()> {
+        if !is_name(name) {
+            let error = self.document.error(span, format!("{} cannot be a name", quoted(name)));
+            return Err(error.help("a name is made of letters, digits and `_`, and does not begin with a digit"));
+        }
+        if self.declared.insert(name.to_owned(), span).is_some() {
+            let error = self.document.error(span, format!("the name {} is taken", quoted(name)));
+            return Err(error.help("kinds, parameters, `let` and state share one space of names"));
+        }
+        Ok(())
+    }
+
+    /// The parameter called `name`, declared now if it is new.
+    pub fn param(&mut self, name: &str, span: Span) -> Result<usize> {
+        if let Some(param) = self.params.iter().position(|param| param.name == name) {
+            return Ok(param);
+        }
+        self.declare(name, span)?;
+        limits::within(self.params.len() + 1, limits::NAMES, "parameters")?;
+        self.params.push(Param { name: name.to_owned(), default: None, pinned: None });
+        Ok(self.params.len() - 1)
+    }
+
+    /// The kind that `node` names, declared now if it is new.
+    pub fn kind(&mut self, node: &Node) -> Result<Kind> {
+        let name = self.document.text(node)?;
+        if let Some(kind) = self.kinds.iter().position(|kind| kind == name) {
+            return Ok(Kind(kind as u8));
+        }
+        self.declare(name, node.span)?;
+        limits::within(self.kinds.len() + 1, limits::NAMES, "kinds of cell")?;
+        self.kinds.push(name.to_owned());
+        Ok(Kind(self.kinds.len() as u8 - 1))
+    }
+}

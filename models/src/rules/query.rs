@@ -1,0 +1,123 @@
+//! What an answer asks about the solutions, and how it prints the replies.
+
+use super::plan::Plan;
+use crate::expr::arithmetic::Sense;
+use crate::expr::bind::Binder;
+use crate::expr::syntax::Syntax;
+use crate::expr::{Aggregate, Expr, Op, Shape};
+
+/// The built-in `total`, under a name that no rules file can spell, and so none can hide. `max` is written with it.
+pub const BUILT_IN_TOTAL: &str = "the total";
+/// The built-in `solutions`, likewise.
+pub const BUILT_IN_SOLUTIONS: &str = "the solutions";
+
+/// A piece of the answer.
+#[derive(Clone, Debug)]
+pub enum Print {
+    /// Text as it is.
+    Text(String),
+    /// An integer.
+    Number(Expr),
+    /// One piece or another.
+    If(Expr, Box<Print>, Box<Print>),
+    /// A piece for every cell, a line a row; for a placement, about the solution of a query.
+    Grid(Option<usize>, Box<Print>),
+}
+
+/// The solutions that a query begins with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pool {
+    /// All of them.
+    Solutions,
+    /// The routes that start at the asking cell.
+    Starting,
+    /// The routes that end there.
+    Ending,
+}
+
+/// One narrowing of a set of solutions.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stage {
+    /// Keeps those that pass a test.
+    Filter(Expr),
+    /// Keeps those at which an expression is best.
+    Best(Sense, Expr),
+}
+
+impl Stage {
+    /// The test, or the expression to optimise.
+    pub fn expr(&self) -> &Expr {
+        let (Self::Filter(expr) | Self::Best(_, expr)) = self;
+        expr
+    }
+}
+
+/// How exactly a count is wanted.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Tally {
+    /// In full.
+    Exact,
+    /// Modulo a constant.
+    Modulo(Expr),
+    /// Only as far as tells it from a constant: the reply is the count, or that constant plus one if that is less.
+    Against(Expr),
+}
+
+/// A question about the solutions: a pool, narrowed by stages, and then counted or read.
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// The solutions to begin with.
+    pub pool: Pool,
+    /// The narrowings, in order.
+    pub stages: Vec<Stage>,
+    /// How to count what is left. Without it, the reply is the best value of the last stage.
+    pub tally: Option<Tally>,
+    /// For a walk, how to answer it.
+    pub plan: Plan,
+    /// The query as a call of `min`, `max` or `count`.
+    pub syntax: Syntax,
+}
+
+impl Query {
+    /// Whether the reply depends on the cell that asks.
+    pub fn is_local(&self) -> bool {
+        self.pool != Pool::Solutions || self.reads_asker()
+    }
+
+    /// Whether a stage reads the cell that asks.
+    pub fn reads_asker(&self) -> bool {
+        self.stages.iter().any(|stage| stage.expr().reads.cells > 1)
+    }
+
+    /// The stages that optimise, each with its sense.
+    pub fn objectives(&self) -> impl Iterator<Item = (Sense, &Expr)> {
+        self.stages
+            .iter()
+            .filter_map(|stage| if let Stage::Best(sense, expr) = stage { Some((*sense, expr)) } else { None })
+    }
+
+    /// The sense and the expression, if the query is just the best of one expression over all solutions.
+    pub fn plain(&self) -> Option<(Sense, &Expr)> {
+        match (&self.stages[..], &self.tally) {
+            ([Stage::Best(sense, expr)], None) if !self.is_local() => Some((*sense, expr)),
+            _ => None,
+        }
+    }
+
+    /// The sense and each piece's gain, if the query is just the best sum over the placed cells.
+    pub fn plain_gain(&self) -> Option<(Sense, &Expr)> {
+        let (sense, objective) = self.plain()?;
+        let Op::Over(Aggregate::Sum, cells, gain) = &*objective.op else { return None };
+        let Shape::Where(within, test) = &*cells.shape else { return None };
+        (*within.shape == Shape::Board && *test.op == Op::Placed && gain.reads.is_static()).then_some((sense, gain))
+    }
+
+    /// The same query, on one board.
+    pub fn bound(&self, binder: Binder) -> Self {
+        let stage = |stage: &Stage| match stage {
+            Stage::Filter(test) => Stage::Filter(binder.expr(test)),
+            Stage::Best(sense, objective) => Stage::Best(*sense, binder.expr(objective)),
+        };
+        Self { stages: self.stages.iter().map(stage).collect(), ..self.clone() }
+    }
+}
