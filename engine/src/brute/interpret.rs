@@ -1,0 +1,275 @@
+//! Numbers, truths and text, by a plain walk of the syntax.
+
+use gridproof_models::board::{Board, Kind};
+use gridproof_models::expr::arithmetic::{Binary, Sense, Unary};
+use gridproof_models::expr::syntax::{Form, Infix, Syntax};
+use gridproof_models::expr::{Cause, Fault};
+use gridproof_models::grid::{Address, Cell, Offset};
+use gridproof_models::outcome::{Placement, Solution};
+use gridproof_models::rules::query::{BUILT_IN_SOLUTIONS, BUILT_IN_TOTAL};
+use gridproof_models::rules::{Rules, Verb};
+
+use super::listing::{Listing, Moment};
+use crate::context::{Context, Stop};
+
+/// Where an expression is read.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place<'a> {
+    pub cell: Cell,
+    pub asker: Option<&'a Place<'a>>,
+    /// The variables that are read by name.
+    pub now: Option<&'a Moment>,
+    /// The moment before the move in hand.
+    pub before: Option<&'a Moment>,
+    pub steps: i64,
+    pub walled: bool,
+    pub stuck: bool,
+    pub placement: Option<&'a Placement>,
+}
+
+impl<'a> Place<'a> {
+    pub fn at(cell: Cell) -> Self {
+        Self { cell, ..Self::default() }
+    }
+
+    pub fn standing(moment: &'a Moment) -> Self {
+        Self { now: Some(moment), steps: moment.steps, ..Self::at(moment.cell) }
+    }
+
+    pub fn member(&'a self, cell: Cell) -> Self {
+        Self { cell, asker: Some(self), ..*self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Sort {
+    Truth,
+    Number,
+    Cells,
+    Solutions,
+}
+
+pub(super) struct Interpreter<'a> {
+    pub context: Context<'a>,
+    pub rules: &'a Rules,
+    pub board: &'a Board,
+    pub listing: &'a Listing,
+    work: std::cell::Cell<usize>,
+}
+
+/// The most names that brute force reads, for the listing or for one query, before it gives up.
+const MOST_WORK: usize = 20_000_000;
+
+pub(super) fn too_large() -> Stop {
+    Stop::unsupported("the board is too large for brute force")
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn new(context: Context<'a>, listing: &'a Listing) -> Self {
+        Self { context, rules: context.game.rules, board: context.game.board, listing, work: 0.into() }
+    }
+
+    pub fn work(&self, amount: usize) -> Result<(), Stop> {
+        self.work.set(self.work.get() + amount);
+        self.context.budget.tick(self.work.get())?;
+        if self.work.get() > MOST_WORK { Err(too_large()) } else { Ok(()) }
+    }
+
+    /// `syntax`, or what it stands for if it is a `let`.
+    pub fn resolved<'s>(&'s self, syntax: &'s Syntax) -> &'s Syntax {
+        match &*syntax.form {
+            Form::Name(name) if let Some(body) = self.rules.written.lets.get(name) => self.resolved(body),
+            _ => syntax,
+        }
+    }
+
+    pub fn is_declared(&self, name: &str) -> bool {
+        self.rules.kinds.iter().any(|kind| kind == name)
+            || self.rules.param(name).is_some()
+            || self.rules.written.state.contains_key(name)
+    }
+
+    pub fn sort(&self, syntax: &Syntax) -> Sort {
+        const SHAPES: &str = "board here up down left right up_left up_right down_left down_right sides corners";
+        const NUMBERS: &str = "value row col rows cols total steps pick min max";
+        let among = |words: &str, name: &str| words.split(' ').any(|word| word == name);
+        match &*self.resolved(syntax).form {
+            Form::Name(name) if let Some([start, _]) = self.rules.written.state.get(name) => self.sort(start),
+            Form::Name(name) if self.rules.param(name).is_some() => Sort::Number,
+            Form::Name(name) if self.is_declared(name) => Sort::Truth,
+            Form::Name(name) if among("solutions starting ending", name) || name == BUILT_IN_SOLUTIONS => {
+                Sort::Solutions
+            }
+            Form::Name(name) if among(SHAPES, name) => Sort::Cells,
+            Form::Name(name) if !among(NUMBERS, name) => Sort::Truth,
+            Form::Of(_, inner) => self.sort(inner),
+            Form::Infix(Infix::Union | Infix::Intersection, a, b) => self.sort(a).max(self.sort(b)),
+            Form::Infix(Infix::Binary(Binary::Subtract), a, b) => self.sort(a).max(self.sort(b)).max(Sort::Number),
+            Form::Infix(Infix::Binary(op), ..) if !op.compares() => Sort::Number,
+            Form::Not(_) | Form::Infix(..) => Sort::Truth,
+            Form::Call(name, arguments) if name == "if" => self.sort(&arguments[1]).max(self.sort(&arguments[2])),
+            Form::Call(name, arguments) if among("where argmin argmax", name) => {
+                self.sort(&arguments[0]).max(Sort::Cells)
+            }
+            Form::Call(name, _) if among("square diamond cross same step leap ray rook bishop", name) => Sort::Cells,
+            Form::Call(name, _) if among("wall connected", name) => Sort::Truth,
+            _ => Sort::Number,
+        }
+    }
+
+    pub fn truth(&self, syntax: &Syntax, place: &Place) -> Result<bool, Stop> {
+        Ok(match &*self.resolved(syntax).form {
+            Form::Infix(Infix::Or | Infix::Union, a, b) => self.truth(a, place)? || self.truth(b, place)?,
+            Form::Infix(Infix::And | Infix::Intersection, a, b) => self.truth(a, place)? && self.truth(b, place)?,
+            Form::Infix(Infix::Binary(Binary::Subtract), a, b) => self.truth(a, place)? && !self.truth(b, place)?,
+            Form::Infix(Infix::Implies, a, b) => !self.truth(a, place)? || self.truth(b, place)?,
+            _ if self.sort(syntax) == Sort::Cells => self.cells(syntax, place)?.contains(&place.cell),
+            _ => self.number(syntax, place)? != 0,
+        })
+    }
+
+    /// The place that `here.` or `prev.` leads to.
+    pub fn framed<'p>(&self, frame: &str, syntax: &Syntax, place: &Place<'p>) -> Result<Place<'p>, Stop> {
+        if frame == "here" {
+            return Ok(*place.asker.unwrap_or(place));
+        }
+        Ok(Place::standing(place.before.ok_or_else(|| Fault::new(Cause::NoPrevious, syntax.span, Some(place.cell)))?))
+    }
+
+    pub fn number(&self, syntax: &Syntax, place: &Place) -> Result<i64, Stop> {
+        let syntax = self.resolved(syntax);
+        let fault = |cause| Stop::Fault(Fault::new(cause, syntax.span, Some(place.cell)));
+        match &*syntax.form {
+            Form::Int(value) => Ok(*value),
+            Form::Text(_) => unreachable!("the checker admits text only where it is printed"),
+            Form::Name(name) => self.name(name, place)?.map_err(fault),
+            Form::Of(frame, inner) => self.number(inner, &self.framed(frame, syntax, place)?),
+            Form::Negate(a) => Binary::Subtract.apply(0, self.number(a, place)?).map_err(fault),
+            Form::Not(a) => Ok((!self.truth(a, place)?).into()),
+            Form::Infix(Infix::Binary(op), a, b) => {
+                op.apply(self.number(a, place)?, self.number(b, place)?).map_err(fault)
+            }
+            Form::Infix(..) => Ok(self.truth(syntax, place)?.into()),
+            Form::Call(name, arguments) => self.call(name, arguments, place)?.map_err(fault),
+        }
+    }
+
+    fn name(&self, name: &str, place: &Place) -> Result<Result<i64, Cause>, Stop> {
+        self.work(1)?;
+        let (rules, board, face) = (self.rules, self.board, self.board.face(place.cell));
+        let (row, col) = board.size().position(place.cell);
+        let (top, left, bottom, right) = (row == 0, col == 0, row + 1 == board.rows(), col + 1 == board.cols());
+        Ok(Ok(match name {
+            _ if let Some(kind) = rules.kinds.iter().position(|kind| kind == name) => face.is(Kind(kind as u8)).into(),
+            _ if let Some(param) = rules.param(name) => board.params()[param],
+            _ if let Some(state) = rules.written.state.get_index_of(name) => {
+                place.now.map_or(0, |now| now.state[state])
+            }
+            "value" => return Ok(face.value().ok_or(Cause::NoValue)),
+            "true" | "false" => (name == "true").into(),
+            "row" => row as i64 + 1,
+            "col" => col as i64 + 1,
+            "rows" => board.rows() as i64,
+            "cols" => board.cols() as i64,
+            "top_left" => (top && left).into(),
+            "top_right" => (top && right).into(),
+            "bottom_left" => (bottom && left).into(),
+            "bottom_right" => (bottom && right).into(),
+            "total" | BUILT_IN_TOTAL => match place.placement {
+                Some(placement) => return self.placed_total(placement),
+                None => place.now.map_or(0, |now| now.total),
+            },
+            "steps" => place.steps,
+            "first" => (place.steps == 0).into(),
+            "walled" => place.walled.into(),
+            "stuck" => place.stuck.into(),
+            "pick" => place.placement.map_or(0, |placement| placement.pick(place.cell)),
+            "placed" => place.placement.is_some_and(|placement| placement.pick(place.cell) != 0).into(),
+            "min" | "max" => return Ok(self.best_total(name, None, place)?.0.ok_or(Cause::Empty)),
+            _ => {
+                return Ok(name
+                    .parse::<Address>()
+                    .ok()
+                    .and_then(|address| board.cell_at(address))
+                    .map(|cell| (cell == place.cell).into())
+                    .ok_or(Cause::OffBoard));
+            }
+        }))
+    }
+
+    fn placed_total(&self, placement: &Placement) -> Result<Result<i64, Cause>, Stop> {
+        let mut total = 0i128;
+        for cell in placement.placed().iter() {
+            total += i128::from(self.key("gain").map_or(Ok(1), |gain| self.number(gain, &Place::at(cell)))?);
+        }
+        Ok(total.try_into().map_err(|_| Cause::Overflow))
+    }
+
+    /// A key of the verb, if it is given.
+    pub fn key(&self, key: &str) -> Option<&'a Syntax> {
+        self.rules.written.keys.get(key)?.first()
+    }
+
+    fn best_total(&self, sense: &str, pool: Option<&Syntax>, place: &Place) -> Result<(Option<i64>, Vec<usize>), Stop> {
+        let name = |name: &str| Syntax::new(Form::Name(name.into()), Default::default());
+        self.query(sense, &[pool.cloned().unwrap_or(name(BUILT_IN_SOLUTIONS)), name(BUILT_IN_TOTAL)], place)
+    }
+
+    fn call(&self, name: &str, arguments: &[Syntax], place: &Place) -> Result<Result<i64, Cause>, Stop> {
+        let number = |index: usize| self.number(&arguments[index], place);
+        let sense = if name == "min" { Sense::Min } else { Sense::Max };
+        let each = |read: &dyn Fn(&Place) -> Result<i64, Stop>| -> Result<Vec<i64>, Stop> {
+            self.cells(&arguments[0], place)?.into_iter().map(|cell| read(&place.member(cell))).collect()
+        };
+        let values = || each(&|member| self.number(&arguments[1], member));
+        Ok(match (name, self.sort(&arguments[0])) {
+            ("abs", _) => Unary::Abs.apply(number(0)?),
+            ("sqrt", _) => Unary::Sqrt.apply(number(0)?),
+            ("pow", _) => Binary::Power.apply(number(0)?, number(1)?),
+            ("if", _) => Ok(number(if self.truth(&arguments[0], place)? { 1 } else { 2 })?),
+            ("wall", _) => Ok(self
+                .offsets(&arguments[0], place)?
+                .into_iter()
+                .any(|(rows, cols)| self.board.closed(place.cell, Offset::new(rows as i32, cols as i32)))
+                .into()),
+            ("connected", _) => Ok(self.is_connected(self.cells(&arguments[0], place)?).into()),
+            ("count", Sort::Solutions) => Ok(self.query(name, arguments, place)?.1.len() as i64),
+            (_, Sort::Solutions) => self.query(name, arguments, place)?.0.ok_or(Cause::Empty),
+            ("count", _) => {
+                Ok(each(&|member| arguments.get(1).map_or(Ok(1), |test| Ok(self.truth(test, member)?.into())))?
+                    .iter()
+                    .sum())
+            }
+            ("sum", _) => values()?.into_iter().map(i128::from).sum::<i128>().try_into().map_err(|_| Cause::Overflow),
+            (_, Sort::Cells | Sort::Truth) if arguments.len() == 2 => sense.best(values()?).ok_or(Cause::Empty),
+            _ => sense.best((0..arguments.len()).map(number).collect::<Result<Vec<_>, _>>()?).ok_or(Cause::Empty),
+        })
+    }
+
+    pub fn text(&self, syntax: &Syntax, place: &Place) -> Result<String, Stop> {
+        match &*self.resolved(syntax).form {
+            Form::Text(text) => Ok(text.clone()),
+            Form::Call(name, arguments) if name == "if" => {
+                self.text(&arguments[if self.truth(&arguments[0], place)? { 1 } else { 2 }], place)
+            }
+            Form::Call(name, arguments) if name == "grid" => {
+                let mut shown = *place;
+                if matches!(self.rules.verb, Verb::Place(_)) {
+                    let best = self.best_total("max", arguments.first().filter(|_| arguments.len() == 2), place)?.1;
+                    let first = best.first().ok_or_else(|| Fault::new(Cause::Empty, syntax.span, None))?;
+                    if let Solution::Placement(placement) = &self.listing.solutions[*first].solution {
+                        shown.placement = Some(placement);
+                    }
+                }
+                let cells = self
+                    .board
+                    .size()
+                    .cells()
+                    .map(|cell| self.text(&arguments[arguments.len() - 1], &shown.member(cell)));
+                let cells = cells.collect::<Result<Vec<_>, _>>()?;
+                Ok(cells.chunks(self.board.cols()).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n"))
+            }
+            _ => Ok(self.number(syntax, place)?.to_string()),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The rules played literally, on tiny boards.
+//!
+//! Nothing here uses the checker, the compiled expressions, the plan or a lowering: every solution is listed, and
+//! the syntax is walked as it was written. So it shares no bug with the other back ends, beyond the parser's.
+
+mod interpret;
+mod listing;
+mod sets;
+
+use gridproof_models::expr::syntax::{Form, Piece};
+use gridproof_models::expr::{Cause, Fault, Op};
+use gridproof_models::outcome::{Ask, Finding, Value};
+use gridproof_models::play::Counter;
+use gridproof_models::rules::query::Query;
+
+use self::interpret::{Interpreter, Place};
+use self::listing::Listing;
+use crate::context::{Context, Notes, Stop};
+use crate::verbs::Solver;
+
+#[derive(Default)]
+pub(crate) struct Brute {
+    listing: Option<Listing>,
+}
+
+impl Brute {
+    fn interpreter<'a>(&'a mut self, context: Context<'a>) -> Result<Interpreter<'a>, Stop> {
+        let listing =
+            self.listing.take().map_or_else(|| Listing::of(&Interpreter::new(context, &Listing::default())), Ok)?;
+        Ok(Interpreter::new(context, self.listing.insert(listing)))
+    }
+}
+
+impl Solver for Brute {
+    fn ask(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop> {
+        let query = &context.game.queries[ask.query];
+        if let Some(inner) = unanswered_inside(context, query) {
+            return Err(Fault::new(Cause::Unanswered(inner), query.syntax.span, None).into());
+        }
+        let interpreter = self.interpreter(context)?;
+        notes.say("algorithm", "every solution is listed, and the rules are read as they were written");
+        notes.size("solutions", interpreter.listing.solutions.len());
+        let Form::Call(name, arguments) = &*query.syntax.form else { unreachable!("a query is a call") };
+        let (best, left) = interpreter.query(name, arguments, &Place::at(ask.at.unwrap_or_default()))?;
+        let value = match Counter::of(context.game, query)? {
+            None => best.into(),
+            Some(counter) => left.iter().fold(Value::Int(0), |mut count, _| {
+                counter.add(&mut count, &Value::Int(1));
+                count
+            }),
+        };
+        Ok(Finding {
+            ask,
+            value,
+            solution: left.first().map(|&first| interpreter.listing.solutions[first].solution.clone()),
+            certificate: None,
+        })
+    }
+
+    fn answer(&mut self, context: Context, _: String) -> Result<String, Stop> {
+        let rules = context.game.rules;
+        let (empty, mut text) = (Listing::default(), String::new());
+        let interpreter = Interpreter::new(context, self.listing.as_ref().unwrap_or(&empty));
+        for piece in &rules.written.answer {
+            match piece {
+                Piece::Text(plain) => text += plain,
+                Piece::Hole(syntax) => match interpreter.text(syntax, &Place::default()) {
+                    Err(Stop::Fault(fault)) if fault.cause() == Cause::Empty => return Ok(rules.otherwise.clone()),
+                    hole => text += &hole?,
+                },
+            }
+        }
+        Ok(text)
+    }
+}
+
+/// A query inside `query` that has no finding yet. Brute force has no use for it, but the referee does.
+fn unanswered_inside(context: Context, query: &Query) -> Option<Ask> {
+    let mut asks = Vec::new();
+    for stage in &query.stages {
+        stage.expr().visit(&mut |expr| {
+            match *expr.op {
+                Op::Query(query, false) => asks.push(Ask { query, at: None }),
+                Op::Query(query, true) => {
+                    asks.extend(context.game.board.size().cells().map(|cell| Ask { query, at: Some(cell) }))
+                }
+                _ => {}
+            }
+            true
+        });
+    }
+    asks.into_iter().find(|&ask| context.replies.value(ask).is_none())
+}

@@ -1,0 +1,221 @@
+//! Sets of cells and of solutions, by a plain walk of the syntax.
+
+use std::collections::BTreeSet;
+
+use gridproof_models::expr::Cause;
+use gridproof_models::expr::arithmetic::{Binary, Sense};
+use gridproof_models::expr::syntax::{Form, Infix, Syntax};
+use gridproof_models::grid::Cell;
+use gridproof_models::outcome::Solution;
+use gridproof_models::rules::query::BUILT_IN_TOTAL;
+
+use super::interpret::{Interpreter, Place, Sort};
+use crate::context::Stop;
+
+type Cells = BTreeSet<Cell>;
+
+/// Some of the listed solutions, and whether routes that go round a loop would belong with them.
+type Chosen = (Vec<usize>, bool);
+
+fn loops_matter() -> Stop {
+    Stop::unsupported("brute force lists no route that goes round a loop, and this query may need them")
+}
+
+impl Interpreter<'_> {
+    fn after(&self, cell: Cell, (rows, cols): (i64, i64)) -> Option<Cell> {
+        let (row, col) = self.board.size().position(cell);
+        let within = |place: usize, step: i64, extent: usize| {
+            usize::try_from(step.checked_add(place as i64)?).ok().filter(|&to| to < extent)
+        };
+        Some(self.board.size().cell(within(row, rows, self.board.rows())?, within(col, cols, self.board.cols())?))
+    }
+
+    /// The offsets of a shape that is made of nothing else.
+    pub fn offsets(&self, syntax: &Syntax, place: &Place) -> Result<BTreeSet<(i64, i64)>, Stop> {
+        let reach = self.board.rows().max(self.board.cols()) as i64;
+        let those = |test: &dyn Fn(i64, i64) -> bool| {
+            self.work((reach * reach) as usize)?;
+            Ok((-reach..=reach)
+                .flat_map(|r| (-reach..=reach).map(move |c| (r, c)))
+                .filter(|&(r, c)| test(r, c))
+                .collect())
+        };
+        match &*self.resolved(syntax).form {
+            Form::Infix(Infix::Union, a, b) => Ok(&self.offsets(a, place)? | &self.offsets(b, place)?),
+            Form::Infix(Infix::Intersection, a, b) => Ok(&self.offsets(a, place)? & &self.offsets(b, place)?),
+            Form::Infix(_, a, b) => Ok(&self.offsets(a, place)? - &self.offsets(b, place)?),
+            Form::Name(name) if name == "sides" => Ok([(-1, 0), (0, -1), (0, 1), (1, 0)].into()),
+            Form::Name(name) if name == "corners" => Ok([(-1, -1), (-1, 1), (1, -1), (1, 1)].into()),
+            Form::Name(name) if name != "false" => {
+                let has = |word| i64::from(name.contains(word));
+                Ok([(has("down") - has("up"), has("right") - has("left"))].into())
+            }
+            Form::Call(name, arguments) if name == "if" => {
+                self.offsets(&arguments[if self.truth(&arguments[0], place)? { 1 } else { 2 }], place)
+            }
+            Form::Call(name, arguments) => {
+                let (a, b) = (self.number(&arguments[0], place)?, self.number(&arguments[arguments.len() - 1], place)?);
+                let sizes = |a: i64, b: i64| (a.unsigned_abs(), b.unsigned_abs());
+                match name.as_str() {
+                    "square" => those(&|r, c| r.abs().max(c.abs()) <= a),
+                    "diamond" => those(&|r, c| r.abs() + c.abs() <= a),
+                    "cross" => those(&|r, c| r * c == 0 && r.abs() + c.abs() <= a),
+                    "leap" => those(&|r, c| sizes(r, c) == sizes(a, b) || sizes(r, c) == sizes(b, a)),
+                    _ => Ok([(a, b)].into()),
+                }
+            }
+            _ => Ok(BTreeSet::new()),
+        }
+    }
+
+    pub fn cells(&self, syntax: &Syntax, place: &Place) -> Result<Cells, Stop> {
+        let syntax = self.resolved(syntax);
+        let board = || self.board.size().cells().collect::<Cells>();
+        let passing = |cells: Cells, test: &Syntax| {
+            let passes = cells.into_iter().map(|cell| Ok(self.truth(test, &place.member(cell))?.then_some(cell)));
+            passes.filter_map(Result::transpose).collect::<Result<Cells, Stop>>()
+        };
+        let is_test = |syntax| self.sort(syntax) == Sort::Truth;
+        match &*syntax.form {
+            Form::Infix(Infix::Union, a, b) => Ok(&self.cells(a, place)? | &self.cells(b, place)?),
+            Form::Infix(Infix::Intersection, a, b) if is_test(b) => passing(self.cells(a, place)?, b),
+            Form::Infix(Infix::Intersection, a, b) if is_test(a) => passing(self.cells(b, place)?, a),
+            Form::Infix(Infix::Intersection, a, b) => Ok(&self.cells(a, place)? & &self.cells(b, place)?),
+            Form::Infix(Infix::Binary(Binary::Subtract), a, b) => Ok(&self.cells(a, place)? - &self.cells(b, place)?),
+            _ if is_test(syntax) => passing(board(), syntax),
+            Form::Name(name) if name == "board" => Ok(board()),
+            Form::Of(frame, inner) => self.cells(inner, &self.framed(frame, syntax, place)?),
+            Form::Call(name, arguments) => match (name.as_str(), &arguments[..]) {
+                ("if", [test, a, b]) => self.cells(if self.truth(test, place)? { a } else { b }, place),
+                ("where", [set, test]) => passing(self.cells(set, place)?, test),
+                ("argmin" | "argmax", [set, each]) => {
+                    let cells = Vec::from_iter(self.cells(set, place)?);
+                    Ok(best_of(name, cells, |&cell| self.number(each, &place.member(cell)))?.1.into_iter().collect())
+                }
+                ("same", [key]) => {
+                    let keys = board().into_iter().map(|cell| match self.number(key, &place.member(cell)) {
+                        Err(Stop::Fault(fault)) if fault.cause() == Cause::NoValue => Ok(None),
+                        key => key.map(Some),
+                    });
+                    let keys = keys.collect::<Result<Vec<_>, _>>()?;
+                    Ok(board()
+                        .into_iter()
+                        .filter(|cell| keys[cell.index()].is_some() && keys[cell.index()] == keys[place.cell.index()])
+                        .collect())
+                }
+                ("rook", [test]) => self.rays([(-1, 0), (0, -1), (0, 1), (1, 0)], test, place),
+                ("bishop", [test]) => self.rays([(-1, -1), (-1, 1), (1, -1), (1, 1)], test, place),
+                ("ray", [steps, test]) => self.rays(self.offsets(steps, place)?, test, place),
+                _ => self.around(syntax, place),
+            },
+            _ => self.around(syntax, place),
+        }
+    }
+
+    fn around(&self, syntax: &Syntax, place: &Place) -> Result<Cells, Stop> {
+        Ok(self.offsets(syntax, place)?.into_iter().filter_map(|step| self.after(place.cell, step)).collect())
+    }
+
+    fn rays(&self, steps: impl IntoIterator<Item = (i64, i64)>, test: &Syntax, place: &Place) -> Result<Cells, Stop> {
+        let mut cells = Cells::new();
+        for step in steps.into_iter().filter(|&step| step != (0, 0)) {
+            let mut cell = place.cell;
+            while let Some(next) = self.after(cell, step)
+                && self.truth(test, &place.member(next))?
+            {
+                cells.insert(next);
+                cell = next;
+            }
+        }
+        Ok(cells)
+    }
+
+    pub fn is_connected(&self, mut cells: Cells) -> bool {
+        let mut pending = Vec::from_iter(cells.pop_first());
+        while let Some(cell) = pending.pop() {
+            pending.extend(self.board.size().sides(cell).filter(|side| cells.remove(side)));
+        }
+        cells.is_empty()
+    }
+
+    /// The best value, for `min` and `max`, and the solutions that a call over solutions ends with.
+    pub fn query(&self, name: &str, arguments: &[Syntax], place: &Place) -> Result<(Option<i64>, Vec<usize>), Stop> {
+        let asker = Place::at(place.cell);
+        let chosen = self.solutions(&arguments[0], &asker)?;
+        match (name, arguments.get(1)) {
+            ("count", test) => match test
+                .map_or(Ok(chosen.clone()), |test| self.narrow("where", chosen, test, &asker).map(|kept| kept.1))?
+            {
+                (left, true) if !left.is_empty() => Err(loops_matter()),
+                (left, _) => Ok((None, left)),
+            },
+            _ => self.narrow(name, chosen, &arguments[1], &asker).map(|(best, (left, _))| (best, left)),
+        }
+    }
+
+    fn solutions(&self, syntax: &Syntax, asker: &Place) -> Result<Chosen, Stop> {
+        let all = &self.listing.solutions;
+        let those = |test: &dyn Fn(&[Cell]) -> bool| {
+            let fits =
+                |&index: &usize| if let Solution::Route(route) = &all[index].solution { test(route) } else { true };
+            Ok(((0..all.len()).filter(fits).collect(), self.listing.loops.is_some()))
+        };
+        match &*self.resolved(syntax).form {
+            Form::Call(name, arguments) => {
+                Ok(self.narrow(name, self.solutions(&arguments[0], asker)?, &arguments[1], asker)?.1)
+            }
+            Form::Name(name) if name == "starting" => those(&|route| route.first() == Some(&asker.cell)),
+            Form::Name(name) if name == "ending" => those(&|route| route.last() == Some(&asker.cell)),
+            _ => those(&|_| true),
+        }
+    }
+
+    /// Applies `where`, or a `min` or `max` in any of its forms.
+    fn narrow(
+        &self,
+        how: &str,
+        (chosen, mut has_loops): Chosen,
+        each: &Syntax,
+        asker: &Place,
+    ) -> Result<(Option<i64>, Chosen), Stop> {
+        // Cutting a loop out of a route changes only its total and its steps. That is safe if the query reads
+        // neither, or optimises one that no loop improves; if every loop worsens it, no such route is left.
+        if has_loops && (self.mentions(each, "total") || self.mentions(each, "steps") || self.mentions(each, "first")) {
+            let (least, most) = match (&*self.resolved(each).form, self.listing.loops) {
+                (Form::Name(name), _) if name == "steps" => (1, 1),
+                (Form::Name(name), Some(gains)) if name == "total" || name == BUILT_IN_TOTAL => gains,
+                _ => return Err(loops_matter()),
+            };
+            let harm = if how.ends_with("min") { least } else { most.saturating_neg() };
+            if harm < 0 && !chosen.is_empty() {
+                return Err(loops_matter());
+            }
+            has_loops = harm == 0;
+        }
+        let read = |&index: &usize| {
+            let listed = &self.listing.solutions[index];
+            let placement = if let Solution::Placement(placement) = &listed.solution { Some(placement) } else { None };
+            let place = Place { asker: Some(asker), placement, ..Place::standing(&listed.last) };
+            if how == "where" { self.truth(each, &place).map(i64::from) } else { self.number(each, &place) }
+        };
+        let (best, left) = best_of(how, chosen, read)?;
+        Ok((best, (if how == "where" && best != Some(1) { Vec::new() } else { left }, has_loops)))
+    }
+
+    /// Whether `syntax` reads `name`, itself or through a `let`, or `total` through `min` or `max` on their own.
+    pub fn mentions(&self, syntax: &Syntax, name: &str) -> bool {
+        match &*self.resolved(syntax).form {
+            Form::Name(read) => {
+                read == name || name == "total" && [BUILT_IN_TOTAL, "min", "max"].contains(&read.as_str())
+            }
+            form => form.children().any(|child| self.mentions(child, name)),
+        }
+    }
+}
+
+/// The best value among `items` and those that have it: the least if `how` ends in `min`, else the greatest.
+fn best_of<T>(how: &str, items: Vec<T>, read: impl Fn(&T) -> Result<i64, Stop>) -> Result<(Option<i64>, Vec<T>), Stop> {
+    let values = items.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    let best = if how.ends_with("min") { Sense::Min } else { Sense::Max }.best(values.iter().copied());
+    Ok((best, items.into_iter().zip(values).filter(|&(_, value)| Some(value) == best).map(|(item, _)| item).collect()))
+}

@@ -1,0 +1,71 @@
+//! Every back end on one board, side by side.
+
+use std::time::{Duration, Instant};
+
+use gridproof_models::error::{ErrorKind, Result};
+use gridproof_models::outcome::Value;
+use gridproof_models::play::Game;
+use gridproof_models::rules::query::Print;
+
+use crate::options::{Backend, Options};
+use crate::solve::{Report, solve};
+
+/// What one back end made of a board.
+#[derive(Debug)]
+pub struct Trial {
+    /// The back end.
+    pub backend: Backend,
+    /// Its report, or why it has none.
+    pub result: Result<Report>,
+    /// How long that took.
+    pub time: Duration,
+}
+
+impl Trial {
+    /// Whether the back end gave no verdict: it cannot express the puzzle, or it reached a limit.
+    pub fn abstains(&self) -> bool {
+        match &self.result {
+            Ok(report) => report.claim.answer.is_err(),
+            Err(error) => matches!(error.kind(), ErrorKind::Unsupported | ErrorKind::TooLarge),
+        }
+    }
+}
+
+/// Runs each of `backends`, each within the limits of `options`.
+pub fn cross_check(game: &Game, backends: &[Backend], options: &Options) -> Vec<Trial> {
+    let trial = |&backend: &Backend| {
+        let start = Instant::now();
+        Trial { backend, result: solve(game, &options.clone().backend(backend)), time: start.elapsed() }
+    };
+    backends.iter().map(trial).collect()
+}
+
+/// Whether the referee rejected nothing, and the back ends that gave a verdict gave the same.
+pub fn agree(game: &Game, trials: &[Trial]) -> bool {
+    let verdicts: Vec<&Result<Report>> =
+        trials.iter().filter(|trial| !trial.abstains()).map(|trial| &trial.result).collect();
+    let same = |other: &&Result<Report>| match (verdicts[0], other) {
+        (Ok(first), Ok(other)) => first.agrees_with(other, game),
+        (Err(first), Err(other)) => first.kind() == other.kind() && first.kind() != ErrorKind::Rejected,
+        _ => false,
+    };
+    verdicts.iter().all(same)
+}
+
+impl Report {
+    /// Whether two finished reports have the same answer. Where a grid shows one of several best solutions, the
+    /// texts may differ, and it is the values of the queries that must not.
+    pub fn agrees_with(&self, other: &Self, game: &Game) -> bool {
+        fn shows_a_solution(piece: &Print) -> bool {
+            match piece {
+                Print::Grid(query, _) => query.is_some(),
+                Print::If(_, a, b) => shows_a_solution(a) || shows_a_solution(b),
+                Print::Text(_) | Print::Number(_) => false,
+            }
+        }
+        let same = |ask, value: &Value| other.claim.replies.value(ask).is_none_or(|other| other == value);
+        self.claim.replies.findings().iter().all(|finding| same(finding.ask, &finding.value))
+            && (self.claim.answer.as_ref().ok() == other.claim.answer.as_ref().ok()
+                || game.rules.answer.iter().any(shows_a_solution))
+    }
+}

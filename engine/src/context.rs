@@ -1,0 +1,114 @@
+//! What every solver is handed, and the ways it can stop short.
+
+use std::time::{Duration, Instant};
+
+use gridproof_models::error::Error;
+use gridproof_models::expr::{Eval, Fault};
+use gridproof_models::grid::Cell;
+use gridproof_models::outcome::{Replies, Unfinished};
+use gridproof_models::play::Game;
+use indexmap::{IndexMap, IndexSet};
+
+use crate::options::{Budget, Spent};
+
+/// What the engine found out and chose, in words and figures.
+#[derive(Clone, Debug, Default)]
+pub struct Notes {
+    /// Topics, such as `model` and `algorithm`, each with a sentence.
+    pub remarks: IndexSet<(&'static str, String)>,
+    /// How large the models were; of several, the largest.
+    pub sizes: IndexMap<&'static str, usize>,
+    pub(crate) lowering: Duration,
+}
+
+impl Notes {
+    pub(crate) fn say(&mut self, topic: &'static str, remark: impl Into<String>) {
+        self.remarks.insert((topic, remark.into()));
+    }
+
+    pub(crate) fn size(&mut self, what: &'static str, count: usize) {
+        let size = self.sizes.entry(what).or_default();
+        *size = count.max(*size);
+    }
+
+    /// Runs a lowering, and books its time.
+    pub(crate) fn lower<T>(&mut self, lower: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let model = lower();
+        self.lowering += start.elapsed();
+        model
+    }
+}
+
+/// One game being solved.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub game: &'a Game<'a>,
+    pub budget: &'a Budget,
+    pub replies: &'a Replies,
+}
+
+impl<'a> Context<'a> {
+    pub fn eval(self) -> Eval<'a> {
+        Eval::new(self.game.board).replying(self.replies)
+    }
+
+    /// The names of some cells, the middle left out if they are many.
+    pub fn names(self, cells: impl IntoIterator<Item = Cell>, separator: &str) -> String {
+        let mut names: Vec<String> = cells.into_iter().map(|cell| self.game.board.name(cell)).collect();
+        if names.len() > 24 {
+            names.splice(12..names.len() - 6, ["…".to_owned()]);
+        }
+        names.join(separator)
+    }
+}
+
+/// Why a solver has no finding.
+#[derive(Debug)]
+pub(crate) enum Stop {
+    /// An expression has no value, perhaps only because another query comes first.
+    Fault(Fault),
+    Error(Error),
+    Limit(Box<Unfinished>),
+}
+
+impl Stop {
+    pub fn unsupported(why: impl Into<String>) -> Self {
+        Self::Error(Error::unsupported(why))
+    }
+
+    /// The error for a caller that can do nothing with a partial result.
+    pub fn into_error(self, game: &Game) -> Error {
+        match self {
+            Self::Fault(fault) => game.error(&fault),
+            other => other.without_game(),
+        }
+    }
+
+    /// The same, for a search that evaluates no expression.
+    pub fn without_game(self) -> Error {
+        match self {
+            Self::Fault(_) => unreachable!("only expressions have faults"),
+            Self::Error(error) => error,
+            Self::Limit(unfinished) => Spent(unfinished.reason).into(),
+        }
+    }
+}
+
+impl From<Fault> for Stop {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+impl From<Spent> for Stop {
+    fn from(spent: Spent) -> Self {
+        Self::Limit(Box::new(Unfinished { reason: spent.0, ..Unfinished::default() }))
+    }
+}

@@ -1,0 +1,32 @@
+//! Blasts as a reachability graph: a node for each cell, and an edge to each cell that a blast there clears.
+
+use gridproof_models::generic::ReachGraph;
+use gridproof_models::grid::Cell;
+use gridproof_models::limits;
+use gridproof_models::rules::Blast;
+
+use crate::context::{Context, Stop};
+
+pub(crate) fn graph(context: Context, blast: &Blast) -> Result<ReachGraph, Stop> {
+    let (board, field) = (context.game.board, context.game.field(blast)?);
+    if let Some((clears, _)) = blast.stencils() {
+        let area = clears.len().min(board.size().area());
+        limits::within(board.size().area().saturating_mul(area), limits::EDGES, "edges in the graph of blasts")?;
+    }
+    let node = |cell: Cell| cell.index() as u32;
+    let mut graph = ReachGraph { starts: field.from.iter().map(node).collect(), ..ReachGraph::default() };
+    for cell in board.size().cells() {
+        context.budget.tick(cell.index())?;
+        let is_site = field.from.contains(cell) || field.breaks.contains(cell);
+        let (rim, wasted) = if is_site { context.game.footprint(blast, cell)? } else { Default::default() };
+        graph.gains.push(field.gain.get(board, cell));
+        graph.collects.push(rim.into_iter().map(node));
+        graph.wastes.push(wasted.into_iter().map(node));
+        limits::within(
+            graph.collects.items().len() + graph.wastes.items().len(),
+            limits::EDGES,
+            "edges in the graph of blasts",
+        )?;
+    }
+    Ok(graph)
+}

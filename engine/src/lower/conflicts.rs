@@ -1,0 +1,105 @@
+//! A placement's `conflict` as cliques of cells. A line of rooks is one clique, never its pairs.
+
+use gridproof_models::cell_set::CellSet;
+use gridproof_models::expr::Spot;
+use gridproof_models::expr::column::truths;
+use gridproof_models::generic::ConflictGraph;
+use gridproof_models::grid::{Cell, Offset};
+use gridproof_models::limits;
+use gridproof_models::lists::Lists;
+use gridproof_models::play::Sight;
+use gridproof_models::rules::Place;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use crate::context::{Context, Stop};
+
+const WHAT: &str = "conflicts between cells";
+
+/// Cliques of the cells `among`, each in reading order, that hold every pair in conflict.
+pub(crate) fn cliques(context: Context, place: &Place, among: &CellSet) -> Result<Lists<Cell>, Stop> {
+    let (eval, size) = (context.eval(), among.size());
+    let mut lines: IndexSet<Vec<Cell>, FxBuildHasher> = IndexSet::default();
+    let mut line = |cells: &mut dyn Iterator<Item = Cell>| {
+        let mut cells: Vec<Cell> = cells.filter(|&cell| among.contains(cell)).collect();
+        cells.sort_unstable();
+        lines.extend((cells.len() > 1).then_some(cells));
+    };
+    let mut pairs: Vec<[Cell; 2]> = Vec::new();
+    for sight in Sight::all(&place.conflict) {
+        match sight {
+            Sight::Group(groups) => groups.members.iter().for_each(|members| line(&mut members.iter().copied())),
+            Sight::Ray(step, passes) => {
+                // A segment begins at a cell that nothing sees along this step.
+                let passes = truths(eval.board(), passes, &CellSet::full(size).moved(step))?;
+                for first in passes.absent(0..size.area()) {
+                    line(&mut std::iter::successors(Some(first), |&cell| {
+                        size.step(cell, step).filter(|&next| passes.contains(next))
+                    }));
+                }
+            }
+            Sight::Steps(stencil) => {
+                let both_ways = stencil.or(&stencil.reversed());
+                let forward = || both_ways.offsets().filter(|&step| step > Offset::HERE);
+                limits::within(among.len().saturating_mul(forward().count()), 2 * limits::EDGES, WHAT)?;
+                for cell in among.iter() {
+                    let seen =
+                        forward().filter_map(|step| size.step(cell, step)).filter(|&other| among.contains(other));
+                    pairs.extend(seen.map(|other| [cell, other]));
+                }
+            }
+            Sight::Other(set) => {
+                for cell in among.iter() {
+                    context.budget.tick(cell.index())?;
+                    let seen = eval
+                        .members(set, &Spot::at(cell))?
+                        .into_iter()
+                        .filter(|&other| other != cell && among.contains(other));
+                    pairs.extend(seen.map(|other| [cell.min(other), cell.max(other)]));
+                    limits::within(pairs.len(), limits::EDGES, WHAT)?;
+                }
+            }
+        }
+    }
+    pairs.sort_unstable();
+    pairs.dedup();
+    // A cell that stops a ray may still hold a piece, and then a segment stands both with it and without.
+    let shortened: FxHashSet<&[Cell]> = lines.iter().flat_map(|line| [&line[1..], &line[..line.len() - 1]]).collect();
+    let lines = lines.iter().map(Vec::as_slice).filter(|line| !shortened.contains(line));
+    Ok(lines.chain(pairs.iter().map(|pair| &pair[..])).map(|clique| clique.iter().copied()).collect())
+}
+
+/// The conflict graph whose nodes are `cells`, which are in reading order and hold all of `cliques`.
+pub(crate) fn graph(cells: &[Cell], gains: Vec<i64>, cliques: &Lists<Cell>) -> ConflictGraph {
+    let mut nodes = vec![0; cells.last().map_or(0, |last| last.index() + 1)];
+    cells.iter().zip(0..).for_each(|(cell, node)| nodes[cell.index()] = node);
+    ConflictGraph {
+        gains,
+        cliques: cliques.iter().map(|clique| clique.iter().map(|cell| nodes[cell.index()])).collect(),
+    }
+}
+
+/// The same conflicts, with pairs merged greedily into larger cliques, which bound a linear program far better.
+pub(crate) fn merged(cliques: &Lists<Cell>, cells: usize) -> Lists<Cell> {
+    let pairs = || cliques.iter().filter(|clique| clique.len() == 2).map(|pair| (pair[0], pair[1]));
+    let neighbours = Lists::grouped(cells, pairs().flat_map(|(a, b)| [(a.index(), b), (b.index(), a)]));
+    let (mut uncovered, all): (FxHashSet<_>, FxHashSet<_>) = (pairs().collect(), pairs().collect());
+    let mut merged: Lists<Cell> =
+        cliques.iter().filter(|clique| clique.len() > 2).map(|clique| clique.iter().copied()).collect();
+    for (a, b) in pairs() {
+        if !uncovered.contains(&(a, b)) {
+            continue;
+        }
+        let mut clique = vec![a, b];
+        for &other in neighbours[a.index()].iter().rev() {
+            if clique.iter().all(|&member| all.contains(&(member.min(other), member.max(other)))) {
+                clique.push(other);
+            }
+        }
+        clique.sort_unstable();
+        (0..clique.len())
+            .for_each(|i| clique[..i].iter().for_each(|&earlier| _ = uncovered.remove(&(earlier, clique[i]))));
+        merged.push(clique);
+    }
+    merged
+}

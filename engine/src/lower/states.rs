@@ -1,0 +1,120 @@
+//! A walk as a graph of the states that routes can reach.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use gridproof_models::grid::Cell;
+use gridproof_models::limits;
+use gridproof_models::lists::Lists;
+use gridproof_models::outcome::States;
+use gridproof_models::play::{Gauge, Stepper};
+use gridproof_models::rules::Walk;
+use gridproof_models::rules::plan::Space;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use crate::context::{Context, Stop};
+
+const WHAT: &str = "moves in the graph of the walk";
+
+/// The reachable states, and the moves between them. The starts are its first nodes.
+#[derive(Debug)]
+pub(crate) struct StateGraph {
+    pub states: Arc<States>,
+    pub starts: usize,
+    /// The head of each move.
+    pub moves: Lists<u32>,
+    pub ends: Vec<u32>,
+    /// What each start, and then each move, brings to the gathered variables.
+    brought: Vec<i64>,
+    gathered: usize,
+}
+
+impl StateGraph {
+    pub fn explore(context: Context, walk: &Walk, space: &Space) -> Result<Self, Stop> {
+        let (stepper, cells) = (Stepper::new(context.game, walk, space)?, context.game.board.size().area());
+        if let Some(steps) = walk.moves.stencil() {
+            limits::within(stepper.standing_room().saturating_mul(steps.len().min(cells)), limits::EDGES, WHAT)?;
+        }
+        let mut index = Index::new(space.tracked.len(), cells);
+        let (mut moves, mut ends, mut brought, mut heads) = (Lists::default(), Vec::new(), Vec::new(), Vec::new());
+        for cell in stepper.starts()?.iter() {
+            let vars = stepper.open(cell)?;
+            index.node(cell, &stepper.pack(&vars));
+            brought.extend(Gauge::brought(space, &vars, 0));
+        }
+        let starts = index.states.cells.len();
+        while let Some(&cell) = index.states.cells.get(moves.len()) {
+            let node = moves.len();
+            context.budget.tick(node)?;
+            // Without variables the states are the cells, and the board's own limit holds.
+            context.budget.hold(if index.width == 0 { 0 } else { index.states.cells.len() })?;
+            limits::within(moves.items().len(), limits::EDGES, WHAT)?;
+            let vars = stepper.unpack(&index.states.values[node * index.width..]);
+            stepper.moves(cell, &vars, |to, after| {
+                heads.push(index.node(to, &stepper.pack(after)));
+                brought.extend(Gauge::brought(space, after, 1));
+            })?;
+            ends.extend(stepper.may_end(cell, &vars, || Ok(heads.is_empty()))?.then_some(node as u32));
+            moves.push(heads.drain(..));
+        }
+        Ok(Self { states: Arc::new(index.states), starts, moves, ends, brought, gathered: space.gathered.len() })
+    }
+
+    pub fn cell(&self, node: u32) -> Cell {
+        self.states.cells[node as usize]
+    }
+
+    /// What starting at `node` brings.
+    pub fn start_brings(&self, node: u32) -> &[i64] {
+        &self.brought[node as usize * self.gathered..]
+    }
+
+    /// What the move at this place among all moves brings.
+    pub fn move_brings(&self, place: u32) -> &[i64] {
+        &self.brought[(self.starts + place as usize) * self.gathered..]
+    }
+}
+
+/// Numbers the states as they turn up.
+struct Index {
+    states: States,
+    width: usize,
+    /// Where states are cells: one more than each cell's node, or 0.
+    by_cell: Vec<u32>,
+    /// Elsewhere: the nodes, each with half of its hash, so that a miss or a regrowth does not touch `states`.
+    by_hash: HashTable<(u32, u32)>,
+}
+
+impl Index {
+    fn new(width: usize, cells: usize) -> Self {
+        Self {
+            states: States::default(),
+            width,
+            by_cell: vec![0; if width == 0 { cells } else { 0 }],
+            by_hash: HashTable::new(),
+        }
+    }
+
+    #[inline]
+    fn node(&mut self, cell: Cell, values: &[i64]) -> u32 {
+        let (States { cells, values: all }, width) = (&mut self.states, self.width);
+        let next = cells.len() as u32;
+        let node = if let Some(slot) = self.by_cell.get_mut(cell.index()) {
+            *slot = if *slot == 0 { next + 1 } else { *slot };
+            *slot - 1
+        } else {
+            let hash = FxBuildHasher.hash_one((cell, values)) as u32;
+            let spread = |hash: u32| u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26);
+            let is_it = |&(node, other): &(u32, u32)| {
+                other == hash && cells[node as usize] == cell && all[node as usize * width..][..width] == *values
+            };
+            self.by_hash.entry(spread(hash), is_it, |entry| spread(entry.1)).or_insert((next, hash)).get().0
+        };
+        if node == next {
+            cells.push(cell);
+            all.extend_from_slice(values);
+        }
+        node
+    }
+}

@@ -1,0 +1,298 @@
+//! Evaluation of an expression before the placement is known. Whatever does not read it is simply evaluated.
+
+use gridproof_models::expr::arithmetic::{Binary, Sense, Unary};
+use gridproof_models::expr::{Aggregate, Cause, Expr, Fault, Op, Set, SetOp, Shape, Spot};
+use gridproof_models::generic::Literal;
+use gridproof_models::grid::Cell;
+
+use super::formula::{Formula, Sum, Term, among};
+use super::placement::Lowering;
+use crate::context::Stop;
+
+/// The most values that a number may take where each must be looked at: in a product, a quotient, `abs` or `max`.
+const MOST_CASES: usize = 4096;
+
+fn too_many_cases() -> Stop {
+    Stop::unsupported(format!(
+        "an operation other than `+`, `-` or a comparison has over {MOST_CASES} cases that depend on the placement"
+    ))
+}
+
+fn overflow(expr: &Expr, spot: &Spot) -> Stop {
+    Fault::new(Cause::Overflow, expr.span, (!expr.reads.is_global()).then_some(spot.cell)).into()
+}
+
+impl Lowering<'_> {
+    /// A number as a weighted sum of literals, whose range fits in 64 bits.
+    pub fn sum(&mut self, expr: &Expr, spot: &Spot) -> Result<Sum, Stop> {
+        let term = self.term(expr, spot)?;
+        let fits =
+            |sum: &Sum| sum.range().is_some_and(|(least, most)| most.checked_sub(least).is_some() && least > i64::MIN);
+        Some(self.gated(term, &Formula::Known(true))).filter(fits).ok_or_else(|| overflow(expr, spot))
+    }
+
+    pub(super) fn truth(&mut self, expr: &Expr, spot: &Spot) -> Result<Formula, Stop> {
+        Ok(match &*expr.op {
+            _ if !expr.reads.picks => Formula::Known(self.eval.holds(expr, spot)?),
+            Op::Placed => {
+                self.slot(spot.cell).map_or(Formula::Known(false), |slot| Formula::Literal(Literal::of(slot)))
+            }
+            Op::Unary(Unary::Not, a) => !self.truth(a, spot)?,
+            Op::At(frame, a) => self.truth(a, &spot.frame(*frame))?,
+            Op::In(set) => self.contains(set, spot, spot.cell)?,
+            Op::Connected(set) => self.connected(set, spot)?,
+            Op::Binary(op, a, b) if op.compares() => {
+                let (a, b) = (self.term(a, spot)?, self.term(b, spot)?);
+                self.compare(*op, a, b).ok_or_else(|| overflow(expr, spot))?
+            }
+            Op::If(condition, a, b) => match self.truth(condition, spot)? {
+                Formula::Known(holds) => self.truth(if holds { a } else { b }, spot)?,
+                condition => match (self.truth(a, spot)?, self.truth(b, spot)?) {
+                    (a, Formula::Known(false)) => Formula::all([condition, a]),
+                    (Formula::Known(true), b) => Formula::any([condition, b]),
+                    (a, b) => Formula::all([Formula::any([!condition.clone(), a]), Formula::any([condition, b])]),
+                },
+            },
+            _ => {
+                let term = self.term(expr, spot)?;
+                self.compare(Binary::Unequal, term, Term::known(0)).ok_or_else(|| overflow(expr, spot))?
+            }
+        })
+    }
+
+    fn term(&mut self, expr: &Expr, spot: &Spot) -> Result<Term, Stop> {
+        let overflow = || overflow(expr, spot);
+        Ok(match &*expr.op {
+            _ if !expr.reads.picks => Term::known(self.eval.int(expr, spot)?),
+            Op::Pick => self.slot(spot.cell).map_or(Term::known(0), |slot| {
+                let pieces = (0..self.picks.1)
+                    .map(|piece| (self.picks.0 + piece as i64, Formula::Literal(self.holds(slot, piece))));
+                Term::Cases(pieces.chain([(0, Formula::Literal(!Literal::of(slot)))]).collect())
+            }),
+            Op::At(frame, a) => self.term(a, &spot.frame(*frame))?,
+            Op::Unary(op @ (Unary::Abs | Unary::Sqrt), a) => {
+                let a = self.term(a, spot)?;
+                Term::of_cases(
+                    self.cases(a)?.into_iter().filter_map(|(a, when)| Some((op.apply(a).ok()?, when))).collect(),
+                )
+            }
+            Op::Binary(op, a, b) if !op.compares() => {
+                let (a, b) = (self.term(a, spot)?, self.term(b, spot)?);
+                self.combine(*op, a, b)?.ok_or_else(overflow)?
+            }
+            Op::If(condition, a, b) => match self.truth(condition, spot)? {
+                Formula::Known(holds) => self.term(if holds { a } else { b }, spot)?,
+                condition => match (self.term(a, spot)?, self.term(b, spot)?) {
+                    (Term::Cases(a), Term::Cases(b)) => {
+                        let gate = |cases: Vec<(i64, Formula)>, gate: Formula| {
+                            cases.into_iter().map(move |(value, when)| (value, Formula::all([gate.clone(), when])))
+                        };
+                        Term::of_cases(gate(a, condition.clone()).chain(gate(b, !condition)).collect())
+                    }
+                    (a, b) => {
+                        Term::Sum(self.gated(a, &condition).plus(1, &self.gated(b, &!condition)).ok_or_else(overflow)?)
+                    }
+                },
+            },
+            Op::Over(Aggregate::Sum, set, each) => {
+                let mut sum = Sum::default();
+                for (cell, is_member) in self.members(set, spot)? {
+                    let term = self.term(each, &spot.member(cell))?;
+                    sum = sum.plus(1, &self.gated(term, &is_member)).ok_or_else(overflow)?;
+                }
+                Term::Sum(sum)
+            }
+            Op::Over(Aggregate::Best(sense), set, each) => self.best(*sense, set, each, spot)?,
+            _ => Term::of_truth(self.truth(expr, spot)?),
+        })
+    }
+
+    /// `term` where `gate` holds, and 0 elsewhere.
+    fn gated(&mut self, term: Term, gate: &Formula) -> Sum {
+        let cases = match term {
+            Term::Sum(sum) if *gate == Formula::Known(true) => return sum,
+            Term::Sum(sum) => sum
+                .terms
+                .into_iter()
+                .map(|(weight, literal)| (weight, Formula::Literal(literal)))
+                .chain([(sum.constant, Formula::Known(true))])
+                .collect(),
+            Term::Cases(cases) => cases,
+        };
+        let mut sum = Sum::default();
+        for (weight, when) in cases.into_iter().filter(|case| case.0 != 0) {
+            match Formula::all([gate.clone(), when]) {
+                // Only one case can be known to hold.
+                Formula::Known(holds) => sum.constant += if holds { weight } else { 0 },
+                when => sum.terms.push((weight, self.name(when))),
+            }
+        }
+        sum
+    }
+
+    fn cases(&mut self, term: Term) -> Result<Vec<(i64, Formula)>, Stop> {
+        let sum = match term {
+            Term::Cases(cases) => return Ok(cases),
+            Term::Sum(sum) => sum,
+        };
+        let (least, most) =
+            sum.range().filter(|(least, most)| most.abs_diff(*least) < MOST_CASES as u64).ok_or_else(too_many_cases)?;
+        let case = |value| Some((value, self.compare(Binary::Equal, Term::Sum(sum.clone()), Term::known(value))?));
+        (least..=most).map(case).collect::<Option<_>>().ok_or_else(too_many_cases)
+    }
+
+    /// `a op b`; `None` if it overflows.
+    fn combine(&mut self, op: Binary, a: Term, b: Term) -> Result<Option<Term>, Stop> {
+        let always = Formula::Known(true);
+        let is_table = matches!((&a, &b), (Term::Cases(_), Term::Cases(_))) && a.constant().or(b.constant()).is_some();
+        let sum = match (op, a.constant(), b.constant()) {
+            (Binary::Add, ..) if !is_table => self.gated(a, &always).plus(1, &self.gated(b, &always)),
+            (Binary::Subtract, ..) if !is_table => self.gated(a, &always).plus(-1, &self.gated(b, &always)),
+            (Binary::Multiply, Some(factor), _) if !is_table => Sum::default().plus(factor, &self.gated(b, &always)),
+            (Binary::Multiply, _, Some(factor)) if !is_table => Sum::default().plus(factor, &self.gated(a, &always)),
+            _ => {
+                let (a, b) = (self.cases(a)?, self.cases(b)?);
+                if a.len() * b.len() > 4 * MOST_CASES {
+                    return Err(too_many_cases());
+                }
+                // A case that has no value is left out: a rule that guards against it never meets it.
+                let pair = |a: &(i64, Formula), b: &(i64, Formula)| {
+                    Some((op.apply(a.0, b.0).ok()?, Formula::all([a.1.clone(), b.1.clone()])))
+                };
+                return Ok(Some(Term::of_cases(
+                    a.iter().flat_map(|a| b.iter().filter_map(move |b| pair(a, b))).collect(),
+                )));
+            }
+        };
+        Ok(sum.map(Term::Sum))
+    }
+
+    /// `a op b`, for a comparison; `None` if it overflows.
+    fn compare(&mut self, op: Binary, a: Term, b: Term) -> Option<Formula> {
+        if let (Term::Cases(a), Term::Cases(b)) = (&a, &b) {
+            let holds = |a, b| op.apply(a, b) == Ok(1);
+            return Some(match (&a[..], &b[..]) {
+                (_, [(b, Formula::Known(true))]) => among(a, |a| holds(a, *b)),
+                _ => Formula::all(a.iter().map(|(a, when)| Formula::any([!when.clone(), among(b, |b| holds(*a, b))]))),
+            });
+        }
+        let always = Formula::Known(true);
+        let difference = self.gated(a, &always).plus(-1, &self.gated(b, &always))?;
+        let at_most = |sign, limit| difference.at_most(sign, limit).map(Formula::at_most);
+        Some(match op {
+            Binary::AtMost => at_most(1, 0)?,
+            Binary::Less => at_most(1, -1)?,
+            Binary::AtLeast => at_most(-1, 0)?,
+            Binary::Greater => at_most(-1, -1)?,
+            Binary::Equal => Formula::all([at_most(1, 0)?, at_most(-1, 0)?]),
+            _ => Formula::any([at_most(1, -1)?, at_most(-1, -1)?]),
+        })
+    }
+
+    /// A value is the best if some member has it and none has a better.
+    fn best(&mut self, sense: Sense, set: &Set, each: &Expr, spot: &Spot) -> Result<Term, Stop> {
+        let mut offers = Vec::new();
+        for (cell, is_member) in self.members(set, spot)? {
+            let term = self.term(each, &spot.member(cell))?;
+            offers.extend(
+                self.cases(term)?.into_iter().map(|(value, when)| (value, Formula::all([is_member.clone(), when]))),
+            );
+        }
+        let mut cases = self.cases(Term::of_cases(offers))?;
+        if sense == Sense::Max {
+            cases.reverse();
+        }
+        let mut beaten = Formula::Known(false);
+        for (_, when) in &mut cases {
+            let offered = self.brief(when.clone());
+            *when = Formula::all([offered.clone(), !beaten.clone()]);
+            beaten = self.brief(Formula::any([beaten, offered]));
+        }
+        Ok(Term::of_cases(cases))
+    }
+
+    /// The same truth, as a constant or a literal.
+    fn brief(&mut self, formula: Formula) -> Formula {
+        if let Formula::Known(_) = formula { formula } else { Formula::Literal(self.name(formula)) }
+    }
+
+    fn connected(&mut self, set: &Set, spot: &Spot) -> Result<Formula, Stop> {
+        let (members, size) = (self.members(set, spot)?, self.eval.board().size());
+        let node = |cell: Cell| members.binary_search_by_key(&cell, |member| member.0).ok().map(|node| node as u32);
+        let nodes = members.iter().map(|(cell, when)| {
+            let literal = (*when != Formula::Known(true)).then(|| self.name(when.clone()));
+            (literal, size.sides(*cell).filter_map(node).collect())
+        });
+        Ok(Formula::Connected(nodes.collect()))
+    }
+
+    /// The cells that may be in `set`, in reading order, each with the condition that it is.
+    fn members(&mut self, set: &Set, spot: &Spot) -> Result<Vec<(Cell, Formula)>, Stop> {
+        let mut members = match &*set.shape {
+            _ if !set.reads.picks => {
+                return Ok(self.eval.members(set, spot)?.into_iter().map(|cell| (cell, Formula::Known(true))).collect());
+            }
+            Shape::At(frame, set) => return self.members(set, &spot.frame(*frame)),
+            Shape::Ray(steps, passes) if !steps.reads.picks => self.rays(steps, passes, spot)?,
+            Shape::Both(SetOp::Union, a, b) => [self.members(a, spot)?, self.members(b, spot)?].concat(),
+            Shape::Where(within, _) | Shape::Both(_, within, _) => self.members(within, spot)?,
+            Shape::If(_, a, b) => [self.members(a, spot)?, self.members(b, spot)?].concat(),
+            _ => {
+                return Err(Stop::unsupported(
+                    "a radius, a step, `same`, `argmin` or `argmax` cannot depend on the placement like this",
+                ));
+            }
+        };
+        members.sort_by_key(|member| member.0);
+        let mut merged = Vec::new();
+        for same in members.chunk_by(|a, b| a.0 == b.0) {
+            let when = match &*set.shape {
+                Shape::Ray(..) | Shape::Both(SetOp::Union, ..) => {
+                    Formula::any(same.iter().map(|member| member.1.clone()))
+                }
+                _ => self.contains(set, spot, same[0].0)?,
+            };
+            merged.extend((when != Formula::Known(false)).then_some((same[0].0, when)));
+        }
+        Ok(merged)
+    }
+
+    fn rays(&mut self, steps: &Set, passes: &Expr, spot: &Spot) -> Result<Vec<(Cell, Formula)>, Stop> {
+        let (size, mut members) = (self.eval.board().size(), Vec::new());
+        for step in self.eval.steps(steps, spot)?.offsets().filter(|&step| step != -step) {
+            let (mut cell, mut clear) = (spot.cell, Formula::Known(true));
+            while let Some(next) = size.step(cell, step).filter(|_| clear != Formula::Known(false)) {
+                let passes = self.truth(passes, &spot.member(next))?;
+                (cell, clear) = (next, self.brief(Formula::all([clear, passes])));
+                members.push((cell, clear.clone()));
+            }
+        }
+        Ok(members)
+    }
+
+    fn contains(&mut self, set: &Set, spot: &Spot, cell: Cell) -> Result<Formula, Stop> {
+        Ok(match &*set.shape {
+            _ if !set.reads.picks => Formula::Known(self.eval.contains(set, spot, cell)?),
+            Shape::Where(within, test) => match self.contains(within, spot, cell)? {
+                Formula::Known(false) => Formula::Known(false),
+                within => Formula::all([within, self.truth(test, &spot.member(cell))?]),
+            },
+            Shape::Both(op, a, b) => match (op, self.contains(a, spot, cell)?) {
+                (SetOp::Intersection | SetOp::Difference, Formula::Known(false)) => Formula::Known(false),
+                (SetOp::Union, a) => Formula::any([a, self.contains(b, spot, cell)?]),
+                (SetOp::Intersection, a) => Formula::all([a, self.contains(b, spot, cell)?]),
+                (SetOp::Difference, a) => Formula::all([a, !self.contains(b, spot, cell)?]),
+            },
+            Shape::If(condition, a, b) => {
+                let (condition, a, b) =
+                    (self.truth(condition, spot)?, self.contains(a, spot, cell)?, self.contains(b, spot, cell)?);
+                Formula::any([Formula::all([condition.clone(), a]), Formula::all([!condition, b])])
+            }
+            _ => self
+                .members(set, spot)?
+                .into_iter()
+                .find(|member| member.0 == cell)
+                .map_or(Formula::Known(false), |member| member.1),
+        })
+    }
+}
