@@ -1,1 +1,52 @@
-//! x
+//! Write a grid puzzle's rules in a few lines of TOML. gridproof sees which classic graph problem they are, solves
+//! it, and proves the answer.
+//!
+//! ```
+//! use gridproof::{Options, Puzzle, Status};
+//!
+//! let board = Puzzle::builtin("knights")?.board("3\nK0K\nK00\n0KK\n")?;
+//! let outcome = board.solve(&Options::default())?;
+//! assert_eq!(outcome.answer(), Some("2"));
+//! assert_eq!(outcome.status(), Status::Certified);
+//! assert_eq!(board.verify(&outcome.to_json())?, Status::Certified);
+//! # Ok::<(), gridproof::Error>(())
+//! ```
+//!
+//! A [`Puzzle`] reads a [`Board`], and a board is solved to an [`Outcome`]. The [`generic`] models take any petgraph
+//! graph, and know no grid.
+
+mod catalogue;
+#[doc(hidden)]
+pub mod cli;
+mod draw;
+mod files;
+mod outcome;
+mod puzzle;
+mod read;
+mod saved;
+mod workbook;
+
+pub use gridproof_engine::{Backend, Options};
+pub use gridproof_models::error::{Error, ErrorKind, Result};
+pub use gridproof_models::outcome::Status;
+pub use outcome::{Comparison, Outcome};
+pub use puzzle::{Board, Puzzle};
+
+/// The generic models that puzzles are lowered to, on their own.
+///
+/// ```
+/// use gridproof::Options;
+/// use gridproof::generic::{ConflictGraph, best_packing, petgraph::graph::UnGraph};
+///
+/// let path = UnGraph::<(), ()>::from_edges([(0, 1), (1, 2), (2, 3), (3, 4)]);
+/// let best = best_packing(&ConflictGraph::from_graph(&path, |_| 1), &Options::default())?;
+/// assert_eq!(best.nodes, [0, 2, 4]);
+/// # Ok::<(), gridproof::Error>(())
+/// ```
+pub mod generic {
+    pub use gridproof_engine::graph::{Firing, Packing, Path, best_firing, best_packing, best_path};
+    pub use gridproof_engine::linear::{Assignment, maximise};
+    pub use gridproof_models::expr::arithmetic::Sense;
+    pub use gridproof_models::generic::{ConflictGraph, Effect, LinearModel, Literal, PathGraph, ReachGraph};
+    pub use petgraph;
+}

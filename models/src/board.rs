@@ -90,6 +90,12 @@ impl Faces {
         }
     }
 
+    /// The same faces, with `cells` also of `kind`.
+    pub fn with(&self, kind: Kind, cells: &CellSet) -> Self {
+        let face = |cell| self.palette[self.code(cell)];
+        cells.size().cells().map(|cell| if cells.contains(cell) { face(cell).with(kind) } else { face(cell) }).collect()
+    }
+
     /// Fills `out` with what `table` holds for the faces of the cells from `first` on.
     #[inline]
     pub fn look_up<T: Copy>(&self, table: &[T], first: Cell, out: &mut [T]) {

@@ -230,7 +230,12 @@ impl Lowering<'_> {
     fn members(&mut self, set: &Set, spot: &Spot) -> Result<Vec<(Cell, Formula)>, Stop> {
         let mut members = match &*set.shape {
             _ if !set.reads.picks => {
-                return Ok(self.eval.members(set, spot)?.into_iter().map(|cell| (cell, Formula::Known(true))).collect());
+                return Ok(self
+                    .eval
+                    .members(set, spot)?
+                    .into_iter()
+                    .map(|cell| (cell, Formula::Known(true)))
+                    .collect());
             }
             Shape::At(frame, set) => return self.members(set, &spot.frame(*frame)),
             Shape::Ray(steps, passes) if !steps.reads.picks => self.rays(steps, passes, spot)?,

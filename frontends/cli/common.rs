@@ -1,0 +1,167 @@
+//! The arguments that several commands share, and the ways they all talk.
+
+use std::fmt::Display;
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gridproof_engine::{Backend, Options};
+use gridproof_models::error::{Error, Result, printable};
+use gridproof_models::grid::Area;
+use gridproof_models::limits;
+use gridproof_models::rules::Example;
+
+use crate::files;
+use crate::puzzle::{self, Board, Puzzle};
+use crate::read::Reading;
+use crate::workbook::Borders;
+
+/// Says something on standard error. If that is closed, there is nobody to tell.
+pub(super) fn tell(topic: &str, what: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{topic}: {}", printable(&what.to_string()));
+}
+
+/// Prints a picture, in colour only where that is wanted.
+pub(super) fn print_picture(picture: &str) -> Result<()> {
+    let is_plain = anstream::AutoStream::choice(&std::io::stdout()) == anstream::ColorChoice::Never;
+    files::print(|out| {
+        if is_plain { write!(out, "{}", anstream::adapter::strip_str(picture)) } else { write!(out, "{picture}") }
+    })
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or_else(|| "expected a number of seconds, such as 2 or 0.5".into())
+}
+
+pub(super) fn backends() -> impl TypedValueParser<Value = Backend> {
+    PossibleValuesParser::new(Backend::ALL.iter().map(|backend| backend.name())).try_map(|name| name.parse::<Backend>())
+}
+
+fn borders() -> impl TypedValueParser<Value = Borders> {
+    PossibleValuesParser::new(["thick", "thin", "none"]).map(|name| match name.as_str() {
+        "thick" => Borders::Thick,
+        "thin" => Borders::Thin,
+        _ => Borders::None,
+    })
+}
+
+/// Which rules.
+#[derive(Args, Clone)]
+pub(super) struct PuzzleArgs {
+    /// A name from `gridproof list`, or the path of a rules file
+    pub puzzle: String,
+    /// Override a parameter (k=2) or any key of the rules (walk.end=bottom_right)
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+}
+
+impl PuzzleArgs {
+    pub fn load(&self) -> Result<Puzzle> {
+        Puzzle::of(puzzle::source(&self.puzzle, Path::new(""))?, &self.set)
+    }
+}
+
+/// How to read the board.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Reading the board")]
+pub(super) struct ReadArgs {
+    /// Read a count, and then that many boards
+    #[arg(long)]
+    cases: bool,
+    /// Add a wall, such as 'right L2:L11' or 'below P4:S4'
+    #[arg(long, value_name = "WALL")]
+    wall: Vec<String>,
+    /// The sheet of a workbook, by name or number
+    #[arg(long)]
+    sheet: Option<String>,
+    /// The cells of the table, such as A1:T20
+    #[arg(long)]
+    range: Option<Area>,
+    /// Which borders of a workbook are walls
+    #[arg(long, value_parser = borders(), default_value = "thick")]
+    borders: Borders,
+}
+
+impl ReadArgs {
+    pub fn file(&self, puzzle: &Puzzle, path: &Path) -> Result<Vec<Board>> {
+        if path == Path::new("-") && std::io::stdin().is_terminal() {
+            tell("note", "reading the board from the keyboard; end it with Ctrl-D, or give a file or --example");
+        }
+        self.bytes(puzzle, &files::name(path), &files::read(path, limits::INPUT_BYTES)?)
+    }
+
+    pub fn bytes(&self, puzzle: &Puzzle, name: &str, bytes: &[u8]) -> Result<Vec<Board>> {
+        let reading = Reading {
+            cases: self.cases,
+            walls: self.wall.clone(),
+            sheet: self.sheet.clone(),
+            range: self.range,
+            borders: self.borders,
+        };
+        let (boards, notes) = puzzle.read(name, bytes, &reading)?;
+        notes.iter().for_each(|note| tell("note", note));
+        Ok(boards)
+    }
+}
+
+/// Which rules, and which boards.
+#[derive(Args, Clone)]
+pub(super) struct BoardArgs {
+    #[command(flatten)]
+    pub puzzle: PuzzleArgs,
+    /// The board: text, CSV, .xlsx, .xls or .ods. Standard input if absent or -
+    pub input: Option<PathBuf>,
+    /// Take the first example of the rules file as the board
+    #[arg(long, conflicts_with = "input")]
+    example: bool,
+    #[command(flatten)]
+    pub read: ReadArgs,
+}
+
+impl BoardArgs {
+    pub fn load(&self) -> Result<Vec<Board>> {
+        let puzzle = self.puzzle.load()?;
+        if !self.example {
+            return self.read.file(&puzzle, self.input.as_deref().unwrap_or(Path::new("-")));
+        }
+        self.read.bytes(&puzzle, "example 1", examples(&puzzle)?[0].input.as_bytes())
+    }
+}
+
+/// The examples of a puzzle, which must have some.
+pub(super) fn examples(puzzle: &Puzzle) -> Result<&[Example]> {
+    match &puzzle.rules.examples[..] {
+        [] => Err(Error::input(format!("{} has no [[example]]", puzzle.rules.sources[0].name))),
+        examples => Ok(examples),
+    }
+}
+
+/// When to give up.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Limits")]
+pub(super) struct LimitArgs {
+    /// Stop searching a board after this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Stop searching a board after this many states
+    #[arg(long, value_name = "N", default_value_t = limits::STATES)]
+    state_limit: usize,
+}
+
+impl LimitArgs {
+    /// The options, with a time limit of `patience` unless one is given.
+    pub fn options(&self, patience: Option<Duration>) -> Options {
+        self.time_limit
+            .or(patience)
+            .into_iter()
+            .fold(Options::default().state_limit(self.state_limit), Options::time_limit)
+    }
+}
+
+/// What stands before the answer of the board with this place in its file.
+pub(super) fn prefix(board: &Board, index: usize) -> String {
+    board.rules.layout.cases.as_deref().unwrap_or_default().replace("{case}", &(index + 1).to_string())
+}

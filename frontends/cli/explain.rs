@@ -1,0 +1,134 @@
+//! `gridproof explain`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use gridproof_engine::{Backend, Options, Reason};
+use gridproof_models::board::Kind;
+use gridproof_models::error::{Result, counted, printable};
+use gridproof_models::outcome::{Certificate, Finding};
+use gridproof_models::rules::Verb;
+use indexmap::IndexMap;
+
+use super::Exit;
+use super::common::{self, BoardArgs, LimitArgs};
+use crate::draw::Scene;
+use crate::files;
+use crate::outcome::Outcome;
+use crate::puzzle::Board;
+
+/// How long the search may take, unless the user says.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Args)]
+pub(super) struct Explain {
+    /// The back end to explain
+    #[arg(long, value_parser = common::backends(), default_value = "auto")]
+    backend: Backend,
+    /// Also draw the first board, as it was read, into a file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    boards: BoardArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+type Lines = Vec<(&'static str, String)>;
+
+impl Explain {
+    pub fn run(&self) -> Result<Exit> {
+        let (boards, options) = (self.boards.load()?, self.limits.options(Some(PATIENCE)).backend(self.backend));
+        if let Some((path, board)) = self.svg.as_ref().zip(boards.first()) {
+            files::write(path, Scene::bare(board).to_svg().as_bytes())?;
+        }
+        for (index, board) in boards.iter().enumerate() {
+            // The board is drawn before it is solved: when solving fails, it is what shows why.
+            let gap = if index > 0 { "\n" } else { "" };
+            common::print_picture(&format!("{gap}{}\n{}\n", format(&contents(board)), Scene::bare(board).to_text()))?;
+            let outcome = board.solve(&options)?;
+            let text = format(&[method(&outcome), contradiction(&outcome, &options)].concat());
+            files::print(|out| out.write_all(text.as_bytes()))?;
+        }
+        Ok(Exit::Done)
+    }
+}
+
+fn format(lines: &Lines) -> String {
+    let line = |(topic, text): &(&str, String)| {
+        format!("{topic:13} {}\n", printable(text).replace('\n', &format!("\n{:14}", "")))
+    };
+    lines.iter().map(line).collect()
+}
+
+fn contents(Board { rules, board }: &Board) -> Lines {
+    let mut parts = vec![format!("{} ({})", board.size(), board.area()), counted(board.walls().count(), "wall")];
+    let of_kind = |kind: usize| board.size().cells().filter(|&cell| board.face(cell).is(Kind(kind as u8))).count();
+    parts.extend(rules.kinds.iter().enumerate().map(|(kind, name)| format!("{} {name}", of_kind(kind))));
+    parts.extend(rules.params.iter().zip(board.params()).map(|(param, value)| format!("{} = {value}", param.name)));
+    vec![("puzzle", rules.about.clone()), ("board", parts.join(", "))]
+}
+
+fn method(outcome: &Outcome) -> Lines {
+    let (report, game) = (&outcome.report, outcome.board.game());
+    let mut lines: Lines = report.notes.remarks.iter().cloned().collect();
+    let sizes: Vec<String> = report.notes.sizes.iter().map(|(what, size)| format!("{size} {what}")).collect();
+    lines.extend((!sizes.is_empty()).then(|| ("size", sizes.join(", "))));
+    let proof = |finding: &Finding| match &finding.certificate {
+        Some(Certificate::Cover(cover)) => {
+            format!("a cover by {} of equal value", counted(cover.cliques.len(), "clique"))
+        }
+        Some(Certificate::FirstLoss { .. }) => {
+            "the plan meets the bound: all gain, less the least that a first blast wastes".into()
+        }
+        Some(Certificate::Labels { order, .. }) if !order.is_empty() => "an order of the states, and a recount".into(),
+        Some(_) => "labels that no move improves".into(),
+        None => "none, so it is the solver's word".into(),
+    };
+    let findings = report.claim.replies.findings().iter().take(8);
+    lines.extend(findings.map(|finding| {
+        ("query", format!("{}: {}; proof: {}", game.describe(finding.ask), finding.value, proof(finding)))
+    }));
+    lines.extend(outcome.answer().map(|answer| ("answer", answer.to_owned())));
+    lines.push((
+        "status",
+        outcome.shortfall().map_or(report.status.to_string(), |shortfall| format!("bounded: {shortfall}")),
+    ));
+    lines
+}
+
+/// For a placement with no solution, the requirements that contradict each other.
+fn contradiction(outcome: &Outcome, options: &Options) -> Lines {
+    let (game, findings) = (outcome.board.game(), outcome.report.claim.replies.findings());
+    let is_unsolvable = outcome.answer().is_some() && findings.iter().all(|finding| finding.solution.is_none());
+    let (Verb::Place(place), true) = (&game.verb, is_unsolvable) else { return Vec::new() };
+    let reasons = match gridproof_engine::contradiction(&game, options) {
+        Ok(Some(reasons)) => reasons,
+        Ok(None) => return Vec::new(),
+        Err(error) => return vec![("contradiction", format!("none was isolated: {}", error.message()))],
+    };
+    let (mut required, mut conflicts): (IndexMap<usize, Vec<String>>, _) = (IndexMap::new(), Vec::new());
+    for reason in reasons {
+        match reason {
+            Reason::Requirement(index, cell) => required.entry(index).or_default().push(game.board.name(cell)),
+            Reason::Conflict(cells) => conflicts.push(format!(
+                "`conflict` among {}",
+                cells.iter().map(|&cell| game.board.name(cell)).collect::<Vec<_>>().join(" ")
+            )),
+        }
+    }
+    let required = required.iter().map(|(&index, cells)| match &place.require[index] {
+        requirement if requirement.reads.is_global() => format!("`{}`", game.rules.text(requirement.span)),
+        requirement => format!("`{}` at {}", game.rules.text(requirement.span), cells.join(" ")),
+    });
+    vec![(
+        "contradiction",
+        ["these cannot all hold:".to_owned()]
+            .into_iter()
+            .chain(required)
+            .chain(conflicts)
+            .collect::<Vec<_>>()
+            .join("\n"),
+    )]
+}

@@ -1,0 +1,94 @@
+//! The command line. Standard output holds the answer alone; notes and progress go to standard error.
+
+mod catalogue;
+mod check;
+mod common;
+mod explain;
+mod solve;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use gridproof_models::error::{ErrorKind, Result};
+
+use crate::files;
+
+/// Solves grid puzzles from a few lines of rules, and proves the answer.
+#[derive(Parser)]
+#[command(name = "gridproof", version, after_help = EXITS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXITS: &str = "\
+Exit status:
+  0  answered, agreed, verified
+  1  back ends disagree, the referee rejects a result, a second solution or a failing board was found
+  2  bad usage, rules or input, or input past a size limit
+  3  a time or state limit was reached
+
+Try: gridproof solve knights --example --show";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the answer
+    Solve(solve::Solve),
+    /// Run every back end that fits, side by side
+    Check(check::Check),
+    /// Put a saved --json result before the referee
+    Verify(verify::Verify),
+    /// Show the board as it was read, and which model and algorithm solve it
+    Explain(explain::Explain),
+    /// List the puzzles of the catalogue
+    List,
+    /// Print a puzzle's rules file, to copy and edit
+    Rules {
+        /// A name from `gridproof list`, or the path of a rules file
+        puzzle: String,
+    },
+    /// Print a script that completes gridproof's commands in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// How a command ended. The number is its exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Done = 0,
+    Found = 1,
+    Refused = 2,
+    Bounded = 3,
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let exit = run(Cli::parse().command).unwrap_or_else(|error| {
+        common::tell("error", &error);
+        match error.kind() {
+            ErrorKind::Rejected => Exit::Found,
+            ErrorKind::Limit => Exit::Bounded,
+            _ => Exit::Refused,
+        }
+    });
+    ExitCode::from(exit as u8)
+}
+
+fn run(command: Command) -> Result<Exit> {
+    match command {
+        Command::Solve(solve) => solve.run(),
+        Command::Check(check) => check.run(),
+        Command::Verify(verify) => verify.run(),
+        Command::Explain(explain) => explain.run(),
+        Command::List => catalogue::list(),
+        Command::Rules { puzzle } => catalogue::rules(&puzzle),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "gridproof", &mut script);
+            files::print(|out| out.write_all(&script)).map(|()| Exit::Done)
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! `gridproof solve`.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use gridproof_engine::{Backend, Options, Progress, Rival};
+use gridproof_models::error::{Result, printable};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Exit;
+use super::common::{self, BoardArgs, LimitArgs, tell};
+use crate::draw::Scene;
+use crate::files;
+use crate::outcome::Outcome;
+use crate::saved::Saved;
+
+#[derive(Args)]
+pub(super) struct Solve {
+    /// How to solve
+    #[arg(long, value_parser = common::backends(), default_value = "auto")]
+    backend: Backend,
+    /// Print the whole result, with its solution and certificate: one object a board
+    #[arg(long)]
+    json: bool,
+    /// Draw the solution after the answer
+    #[arg(long, conflicts_with = "json")]
+    show: bool,
+    /// Draw the solution into a file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Also find out whether the best solution is the only one; exit 1 if it is not
+    #[arg(long)]
+    unique: bool,
+    #[command(flatten)]
+    boards: BoardArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl Solve {
+    pub fn run(&self) -> Result<Exit> {
+        let start = Instant::now();
+        let boards = self.boards.load()?;
+        let read = start.elapsed() / boards.len().max(1) as u32;
+        let (options, spinner) = watched(self.limits.options(None).backend(self.backend));
+        // Nothing is printed until every board is answered, so that an error leaves standard output empty.
+        let (mut text, mut exit) = (String::new(), Exit::Done);
+        for (index, board) in boards.iter().enumerate() {
+            let subject = if boards.len() > 1 { format!("board {}: ", index + 1) } else { String::new() };
+            let outcome = board
+                .solve(&options)
+                .map_err(|error| if boards.len() > 1 { error.about(&format!("board {}", index + 1)) } else { error })?;
+            let asks_unique = self.unique && outcome.answer().is_some();
+            let rival =
+                if asks_unique { gridproof_engine::rival(&board.game(), &outcome.report, &options)? } else { None };
+            spinner.suspend(|| exit = exit.max(report(&outcome, asks_unique, rival.as_ref(), &subject, self.show)));
+            let prefix = common::prefix(board, index);
+            if self.json {
+                let mut saved = Saved::of(&outcome, read).prefixed(&prefix);
+                saved.unique = asks_unique.then_some(rival.is_none() && has_solution(&outcome));
+                text += &(serde_json::to_string(&saved).expect("a result has only text for keys") + "\n");
+            } else if let Some(answer) = outcome.answer() {
+                text += &printable(&format!("{prefix}{answer}\n"));
+            }
+            if self.show {
+                text += &format!("\n{}", Scene::of(&outcome, rival.as_ref()).to_text());
+            }
+            if let Some(path) = &self.svg {
+                files::write(
+                    &numbered(path, (boards.len() > 1).then_some(index + 1)),
+                    Scene::of(&outcome, rival.as_ref()).to_svg().as_bytes(),
+                )?;
+            }
+            // Later answers would stand in the place of the one that is missing.
+            if outcome.answer().is_none() && !self.json {
+                break;
+            }
+        }
+        spinner.finish_and_clear();
+        if self.show { common::print_picture(&text) } else { files::print(|out| out.write_all(text.as_bytes())) }
+            .map(|()| exit)
+    }
+}
+
+fn has_solution(outcome: &Outcome) -> bool {
+    outcome.report.claim.replies.findings().iter().any(|finding| finding.solution.is_some())
+}
+
+/// Says on standard error what the answer does not.
+fn report(outcome: &Outcome, asks_unique: bool, rival: Option<&Rival>, subject: &str, is_shown: bool) -> Exit {
+    if let Some(shortfall) = outcome.shortfall() {
+        tell("bounded", format!("{subject}{shortfall}"));
+        return Exit::Bounded;
+    }
+    if let Some((_, remark)) = outcome.report.notes.remarks.iter().find(|remark| remark.0 == "build") {
+        tell("note", remark);
+    }
+    match rival {
+        Some(rival) => {
+            let picture = if is_shown {
+                String::new()
+            } else {
+                format!("\n{}", anstream::adapter::strip_str(&Scene::of(outcome, Some(rival)).to_text()))
+            };
+            tell(
+                "not unique",
+                format!(
+                    "{subject}`{}` has a second solution{}",
+                    outcome.board.game().describe(rival.ask),
+                    picture.trim_end()
+                ),
+            );
+            return Exit::Found;
+        }
+        None if asks_unique && has_solution(outcome) => {
+            tell("unique", format!("{subject}the solution is the only one"))
+        }
+        None if asks_unique => tell("note", format!("{subject}there is no solution to be unique")),
+        None => {}
+    }
+    Exit::Done
+}
+
+/// `picture.svg`, or for the second of several boards `picture-2.svg`.
+fn numbered(path: &Path, number: Option<usize>) -> PathBuf {
+    let Some(number) = number else { return path.to_owned() };
+    let name = format!("{}-{number}", path.file_stem().unwrap_or_default().to_string_lossy());
+    path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
+}
+
+/// Makes Ctrl-C end the search with what it has, and shows a search that takes long on a terminal.
+fn watched(options: Options) -> (Options, ProgressBar) {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    let flag = interrupted.clone();
+    // A second Ctrl-C does not wait. Without a handler the first does not either, which is no reason to refuse.
+    let _ = ctrlc::set_handler(move || {
+        if flag.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    });
+    let options = options.interrupt(interrupted);
+    if !std::io::stderr().is_terminal() {
+        return (options, ProgressBar::hidden());
+    }
+    let style = ProgressStyle::with_template("{spinner} {elapsed} {msg}").expect("the template is well formed");
+    let spinner = ProgressBar::hidden()
+        .with_style(style)
+        .with_message("solving")
+        .with_finish(indicatif::ProgressFinish::AndClear);
+    let (late, told) = (spinner.downgrade(), spinner.downgrade());
+    std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_millis(500));
+        if let Some(spinner) = late.upgrade().filter(|spinner| !spinner.is_finished()) {
+            spinner.set_draw_target(indicatif::ProgressDrawTarget::stderr());
+            spinner.enable_steady_tick(Duration::from_millis(100));
+        }
+    });
+    let report = move |Progress { best, bound }| {
+        let parts = [best.map(|best| format!("so far {best}")), bound.map(|bound| format!("bound {bound}"))];
+        told.upgrade()
+            .into_iter()
+            .for_each(|spinner| spinner.set_message(parts.iter().flatten().cloned().collect::<Vec<_>>().join(", ")));
+    };
+    (options.progress(report), spinner)
+}

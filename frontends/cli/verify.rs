@@ -1,0 +1,51 @@
+//! `gridproof verify`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use gridproof_models::error::{Error, ErrorKind, Result, counted};
+use gridproof_models::limits;
+use gridproof_models::outcome::Status;
+
+use super::Exit;
+use super::common::{self, PuzzleArgs, ReadArgs};
+use crate::{files, read, saved};
+
+#[derive(Args)]
+pub(super) struct Verify {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    /// The board, or - for standard input
+    input: PathBuf,
+    /// What `solve --json` printed for it, or - for standard input
+    result: PathBuf,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl Verify {
+    pub fn run(&self) -> Result<Exit> {
+        let boards = self.read.file(&self.puzzle.load()?, &self.input)?;
+        let name = files::name(&self.result);
+        let results = saved::parse(&name, &read::decode(&files::read(&self.result, limits::INPUT_BYTES)?))?;
+        if results.len() != boards.len() {
+            let kind = if results.is_empty() { ErrorKind::Input } else { ErrorKind::Rejected };
+            return Err(Error::new(
+                kind,
+                format!("{name} holds {}, for {}", counted(results.len(), "result"), counted(boards.len(), "board")),
+            ));
+        }
+        let mut text = String::new();
+        for (index, (board, result)) in boards.iter().zip(results).enumerate() {
+            let status = result.unprefixed(&common::prefix(board, index)).verify(board);
+            text += match status
+                .map_err(|error| if boards.len() > 1 { error.about(&format!("board {}", index + 1)) } else { error })?
+            {
+                Status::Certified => "certified: the solution stands, and so does the proof that none is better\n",
+                Status::Solved => "solved: the solution stands; that none is better is not proved\n",
+                _ => "bounded: the best so far stands; there is no answer\n",
+            };
+        }
+        files::print(|out| out.write_all(text.as_bytes())).map(|()| Exit::Done)
+    }
+}

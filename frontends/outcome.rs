@@ -1,0 +1,79 @@
+//! What solving a board gives.
+
+use std::time::Duration;
+
+use gridproof_engine::{Backend, Options, Report, Trial};
+use gridproof_models::error::Error;
+use gridproof_models::outcome::{Status, Unfinished};
+
+use crate::puzzle::Board;
+use crate::saved::Saved;
+
+/// A result that the referee has passed.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub(crate) board: Board,
+    pub(crate) report: Report,
+}
+
+impl Outcome {
+    /// The text of the answer; `None` if a limit was reached first.
+    pub fn answer(&self) -> Option<&str> {
+        self.report.claim.answer.as_deref().ok()
+    }
+
+    /// How far the answer can be trusted.
+    pub fn status(&self) -> Status {
+        self.report.status
+    }
+
+    /// The whole result, with its solutions and certificates, as `--json` prints it.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(&Saved::of(self, Duration::ZERO)).expect("a result has only text for keys")
+    }
+
+    /// Where the search stood, in a sentence, if it reached a limit.
+    pub(crate) fn shortfall(&self) -> Option<String> {
+        let Unfinished { ask, reason, best, bound, .. } = self.report.claim.answer.as_ref().err()?;
+        let query = ask.map(|ask| &self.board.rules.queries[ask.query]);
+        let best = match (best, query.is_some_and(|query| query.tally.is_some())) {
+            (Some(found), true) => format!("{found} solutions so far"),
+            (Some(best), false) => format!("the best so far is {best}"),
+            (None, _) => "no solution so far".into(),
+        };
+        let subject =
+            query.map_or(String::new(), |query| format!(" in `{}`", self.board.rules.text(query.syntax.span)));
+        Some(format!(
+            "{reason}{subject}: {best}{}",
+            bound.map_or(String::new(), |bound| format!(", and the bound is {bound}"))
+        ))
+    }
+}
+
+/// What several back ends made of one board.
+#[derive(Debug)]
+pub struct Comparison {
+    pub(crate) trials: Vec<Trial>,
+    agree: bool,
+}
+
+impl Comparison {
+    pub(crate) fn of(board: &Board, backends: &[Backend], options: &Options) -> Self {
+        let game = board.game();
+        let trials = gridproof_engine::cross_check(&game, backends, options);
+        Self { agree: gridproof_engine::agree(&game, &trials), trials }
+    }
+
+    /// Whether the referee rejected nothing, and all back ends that reached a verdict reached the same.
+    pub fn agree(&self) -> bool {
+        self.agree
+    }
+
+    /// Each back end that reached a verdict, with its answer or its error.
+    pub fn verdicts(&self) -> impl Iterator<Item = (Backend, Result<&str, &Error>)> {
+        let decided = self.trials.iter().filter(|trial| !trial.abstains());
+        decided.map(|trial| {
+            (trial.backend, trial.result.as_ref().map(|report| report.claim.answer.as_deref().unwrap_or_default()))
+        })
+    }
+}

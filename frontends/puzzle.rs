@@ -1,0 +1,166 @@
+//! Puzzles and their boards.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use gridproof_engine::{Backend, Options};
+use gridproof_models::error::{Error, ErrorKind, Result, quoted};
+use gridproof_models::outcome::Status;
+use gridproof_models::play::Game;
+use gridproof_models::rules::{Rules, Source};
+use gridproof_models::{board, limits};
+
+use crate::outcome::{Comparison, Outcome};
+use crate::read::{self, Reading};
+use crate::{catalogue, files, saved};
+
+/// A puzzle's rules, checked and compiled. Cloning it is cheap.
+#[derive(Clone, Debug)]
+pub struct Puzzle {
+    pub(crate) rules: Arc<Rules>,
+}
+
+impl Puzzle {
+    /// The names of the puzzles in the catalogue.
+    pub fn catalogue() -> Vec<String> {
+        catalogue::all().map(|(name, _)| name).collect()
+    }
+
+    /// The puzzle of this name in the catalogue.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn builtin(name: &str) -> Result<Self> {
+        Self::of(catalogue::find(name).ok_or_else(|| unknown(name))?, &[])
+    }
+
+    /// The puzzle that a rules file with this text states.
+    ///
+    /// # Errors
+    /// If the rules are malformed.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        Self::of(Source { name: "rules".into(), text: read::decode(text.as_bytes()).into_owned() }, &[])
+    }
+
+    /// A puzzle as the command line names it: by catalogue name or path, with `KEY=VALUE` overrides as for `--set`.
+    ///
+    /// # Errors
+    /// If there is no such puzzle, or its rules or an override are malformed.
+    pub fn load(name_or_path: &str, overrides: &[&str]) -> Result<Self> {
+        Self::of(
+            source(name_or_path, Path::new(""))?,
+            &overrides.iter().map(|&setting| setting.to_owned()).collect::<Vec<_>>(),
+        )
+    }
+
+    pub(crate) fn of(rules: Source, overrides: &[String]) -> Result<Self> {
+        let resolve =
+            |name: &str, child: &Source| source(name, Path::new(&child.name).parent().unwrap_or(Path::new("")));
+        Ok(Self { rules: Arc::new(Rules::load(rules, overrides, &resolve)?) })
+    }
+
+    /// What the puzzle is, in a sentence.
+    pub fn about(&self) -> &str {
+        &self.rules.about
+    }
+
+    /// The one board in a text, or in the bytes of a text or a workbook.
+    ///
+    /// # Errors
+    /// If the input is malformed, fails `valid`, or holds several boards.
+    pub fn board(&self, input: impl AsRef<[u8]>) -> Result<Board> {
+        match <[Board; 1]>::try_from(self.boards(input)?) {
+            Ok([board]) => Ok(board),
+            Err(boards) => Err(Error::input(format!("the input holds {} boards; expected one", boards.len()))),
+        }
+    }
+
+    /// Every board in the input: several, if the rules have `input.cases`.
+    ///
+    /// # Errors
+    /// If the input is malformed, or a board fails `valid`.
+    pub fn boards(&self, input: impl AsRef<[u8]>) -> Result<Vec<Board>> {
+        Ok(self.read("input", input.as_ref(), &Reading::default())?.0)
+    }
+
+    /// The boards in the file called `name`, and what its reader should be told.
+    pub(crate) fn read(&self, name: &str, bytes: &[u8], reading: &Reading) -> Result<(Vec<Board>, Vec<String>)> {
+        let (boards, notes) = read::boards(&self.rules, name, bytes, reading)?;
+        Ok((boards.into_iter().map(|board| self.holding(board)).collect(), notes))
+    }
+
+    /// A board that was made for these rules.
+    pub(crate) fn holding(&self, board: board::Board) -> Board {
+        Board { rules: self.rules.clone(), board: Arc::new(board) }
+    }
+}
+
+fn unknown(name: &str) -> Error {
+    let error =
+        Error::new(ErrorKind::Rules, format!("{} is neither a puzzle of the catalogue nor a file", quoted(name)));
+    error.help("`gridproof list` shows the catalogue").suggest(name, catalogue::all().map(|(name, _)| name))
+}
+
+/// The rules called `name`: the catalogue's, or else a file's, looked for from `folder`.
+pub(crate) fn source(name: &str, folder: &Path) -> Result<Source> {
+    if let Some(source) = catalogue::find(name) {
+        return Ok(source);
+    }
+    let path = folder.join(name);
+    let path = [path.with_added_extension("toml"), path]
+        .into_iter()
+        .rfind(|path| path.exists())
+        .ok_or_else(|| unknown(name))?;
+    Ok(Source {
+        name: path.display().to_string(),
+        text: read::decode(&files::read(&path, limits::RULES_BYTES)?).into_owned(),
+    })
+}
+
+/// A board of a puzzle. Cloning it is cheap.
+#[derive(Clone, Debug)]
+pub struct Board {
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) board: Arc<board::Board>,
+}
+
+impl Board {
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.board.rows()
+    }
+
+    /// The number of columns.
+    pub fn cols(&self) -> usize {
+        self.board.cols()
+    }
+
+    /// Solves the board, and puts the result before the referee.
+    ///
+    /// # Errors
+    /// If the rules have no value on this board, the back end cannot express them, or the referee rejects the result.
+    /// Reaching a limit is no error: the outcome is then [`Status::Bounded`].
+    pub fn solve(&self, options: &Options) -> Result<Outcome> {
+        Ok(Outcome { board: self.clone(), report: gridproof_engine::solve(&self.game(), options)? })
+    }
+
+    /// Solves the board with every back end, each within the limits of `options`.
+    pub fn cross_check(&self, options: &Options) -> Comparison {
+        Comparison::of(self, Backend::ALL, options)
+    }
+
+    /// Puts a saved result before the referee, and returns its status.
+    ///
+    /// # Errors
+    /// [`ErrorKind::Rejected`] if the result does not stand, and [`ErrorKind::Input`] if it is no result at all.
+    pub fn verify(&self, json: &str) -> Result<Status> {
+        match <[_; 1]>::try_from(saved::parse("result", json)?) {
+            Ok([saved]) => saved.verify(self),
+            Err(results) => Err(Error::input(format!("the text holds {} results; expected one", results.len()))),
+        }
+    }
+
+    pub(crate) fn game(&self) -> Game<'_> {
+        Game::new(&self.rules, &self.board)
+    }
+}

@@ -1,0 +1,192 @@
+//! From a saved result back to a claim, for the referee.
+
+use std::sync::Arc;
+
+use gridproof_models::cell_set::CellSet;
+use gridproof_models::error::{Error, ErrorKind, Result, quoted};
+use gridproof_models::expr::column::Lane;
+use gridproof_models::grid::Cell;
+use gridproof_models::outcome::{
+    self, Ask, CellLabels, Claim, Cover, Finding, Label, Placement, Run, States, Status, Unfinished, Value,
+};
+use gridproof_models::play::Game;
+use gridproof_models::referee;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::store::{left_out, variables};
+use super::{Certificate, FORMAT, INFINITE, Query, Reply, Saved, Solution};
+use crate::puzzle::Board;
+
+/// The results in `text`, the contents of `file`.
+pub(crate) fn parse(file: &str, text: &str) -> Result<Vec<Saved>> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u64,
+    }
+    let malformed = |error: serde_json::Error| {
+        Error::input(format!("{file} is not a saved result: {error}")).help("`gridproof solve --json` writes one")
+    };
+    let result = |object: serde_json::Result<&RawValue>| {
+        let object = object.map_err(malformed)?.get();
+        match serde_json::from_str::<Versioned>(object).map_err(malformed)?.format {
+            FORMAT => serde_json::from_str(object).map_err(malformed),
+            other => {
+                Err(Error::input(format!("{file} is in format {other}, and this gridproof reads format {FORMAT}")))
+            }
+        }
+    };
+    serde_json::Deserializer::from_str(text).into_iter().map(result).collect()
+}
+
+fn rejected(why: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Rejected, format!("the referee rejects the result: {why}"))
+}
+
+impl Saved {
+    /// Takes the prefix of its case off the answer.
+    pub fn unprefixed(self, prefix: &str) -> Self {
+        Self { answer: self.answer.map(|answer| answer.strip_prefix(prefix).unwrap_or(&answer).to_owned()), ..self }
+    }
+
+    /// The status that the referee gives the result, which must be at least the one it claims.
+    pub fn verify(self, board: &Board) -> Result<Status> {
+        let loader = Loader(&board.game());
+        let replies = self.queries.into_iter().map(|query| loader.finding(query)).collect::<Result<_>>()?;
+        let answer = match (self.answer, self.bounded) {
+            (Some(answer), None) if self.status != Status::Bounded => Ok(answer),
+            (None, Some(bounded)) => Err(Unfinished {
+                ask: bounded.index.map(|query| loader.ask(query, bounded.at)).transpose()?,
+                solution: bounded.solution.map(|solution| loader.solution(solution)).transpose()?,
+                reason: bounded.reason,
+                best: bounded.best,
+                bound: bounded.bound,
+            }),
+            _ => return Err(rejected("it must have an answer or be bounded, and not both")),
+        };
+        match referee::judge(loader.0, &Claim { replies, answer })? {
+            earned if earned < self.status => {
+                Err(rejected(format!("it says {}, and its evidence makes it only {earned}", self.status)))
+            }
+            earned => Ok(earned),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Loader<'a>(&'a Game<'a>);
+
+impl Loader<'_> {
+    fn cell(self, name: &str) -> Result<Cell> {
+        name.parse()
+            .ok()
+            .and_then(|address| self.0.board.cell_at(address))
+            .ok_or_else(|| rejected(format!("{} is not on the board", quoted(name))))
+    }
+
+    fn cells(self, names: &[String]) -> Result<Vec<Cell>> {
+        names.iter().map(|name| self.cell(name)).collect()
+    }
+
+    fn set(self, cells: &[Cell]) -> Result<CellSet> {
+        Some(CellSet::of(self.0.board.size(), cells.iter().copied()))
+            .filter(|set| set.len() == cells.len())
+            .ok_or_else(|| rejected("a cell is listed twice"))
+    }
+
+    fn ask(self, query: usize, at: Option<String>) -> Result<Ask> {
+        Ok(Ask { query, at: at.map(|name| self.cell(&name)).transpose()? })
+    }
+
+    fn finding(self, query: Query) -> Result<Finding> {
+        Ok(Finding {
+            ask: self.ask(query.index, query.at)?,
+            value: value(query.value)?,
+            solution: query.solution.map(|solution| self.solution(solution)).transpose()?,
+            certificate: query.certificate.map(|certificate| self.certificate(query.index, certificate)).transpose()?,
+        })
+    }
+
+    fn solution(self, solution: Solution) -> Result<outcome::Solution> {
+        Ok(match solution {
+            Solution::Route(route) => outcome::Solution::Route(self.cells(&route)?),
+            Solution::Blasts(runs) => {
+                let run = |run: &String| {
+                    let (first, last) = run.split_once(':').unwrap_or((run, run));
+                    Ok(Run { first: self.cell(first)?, last: self.cell(last)? })
+                };
+                outcome::Solution::Blasts(runs.iter().map(run).collect::<Result<_>>()?)
+            }
+            Solution::Placement { placed, picks, left_out: others } => {
+                let cells = self.cells(&placed)?;
+                let mut placement = Placement::of(self.set(&cells)?);
+                if self.set(&self.cells(&others)?)? != left_out(self.0, placement.placed()) {
+                    return Err(rejected("`left_out` is not the cells that could hold a piece and do not"));
+                }
+                if picks.as_ref().is_some_and(|picks| picks.len() != cells.len()) {
+                    return Err(rejected("there is not one pick for each placed cell"));
+                }
+                cells.into_iter().zip(picks.into_iter().flatten()).for_each(|(cell, pick)| placement.place(cell, pick));
+                outcome::Solution::Placement(placement)
+            }
+        })
+    }
+
+    fn certificate(self, query: usize, certificate: Certificate) -> Result<outcome::Certificate> {
+        Ok(match certificate {
+            Certificate::FirstLoss { rim_only, bound } => outcome::Certificate::FirstLoss { rim_only, bound },
+            Certificate::CellLabels(labels) if labels.contains(&Some(i64::NONE)) => {
+                return Err(rejected("a label is out of range"));
+            }
+            Certificate::CellLabels(labels) => outcome::Certificate::CellLabels(CellLabels::Wide(
+                labels.into_iter().map(|label| label.unwrap_or(i64::NONE)).collect(),
+            )),
+            Certificate::StateLabels { variables: named, .. } if named != variables(self.0, query) => {
+                return Err(rejected(format!("the states should hold the variables {:?}", variables(self.0, query))));
+            }
+            Certificate::StateLabels { cells, values, labels, order, .. } => {
+                let label = |reply| match value(reply)? {
+                    Value::Nothing => Ok(Label::Unreached),
+                    Value::Int(length) => Ok(Label::Length(length)),
+                    Value::Endless => Ok(Label::Endless),
+                    _ => Err(rejected("a label is out of range")),
+                };
+                let stages =
+                    labels.into_iter().map(|labels| labels.into_iter().map(label).collect()).collect::<Result<_>>()?;
+                outcome::Certificate::Labels {
+                    states: Arc::new(States { cells: self.cells(&cells)?, values }),
+                    stages,
+                    order,
+                }
+            }
+            Certificate::Cover { cliques, barred } => {
+                let mut cover = Cover::default();
+                for clique in cliques {
+                    let mut cells = self.cells(&clique.cells)?;
+                    cells.sort_unstable();
+                    cover.cliques.push(cells);
+                    cover.multipliers.push(clique.multiplier);
+                    cover.reasons.push(clique.required_at.map(|name| self.cell(&name)).transpose()?);
+                }
+                cover.barred = barred
+                    .iter()
+                    .map(|barred| Ok((self.cell(&barred.cell)?, self.cell(&barred.required_at)?)))
+                    .collect::<Result<_>>()?;
+                outcome::Certificate::Cover(cover)
+            }
+        })
+    }
+}
+
+fn value(reply: Reply) -> Result<Value> {
+    Ok(match reply {
+        Reply::Nothing => Value::Nothing,
+        Reply::Int(value) => Value::Int(value),
+        Reply::Text(text) if text == INFINITE => Value::Endless,
+        Reply::Text(digits) => digits
+            .parse::<num_bigint::BigUint>()
+            .map_err(|_| rejected(format!("{} is not a value", quoted(&digits))))?
+            .into(),
+        Reply::ForEveryCell(replies) => Value::ForEveryCell(replies.into_iter().map(value).collect::<Result<_>>()?),
+    })
+}

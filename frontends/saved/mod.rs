@@ -1,0 +1,123 @@
+//! Results as JSON. These types are the format: they name cells, and change only with [`FORMAT`].
+
+mod load;
+mod store;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use gridproof_models::outcome::Status;
+pub(crate) use load::parse;
+pub(crate) use store::left_out;
+
+/// The format of saved results that this release writes and reads.
+const FORMAT: u64 = 1;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Saved {
+    format: u64,
+    /// The text of the answer, as it is printed; `null` if a limit was reached.
+    answer: Option<String>,
+    status: Status,
+    #[serde(default)]
+    backend: String,
+    queries: Vec<Query>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    bounded: Option<Bounded>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unique: Option<bool>,
+    #[serde(default)]
+    sizes: IndexMap<String, usize>,
+    /// In seconds.
+    #[serde(default)]
+    times: IndexMap<String, f64>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Query {
+    /// Its place among the queries of the rules. It is `index` and `at` that say which query this is.
+    index: usize,
+    #[serde(default)]
+    query: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    at: Option<String>,
+    value: Reply,
+    solution: Option<Solution>,
+    certificate: Option<Certificate>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Bounded {
+    reason: String,
+    index: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    at: Option<String>,
+    best: Option<i64>,
+    bound: Option<i64>,
+    solution: Option<Solution>,
+}
+
+/// A value or a label.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Reply {
+    /// Nothing to range over, or unreached.
+    Nothing,
+    Int(i64),
+    /// [`INFINITE`], or the digits of a count past 64 bits.
+    Text(String),
+    ForEveryCell(Vec<Reply>),
+}
+
+const INFINITE: &str = "infinite";
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Solution {
+    Route(Vec<String>),
+    Placement {
+        placed: Vec<String>,
+        /// The piece in each placed cell, unless all are 1.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        picks: Option<Vec<i64>>,
+        /// The other cells where `on` holds.
+        left_out: Vec<String>,
+    },
+    /// Each a cell, or `FIRST:LAST` for the cells of a row or column in that order.
+    Blasts(Vec<String>),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Certificate {
+    CellLabels(Vec<Option<i64>>),
+    StateLabels {
+        cells: Vec<String>,
+        variables: Vec<String>,
+        values: Vec<i64>,
+        labels: Vec<Vec<Reply>>,
+        order: Vec<u32>,
+    },
+    Cover {
+        cliques: Vec<Clique>,
+        barred: Vec<Barred>,
+    },
+    FirstLoss {
+        rim_only: bool,
+        bound: i64,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Clique {
+    cells: Vec<String>,
+    multiplier: i64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    required_at: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Barred {
+    cell: String,
+    required_at: String,
+}

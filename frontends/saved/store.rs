@@ -1,0 +1,138 @@
+//! From a result to its saved form.
+
+use std::time::Duration;
+
+use gridproof_models::cell_set::CellSet;
+use gridproof_models::expr::column::{Lane, truths};
+use gridproof_models::grid::Cell;
+use gridproof_models::outcome::{self, Ask, CellLabels, Label, Value};
+use gridproof_models::play::Game;
+use gridproof_models::rules::Verb;
+
+use super::{Barred, Bounded, Certificate, Clique, FORMAT, INFINITE, Query, Reply, Saved, Solution};
+use crate::outcome::Outcome;
+
+impl Saved {
+    /// The saved form of `outcome`, whose board took `read` to read.
+    pub fn of(outcome: &Outcome, read: Duration) -> Self {
+        let (game, report) = (&outcome.board.game(), &outcome.report);
+        let at = |ask: Ask| ask.at.map(|cell| game.board.name(cell));
+        let queries = report.claim.replies.findings().iter().map(|finding| Query {
+            index: finding.ask.query,
+            query: game.describe(Ask { at: None, ..finding.ask }),
+            at: at(finding.ask),
+            value: reply(&finding.value),
+            solution: finding.solution.as_ref().map(|own| solution(game, own)),
+            certificate: finding.certificate.as_ref().map(|own| certificate(game, finding.ask, own)),
+        });
+        let bounded = report.claim.answer.as_ref().err().map(|unfinished| Bounded {
+            reason: unfinished.reason.clone(),
+            index: unfinished.ask.map(|ask| ask.query),
+            at: unfinished.ask.and_then(at),
+            best: unfinished.best,
+            bound: unfinished.bound,
+            solution: unfinished.solution.as_ref().map(|own| solution(game, own)),
+        });
+        let sizes =
+            [("rows", game.board.rows()), ("cols", game.board.cols())].into_iter().chain(report.notes.sizes.clone());
+        let times = [
+            ("read", read),
+            ("lower", report.times.lower),
+            ("solve", report.times.solve),
+            ("referee", report.times.referee),
+        ];
+        Self {
+            format: FORMAT,
+            answer: outcome.answer().map(str::to_owned),
+            status: report.status,
+            backend: report.backend.to_string(),
+            queries: queries.collect(),
+            bounded,
+            unique: None,
+            sizes: sizes.map(|(what, size)| (what.to_owned(), size)).collect(),
+            times: times.into_iter().map(|(phase, time)| (phase.to_owned(), time.as_secs_f64())).collect(),
+        }
+    }
+
+    /// Puts the prefix of its case before the answer, as it is printed.
+    pub fn prefixed(self, prefix: &str) -> Self {
+        Self { answer: self.answer.map(|answer| format!("{prefix}{answer}")), ..self }
+    }
+}
+
+fn reply(value: &Value) -> Reply {
+    match value {
+        Value::Nothing => Reply::Nothing,
+        Value::Int(value) => Reply::Int(*value),
+        Value::Big(count) => Reply::Text(count.to_string()),
+        Value::Endless => Reply::Text(INFINITE.into()),
+        Value::ForEveryCell(values) => Reply::ForEveryCell(values.iter().map(reply).collect()),
+    }
+}
+
+fn names(game: &Game, cells: impl IntoIterator<Item = Cell>) -> Vec<String> {
+    cells.into_iter().map(|cell| game.board.name(cell)).collect()
+}
+
+/// The cells that could hold a piece and do not.
+pub(crate) fn left_out(game: &Game, placed: &CellSet) -> CellSet {
+    let others = placed.clone().complement();
+    let on = if let Verb::Place(place) = &game.verb { truths(game.board, &place.on, &others).ok() } else { None };
+    on.unwrap_or_else(|| CellSet::empty(placed.size()))
+}
+
+fn solution(game: &Game, solution: &outcome::Solution) -> Solution {
+    match solution {
+        outcome::Solution::Route(route) => Solution::Route(names(game, route.iter().copied())),
+        outcome::Solution::Placement(placement) => Solution::Placement {
+            placed: names(game, placement.placed().iter()),
+            picks: (!placement.is_plain())
+                .then(|| placement.placed().iter().map(|cell| placement.pick(cell)).collect()),
+            left_out: names(game, left_out(game, placement.placed()).iter()),
+        },
+        outcome::Solution::Blasts(runs) => {
+            let ends =
+                |run: &outcome::Run| if run.first == run.last { vec![run.first] } else { vec![run.first, run.last] };
+            Solution::Blasts(runs.iter().map(|run| names(game, ends(run)).join(":")).collect())
+        }
+    }
+}
+
+/// The names of the variables that the states of a query hold.
+pub(super) fn variables(game: &Game, query: usize) -> Vec<String> {
+    let (Verb::Walk(walk), Some(query)) = (&game.verb, game.queries.get(query)) else { return Vec::new() };
+    game.rules.spaces[query.plan.space].tracked.iter().map(|&var| walk.vars[var].name.to_string()).collect()
+}
+
+fn certificate(game: &Game, ask: Ask, certificate: &outcome::Certificate) -> Certificate {
+    fn spelled<T: Lane>(labels: &[T]) -> Certificate {
+        Certificate::CellLabels(labels.iter().map(|&label| (label != T::NONE).then(|| label.into())).collect())
+    }
+    let label = |label: &Label| reply(&if *label == Label::Endless { Value::Endless } else { label.length().into() });
+    let name = |cell| game.board.name(cell);
+    match certificate {
+        outcome::Certificate::CellLabels(CellLabels::Narrow(labels)) => spelled(labels),
+        outcome::Certificate::CellLabels(CellLabels::Wide(labels)) => spelled(labels),
+        outcome::Certificate::Labels { states, stages, order } => Certificate::StateLabels {
+            cells: names(game, states.cells.iter().copied()),
+            variables: variables(game, ask.query),
+            values: states.values.clone(),
+            labels: stages.iter().map(|labels| labels.iter().map(label).collect()).collect(),
+            order: order.clone(),
+        },
+        outcome::Certificate::Cover(cover) => {
+            let clique = |(index, cells): (usize, &[Cell])| Clique {
+                cells: names(game, cells.iter().copied()),
+                multiplier: cover.multiplier(index),
+                required_at: cover.reasons.get(index).copied().flatten().map(name),
+            };
+            let barred =
+                cover.barred.iter().map(|&(cell, reason)| Barred { cell: name(cell), required_at: name(reason) });
+            Certificate::Cover {
+                cliques: cover.cliques.iter().enumerate().map(clique).collect(),
+                barred: barred.collect(),
+            }
+        }
+        &outcome::Certificate::FirstLoss { rim_only, bound } => Certificate::FirstLoss { rim_only, bound },
+    }
+}
