@@ -7,10 +7,11 @@ use gridproof_models::error::{Error, ErrorKind, Result, quoted};
 use gridproof_models::expr::column::Lane;
 use gridproof_models::grid::Cell;
 use gridproof_models::outcome::{
-    self, Ask, CellLabels, Claim, Cover, Finding, Label, Placement, Run, States, Status, Unfinished, Value,
+    self, Ask, CellLabels, Claim, Cover, Finding, Label, Placement, Run, Status, Unfinished, Value,
 };
 use gridproof_models::play::Game;
 use gridproof_models::referee;
+use gridproof_models::states::States;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 

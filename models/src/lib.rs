@@ -16,4 +16,5 @@ pub mod parallel;
 pub mod play;
 pub mod referee;
 pub mod rules;
+pub mod states;
 pub mod stencil;

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::cell_set::CellSet;
 use crate::grid::{Cell, Offset};
 use crate::lists::Lists;
+use crate::states::States;
 
 /// How far an answer can be trusted. A weaker status is less than a stronger one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -186,15 +187,6 @@ pub enum CellLabels {
     Narrow(Vec<i32>),
     /// In 64.
     Wide(Vec<i64>),
-}
-
-/// The states of a walk: each a cell, and the values of the tracked variables.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct States {
-    /// The cell of each state.
-    pub cells: Vec<Cell>,
-    /// The values of the first state, then those of the second, and so on.
-    pub values: Vec<i64>,
 }
 
 /// Cliques of cells, each with a multiplier. A placement has at most one piece in each, so its total is at most the

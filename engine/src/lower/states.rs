@@ -1,17 +1,14 @@
 //! A walk as a graph of the states that routes can reach.
 
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use gridproof_models::grid::Cell;
 use gridproof_models::limits;
 use gridproof_models::lists::Lists;
-use gridproof_models::outcome::States;
 use gridproof_models::play::{Gauge, Stepper};
 use gridproof_models::rules::Walk;
 use gridproof_models::rules::plan::Space;
-use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use gridproof_models::states::{StateIndex, States};
 
 use crate::context::{Context, Stop};
 
@@ -36,7 +33,8 @@ impl StateGraph {
         if let Some(steps) = walk.moves.stencil() {
             limits::within(stepper.standing_room().saturating_mul(steps.len().min(cells)), limits::EDGES, WHAT)?;
         }
-        let mut index = Index::new(space.tracked.len(), cells);
+        let mut index =
+            Index { states: States::default(), width: space.tracked.len(), numbers: StateIndex::new(cells) };
         let (mut moves, mut ends, mut brought, mut heads) = (Lists::default(), Vec::new(), Vec::new(), Vec::new());
         for cell in stepper.starts()?.iter() {
             let vars = stepper.open(cell)?;
@@ -80,40 +78,17 @@ impl StateGraph {
 struct Index {
     states: States,
     width: usize,
-    /// Where states are cells: one more than each cell's node, or 0.
-    by_cell: Vec<u32>,
-    /// Elsewhere: the nodes, each with half of its hash, so that a miss or a regrowth does not touch `states`.
-    by_hash: HashTable<(u32, u32)>,
+    numbers: StateIndex,
 }
 
 impl Index {
-    fn new(width: usize, cells: usize) -> Self {
-        Self {
-            states: States::default(),
-            width,
-            by_cell: vec![0; if width == 0 { cells } else { 0 }],
-            by_hash: HashTable::new(),
-        }
-    }
-
     #[inline]
     fn node(&mut self, cell: Cell, values: &[i64]) -> u32 {
-        let (States { cells, values: all }, width) = (&mut self.states, self.width);
-        let next = cells.len() as u32;
-        let node = if let Some(slot) = self.by_cell.get_mut(cell.index()) {
-            *slot = if *slot == 0 { next + 1 } else { *slot };
-            *slot - 1
-        } else {
-            let hash = FxBuildHasher.hash_one((cell, values)) as u32;
-            let spread = |hash: u32| u64::from(hash).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(26);
-            let is_it = |&(node, other): &(u32, u32)| {
-                other == hash && cells[node as usize] == cell && all[node as usize * width..][..width] == *values
-            };
-            self.by_hash.entry(spread(hash), is_it, |entry| spread(entry.1)).or_insert((next, hash)).get().0
-        };
+        let next = self.states.cells.len() as u32;
+        let node = self.numbers.number(cell, values, next);
         if node == next {
-            cells.push(cell);
-            all.extend_from_slice(values);
+            self.states.cells.push(cell);
+            self.states.values.extend_from_slice(values);
         }
         node
     }

@@ -34,6 +34,7 @@ pub struct Stepper<'a> {
     /// Whether `allow` can be asked before the variables are updated.
     allow_is_early: bool,
     end_reads_stuck: bool,
+    has_walls: bool,
 }
 
 impl<'a> Stepper<'a> {
@@ -52,6 +53,7 @@ impl<'a> Stepper<'a> {
             // Two past the furthest, so that `prev.steps` is past it too.
             horizon: furthest.map_or(i64::MAX, |furthest| furthest.max(0).saturating_add(2)),
             on: column::truths(game.board, &walk.on, &CellSet::full(game.board.size()))?,
+            has_walls: game.board.walls().next().is_some(),
             allow_is_early: walk.allow.reads.vars == 0,
             end_reads_stuck: walk.end.mentions(|op| *op == Op::Stuck),
         })
@@ -84,7 +86,7 @@ impl<'a> Stepper<'a> {
     /// The variables of the state whose tracked values are `values`.
     #[inline]
     pub fn unpack(&self, values: &[i64]) -> Vars {
-        let mut vars = self.neutral.clone();
+        let mut vars = Vars::from_slice(&self.neutral);
         self.tracked.iter().zip(values).for_each(|(&var, &value)| vars[var] = value);
         vars
     }
@@ -132,7 +134,7 @@ impl<'a> Stepper<'a> {
         if !self.on.contains(to) {
             return Ok(false);
         }
-        let before = Before { from, vars, walled: eval.board().walled(from, to) };
+        let before = Before { from, vars, walled: self.has_walls && eval.board().walled(from, to) };
         let during = Spot { vars, steps: vars[STEPS].saturating_add(1), before: Some(&before), ..Spot::at(to) };
         if before.walled && !eval.holds(&walk.cross, &during)?
             || self.allow_is_early && !eval.holds(&walk.allow, &during)?

@@ -6,17 +6,16 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use super::{Referee, Ruling, ensure, flaw};
 use crate::expr::arithmetic::{Fold, Sense};
 use crate::grid::Cell;
 use crate::lists::Lists;
-use crate::outcome::{Finding, Label, States, Value};
+use crate::outcome::{Finding, Label, Value};
 use crate::play::{Counter, Gauge, Stepper};
 use crate::rules::Walk;
 use crate::rules::plan::Space;
 use crate::rules::query::{Pool, Query, Stage};
+use crate::states::{StateIndex, States};
 
 /// The parts of a certificate.
 pub(super) struct Labels<'a> {
@@ -45,24 +44,27 @@ pub(super) struct Chart {
 }
 
 impl Chart {
-    fn of(stepper: &Stepper, space: &Space, states: &States) -> Ruling<Self> {
+    fn of(stepper: &Stepper, space: &Space, states: &States, cells: usize) -> Ruling<Self> {
         let width = space.tracked.len();
         ensure!(states.values.len() == states.cells.len() * width, "each state should have {width} values");
         let state = |index: usize| (states.cells[index], &states.values[index * width..][..width]);
-        let index: FxHashMap<(Cell, &[i64]), u32> = (0..states.cells.len()).map(|at| (state(at), at as u32)).collect();
-        ensure!(index.len() == states.cells.len(), "a state is listed twice");
+        let (mut index, listed) = (StateIndex::new(cells), states.cells.len() as u32);
+        for at in 0..listed {
+            let (cell, values) = state(at as usize);
+            ensure!(index.number(cell, values, at) == at, "a state is listed twice");
+        }
         let mut chart = Self { links: Vec::new(), brought: Vec::new() };
         let mut closed = true;
         let mut enter = |chart: &mut Self, from: u32, cell: Cell, vars: &[i64]| {
-            let to = index.get(&(cell, &stepper.pack(vars)[..])).copied();
-            closed &= to.is_some();
-            chart.links.push(Link { from, to: to.unwrap_or(OUTSIDE) });
+            let to = index.number(cell, &stepper.pack(vars), listed);
+            closed &= to < listed;
+            chart.links.push(Link { from, to });
             chart.brought.extend(Gauge::brought(space, vars, (from != OUTSIDE).into()));
         };
         for cell in stepper.starts()?.iter() {
             enter(&mut chart, OUTSIDE, cell, &stepper.open(cell)?);
         }
-        for from in 0..states.cells.len() as u32 {
+        for from in 0..listed {
             let (cell, values) = state(from as usize);
             let (vars, before) = (stepper.unpack(values), chart.links.len());
             stepper.moves(cell, &vars, |to, after| enter(&mut chart, from, to, after))?;
@@ -221,7 +223,11 @@ impl Referee<'_> {
         let (space, eval) = (&self.game.rules.spaces[query.plan.space], self.eval());
         let stepper = Stepper::new(self.game, walk, space)?;
         if !charts.last().is_some_and(|(of, charted, _)| *of == query.plan.space && charted == states) {
-            *charts = vec![(query.plan.space, states.clone(), Chart::of(&stepper, space, states)?)];
+            *charts = vec![(
+                query.plan.space,
+                states.clone(),
+                Chart::of(&stepper, space, states, self.game.board.size().area())?,
+            )];
         }
         let chart = &charts[0].2;
         let cell = |node: u32| states.cells[node as usize];

@@ -72,6 +72,8 @@ pub struct Query {
     pub stages: Vec<Stage>,
     /// How to count what is left. Without it, the reply is the best value of the last stage.
     pub tally: Option<Tally>,
+    /// Whether a stage, as it was written, reads the cell that asks. A board may make that reading a constant.
+    pub reads_asker: bool,
     /// For a walk, how to answer it.
     pub plan: Plan,
     /// The query as a call of `min`, `max` or `count`.
@@ -81,12 +83,7 @@ pub struct Query {
 impl Query {
     /// Whether the reply depends on the cell that asks.
     pub fn is_local(&self) -> bool {
-        self.pool != Pool::Solutions || self.reads_asker()
-    }
-
-    /// Whether a stage reads the cell that asks.
-    pub fn reads_asker(&self) -> bool {
-        self.stages.iter().any(|stage| stage.expr().reads.cells > 1)
+        self.pool != Pool::Solutions || self.reads_asker
     }
 
     /// The stages that optimise, each with its sense.

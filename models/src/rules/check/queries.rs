@@ -82,7 +82,8 @@ impl Checker<'_> {
             }
         }
         let tally = (name == "count").then_some(Tally::Exact);
-        let query = Query { pool, stages, tally, plan: Default::default(), syntax: syntax.clone() };
+        let reads_asker = stages.iter().any(|stage| stage.expr().reads.cells > 1);
+        let query = Query { pool, stages, tally, reads_asker, plan: Default::default(), syntax: syntax.clone() };
         if query.stages.iter().any(|stage| stage.expr().reads.cells > 3) {
             return Err(
                 self.error(syntax, "a query can read the cell that asks, but not the cell that asks about that")

@@ -1,0 +1,84 @@
+//! The catalogue on random boards: every back end gives the same answer.
+
+use gridproof::{Backend, Options, Puzzle, Status};
+
+use crate::support::{Dice, cross_check, gridproof, seeds};
+
+/// The back ends that can express a founding puzzle, `sat` aside.
+const EXPECTED: usize = if cfg!(feature = "ilp") { 4 } else { 3 };
+
+fn hold_equal(name: &str, usual: u64, certified: bool, text: impl Fn(&mut Dice) -> String) {
+    let puzzle = Puzzle::builtin(name).unwrap();
+    for seed in seeds(usual) {
+        let text = text(&mut Dice::new(seed));
+        let board = puzzle.board(&text).unwrap();
+        assert!(cross_check(&board, &text) >= EXPECTED, "{name}: a back end abstains on\n{text}");
+        assert!(!certified || board.solve(&Options::default()).unwrap().status() == Status::Certified, "{text}");
+    }
+}
+
+fn mine(dice: &mut Dice, tokens: &[&str]) -> String {
+    let (rows, cols) = dice.pick(&[(1, 1), (1, 7), (6, 1), (2, 4), (3, 3)]);
+    let (mut grid, empty) = (dice.grid(rows, cols, tokens, ""), dice.roll(0..=rows * cols - 1));
+    grid.replace_range(empty + empty / cols..=empty + empty / cols, ".");
+    format!("{rows} {cols} {}\n{grid}", dice.roll(1..=3))
+}
+
+#[test]
+fn mines() {
+    for (name, certified) in [("mine", true), ("mine-diamond", true), ("mine-cross", false)] {
+        hold_equal(name, 60, certified, |dice| mine(dice, &[".", "#", "g", "g"]));
+    }
+    hold_equal("mine-bedrock", 60, false, |dice| mine(dice, &[".", "X", "g", "g"]));
+}
+
+#[test]
+fn knights() {
+    hold_equal("knights", 150, true, |dice| {
+        let side = dice.roll(1..=4);
+        format!("{side}\n{}", dice.grid(side, side, &["K", "0"], ""))
+    });
+}
+
+#[test]
+fn robots() {
+    for name in ["robot", "robot-exit"] {
+        hold_equal(name, 150, true, |dice| {
+            let (rows, cols) = (dice.roll(1..=5), dice.roll(1..=5));
+            dice.grid(rows, cols, &["0", "1", "7", "-3", "100", "-100", "3000000000"], " ") + &dice.walls(rows, cols)
+        });
+    }
+}
+
+/// Boards past brute force, and past the size at which passes are cut into bands.
+#[test]
+fn kernels_equal_their_stock_reference_on_larger_boards() {
+    let mut dice = Dice::new(7);
+    let mut cases = Vec::new();
+    for side in [9, 20, 33, 64, 65] {
+        let (square, oblong) = (format!("{side}\n"), format!("{side} {}\n", side + 3));
+        cases.push(("knights", square + &dice.grid(side, side, &["K", "K", "0"], "")));
+        cases.push(("rooks", oblong.clone() + &dice.grid(side, side + 3, &["*", "*", "x", "#"], "")));
+        cases.push(("heavy-cells", oblong + &dice.grid(side, side + 3, &["1", "-5", "40", "977", "13"], " ")));
+        for name in ["mine", "mine-diamond"] {
+            cases.push((name, format!("4 {side} 3\n.{}", &dice.grid(4, side, &["g", "g", "#", "."], "")[1..])));
+        }
+    }
+    for name in ["robot", "exam/diagonal", "exam/rising-coins", "exam/from-top-right", "exam/double-steps"] {
+        cases.push((name, dice.grid(430, 470, &["3", "17", "250", "0", "99", "41"], " ") + &dice.walls(26, 26)));
+    }
+    for (name, text) in cases {
+        let board = Puzzle::builtin(name).unwrap().board(&text).unwrap();
+        let [tuned, stock] = [Backend::Auto, Backend::Petgraph]
+            .map(|backend| board.solve(&Options::default().backend(backend)).unwrap());
+        assert_eq!((tuned.answer(), tuned.status()), (stock.answer(), Status::Certified), "{name}");
+    }
+}
+
+#[test]
+fn every_example_of_the_catalogue_has_its_answer_on_every_back_end() {
+    for name in Puzzle::catalogue() {
+        let run = gridproof(&["check", &name, "--examples", "--time-limit", "3"], "");
+        assert_eq!(run.exit, 0, "{name}: {run:?}");
+    }
+}

@@ -1,0 +1,114 @@
+//! The rules language: what its constructs mean, and what it refuses.
+
+use gridproof::{Options, Puzzle, Status};
+
+use crate::support::answer;
+
+fn robot(settings: &[&str], input: &str) -> Result<String, String> {
+    answer(&Puzzle::load("robot-exit", settings).map_err(|error| error.to_string())?, input)
+}
+
+#[test]
+fn expressions() {
+    for (expression, value) in [
+        ("{-7 / 2} {-7 % 2} {sqrt(15)} {pow(2, 10)} {abs(-3)} {min(3, 1, 2)}", "-4 1 3 1024 3 1"),
+        ("{false && 1 / 0 == 1} {if(true, 1, 1 / 0)} {!1 == 2} {false -> false -> false}", "0 1 1 1"),
+        ("{sum(B1, sum(sides, value))} {count(board - top_left)} {sum(argmax(board, value % 2), value)}", "9 5 9"),
+        ("{sum(A1, count(rook(value < 4)))} {sum(C2, count(value < here.value))} {{x}}", "2 5 {x}"),
+        ("{if(max > 15, 'yes', 'no')} {grid(max(ending, total) + 0 * row)}", "no solution"),
+        ("{count(solutions)} {count(solutions, total == max)} {max(argmin(solutions, total), steps)}", "3 1 3"),
+    ] {
+        assert_eq!(robot(&[&format!("answer=\"{expression}\"")], "1 2 3\n4 5 6").as_deref(), Ok(value), "{expression}");
+    }
+}
+
+#[test]
+fn counts_are_exact_at_any_size() {
+    let board = ("1 ".repeat(101) + "\n").repeat(101);
+    let all = "90548514656103281165404177077484163874504589675413336841320";
+    let asked = "answer='{count(solutions)} {count(solutions) % 1000} {(count(solutions) + 1) % 1000}'";
+    assert_eq!(robot(&[asked], &board), Ok(format!("{all} 320 321")));
+}
+
+#[test]
+fn only_loops_between_a_start_and_an_end_matter() {
+    let error = robot(&["walk.moves=sides"], "1 2\n3 4").unwrap_err();
+    assert!(error.contains("`max` is infinite") && error.contains(" → "), "{error}");
+    assert_eq!(
+        robot(&["walk.moves=if(row == 1, right | down, left | right)", "walk.end=top_right"], "1 2\n3 4").as_deref(),
+        Ok("3 3")
+    );
+    assert_eq!(robot(&["walk.moves=sides", "answer='{min}'"], "5 -3 5").as_deref(), Ok("7"));
+    assert_eq!(
+        robot(&["walk.moves=sides", "walk.end=steps == 9", "answer='{count(solutions)}'"], "1 2\n3 4").as_deref(),
+        Ok("512")
+    );
+}
+
+#[test]
+fn state_that_only_accumulates_does_not_multiply_the_search() {
+    let board: String = (0..30)
+        .map(|row| (0..30).map(|col| format!("{} ", (row * 31 + col) * 7919 % 10007)).collect::<String>() + "\n")
+        .collect();
+    for (next, query) in [
+        ("s + value", "min(solutions, 2 * s + steps)"),
+        ("max(s, value)", "min(argmin(solutions, s), total)"),
+        ("max(s, value)", "max(solutions, s)"),
+    ] {
+        let settings = [
+            format!("walk.state.s={{ start = 0, next = '{next}' }}"),
+            format!("answer='{{{query}}}'"),
+            "walk.moves=sides".into(),
+        ];
+        let puzzle = Puzzle::load("robot-exit", &settings.each_ref().map(String::as_str)).unwrap();
+        assert_eq!(
+            puzzle.board(&board).unwrap().solve(&Options::default().state_limit(1)).unwrap().status(),
+            Status::Certified,
+            "{query}"
+        );
+    }
+}
+
+#[test]
+fn own_names_hide_built_in_ones() {
+    let rules = "answer = '{max} {total}'\nlet.total = '7'\ninput.cells = { w = 'wall', '.' = 'first' }\n\
+        walk = { start = 'first', moves = ['right'], end = 'wall && wall(right)', gain = '1' }";
+    assert_eq!(answer(&Puzzle::from_toml(rules).unwrap(), ".ww").as_deref(), Ok("3 7"));
+}
+
+#[test]
+fn mistakes_point_at_their_place() {
+    let doubling: String = (0..40).map(|n| format!("let.a{n} = 'a{0} + a{0}'\n", n + 1)).collect();
+    for (rules, why) in [
+        ("[walk]\ngain = 'valeu'", "line 3, column 9: unknown name `valeu`"),
+        ("[walk]\ngain = 'valeu'", "did you mean `value`?"),
+        ("[walk]\ngian = '1'", "did you mean `gain`?"),
+        ("walk.gain = 'lep(1, 2)'", "did you mean `leap`?"),
+        ("walk.on = 'value'", "a number is never truth"),
+        ("walk.on = 'total > 0'", "`total` cannot be read here, in `on`"),
+        ("walk.allow = 'stuck'", "only `end` can read it"),
+        ("walk.gain = 'max'", "only `answer` can ask"),
+        ("walk.gain = '1 +'", "found the end"),
+        ("answer = '{value}'", "no cell is at hand"),
+        ("answer = '{sum(solutions, total)}'", "cannot range over solutions"),
+        ("answer = '{count(solutions | solutions)}'", "cannot be combined"),
+        ("let = { a = 'b', b = 'a' }", "a → b → a"),
+        ("let.k = '1'\nparams.k = 1", "is taken"),
+        ("format = 2\nnovelty = 1", "format 2"),
+        ("place.on = 'true'", "expected one verb"),
+        ("about = “robot”", "straight quotes"),
+        (&format!("answer = '{{a0}}'\nlet.a40 = '1'\n{doubling}"), "over 100000 parts"),
+    ] {
+        let error = Puzzle::from_toml(&format!("extends = 'robot'\n{rules}")).expect_err(rules).to_string();
+        assert!(error.contains(why), "{rules} gave\n{error}");
+    }
+    for (name, setting, why) in [
+        ("mine", "answer={min}", "only for `max`"),
+        ("mine", "kk=2", "did you mean `k`?"),
+        ("hitori", "place.require=!connected(placed)", "not forbidden"),
+    ] {
+        assert!(Puzzle::load(name, &[setting]).unwrap_err().to_string().contains(why), "{setting}");
+    }
+    assert!(robot(&["walk.gain=prev.value"], "1 2").unwrap_err().contains("before any move"));
+    assert!(robot(&["walk.gain=6 / value"], "1 0").unwrap_err().contains("division by zero at B1"));
+}

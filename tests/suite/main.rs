@@ -1,0 +1,12 @@
+//! End-to-end and property tests, in one binary so that they are linked once.
+
+mod backends;
+mod command;
+mod compatibility;
+mod fuzz;
+mod language;
+mod manual;
+mod random_rules;
+mod reading;
+mod referee;
+mod support;

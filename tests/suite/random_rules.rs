@@ -1,0 +1,143 @@
+//! Random rules on random boards: the compiler, the planner and the lowerings against brute force.
+
+use gridproof::Puzzle;
+
+use crate::support::{Dice, cross_check, seeds};
+
+/// Fills in each `«name»` of `template` with one of that name's choices, which may hold more.
+fn expand(dice: &mut Dice, template: &str) -> String {
+    let Some((before, rest)) = template.split_once('«') else { return template.to_owned() };
+    let (name, after) = rest.split_once('»').unwrap();
+    let choices: Vec<&str> = GRAMMAR.iter().find(|rule| rule.0 == name).unwrap().1.split(" ¦ ").collect();
+    let choice = dice.pick(&choices);
+    format!("{before}{}{}", expand(dice, choice), expand(dice, after))
+}
+
+const GRAMMAR: [(&str, &str); 19] = [
+    (
+        "number",
+        "value ¦ value ¦ 1 ¦ -value ¦ abs(value) ¦ row - col ¦ value * row ¦ value % 3 ¦ (value + col) / 2 ¦ if(«test», value, 2) ¦ count(«shape», red) ¦ sum(«shape», value) ¦ max(here | sides, value)",
+    ),
+    (
+        "test",
+        "red ¦ !red ¦ value > 0 ¦ value != 2 ¦ row == 1 ¦ col <= 2 ¦ wall(up | left) ¦ (row + col) % 2 == 0 ¦ (red -> value < 3) ¦ top_left | bottom_right",
+    ),
+    (
+        "shape",
+        "sides ¦ corners ¦ right ¦ (right | down) ¦ leap(1, 2) ¦ leap(0, 2) ¦ step(1, -1) ¦ square(1) ¦ (diamond(2) - sides) ¦ cross(2) ¦ rook(true) ¦ rook(!red) ¦ bishop(true) ¦ ray(down | left, value > 0) ¦ same(value) ¦ (same(row) | same(col)) ¦ (sides & value >= here.value) ¦ if(red, sides, corners)",
+    ),
+    (
+        "moves",
+        "right | down ¦ right | down ¦ left | up ¦ right | down | down_right ¦ down | down_left | right ¦ right | up_right | step(0, 2) ¦ ray(right | down, true) ¦ sides ¦ sides ¦ right | up | down ¦ «shape»",
+    ),
+    (
+        "gain",
+        "«number» ¦ «number» ¦ if(first, 0, abs(value - prev.value)) ¦ if(first || row > prev.row, value, 1) ¦ walled + 1 ¦ if(!first && prev.right, 3, value) ¦ value + s % 2",
+    ),
+    (
+        "next",
+        "s ¦ s + red ¦ s + value ¦ max(s, value) ¦ min(s, «number») ¦ (s + value) % 3 ¦ if(red, s + 1, s) ¦ if(red, 0, min(s + 1, 2)) ¦ s + walled",
+    ),
+    (
+        "allow",
+        "true ¦ true ¦ true ¦ value >= prev.value ¦ value > prev.value ¦ abs(s) <= 2 ¦ steps <= 4 ¦ abs(total) < 9 ¦ !(red && prev.red)",
+    ),
+    ("end", "bottom_right ¦ stuck ¦ true ¦ «test» ¦ stuck || red ¦ steps == 3 ¦ !first && s != 1"),
+    ("sense", "min ¦ max"),
+    (
+        "score",
+        "total ¦ total ¦ total ¦ steps ¦ s ¦ s ¦ value ¦ total - 2 * steps ¦ total + s + row ¦ total / 2 ¦ s * s",
+    ),
+    ("filter", "red ¦ s > 0 ¦ total % 2 == 0 ¦ steps >= 2 ¦ value > 0 ¦ total == max"),
+    ("routes", "solutions ¦ solutions ¦ solutions ¦ where(«routes», «filter») ¦ arg«sense»(«routes», «score»)"),
+    (
+        "own",
+        "ending ¦ starting ¦ starting ¦ where(«own», «filter») ¦ arg«sense»(«own», «score») ¦ where(solutions, value == here.value)",
+    ),
+    (
+        "walk",
+        "«sense» ¦ «sense»(«routes», «score») ¦ «sense»(«routes», «score») ¦ count(«routes») ¦ count(«routes») % 3 ¦ count(«routes») > 1 ¦ sum(board, count(«own»)) ¦ count(board, count(«own») == 0) ¦ sum(count(ending) > 0, «sense»(ending, «score»)) ¦ sum(count(starting) > 0, «sense»(arg«sense»(starting, «score»), «score»))",
+    ),
+    ("piece", "placed ¦ !placed ¦ pick == 1 ¦ pick > here.pick ¦ placed && red"),
+    (
+        "require",
+        "true ¦ true ¦ true ¦ placed -> count(«shape» - here, placed) == 0 ¦ count(«shape», placed) <= 1 ¦ count(here | «shape», «piece») >= 1 ¦ red -> placed ¦ red -> !placed ¦ connected(«piece») ¦ red || connected(placed) ¦ sum(same(row), pick * value) != 2 ¦ placed -> count(rook(!placed)) < 3 ¦ count(placed) % 2 == 0 ¦ abs(pick - sum(right, pick)) <= 1 ¦ max(here | down, pick) > 0 || value < 2 ¦ count(same(pick) & sides) < 2 ¦ if(placed, value, count(sides, placed)) >= 1",
+    ),
+    (
+        "worth",
+        "total ¦ count(placed) ¦ sum(board, pick * value) ¦ count(board, placed && count(sides, placed) == 0) ¦ max(board, pick * row)",
+    ),
+    (
+        "place",
+        "max ¦ max ¦ max ¦ min ¦ count(solutions) ¦ count(solutions) > 2 ¦ count(argmax(solutions, total)) ¦ «sense»(arg«sense»(solutions, «worth»), «worth») ¦ max(where(solutions, count(placed) <= 2), «worth») ¦ grid(pick)",
+    ),
+    ("figure", "square ¦ diamond ¦ cross"),
+];
+
+/// Checks rules made from `template`, and that brute force, or at least a second back end, usually took part.
+fn hold_equal(template: &str, usual: u64, sizes: &[(usize, usize)]) {
+    let mut compared = 0;
+    for seed in seeds(usual) {
+        let mut dice = Dice::new(seed);
+        let rules = format!(
+            "input.cells = {{ numbers = 'plain', r = ['red', 2], R = ['red', -1] }}\n{}",
+            expand(&mut dice, template)
+        );
+        let (rows, cols) = dice.pick(sizes);
+        let text = dice.grid(rows, cols, &["0", "1", "2", "3", "5", "-2", "r", "R"], " ") + &dice.walls(rows, cols);
+        let board = Puzzle::from_toml(&rules)
+            .and_then(|puzzle| puzzle.board(&text))
+            .unwrap_or_else(|error| panic!("{rules}\n{error}"));
+        compared += u64::from(cross_check(&board, &format!("seed {seed}\n{rules}\n{text}")) >= 2);
+    }
+    assert!(compared * 10 >= seeds(usual).end * 8, "only {compared} boards were compared");
+}
+
+#[test]
+fn walks() {
+    let template = r#"answer = "{«walk»} {«walk»}"
+        [walk]
+        start = "«test»"
+        moves = "«moves»"
+        on = "value != 5 || «test»"
+        cross = "red && «test»"
+        state.s = { start = "0 + red", next = "«next»" }
+        gain = "«gain»"
+        allow = "«allow»"
+        end = "«end»""#;
+    hold_equal(template, 1200, &[(1, 1), (1, 4), (2, 2), (2, 3), (3, 2), (3, 3)]);
+}
+
+#[test]
+fn conflicts() {
+    let template = "answer = '{«sense»}'\nplace = { on = 'value != 5', gain = '«number»', conflict = '«shape»' }";
+    hold_equal(template, 500, &[(1, 5), (3, 3), (3, 4), (4, 3)]);
+}
+
+#[test]
+fn placements() {
+    for picks in [1, 2] {
+        let place = format!(
+            "on = 'value != 5', picks = [1, {picks}], gain = '«number»', conflict = 'if(«test», «shape», false)'"
+        );
+        hold_equal(
+            &format!("answer = '{{«place»}}'\nplace = {{ {place}, require = ['«require»', '«require»'] }}"),
+            200,
+            &[(1, 1), (1, 4), (2, 2), (2, 3)],
+        );
+    }
+}
+
+#[test]
+fn blasts() {
+    let rest = "from = '«test»', breaks = 'value != 5', gain = 'max(0, «number»)'";
+    for shapes in
+        ["clears = 'square(1) | «figure»(2)', wastes = '«figure»(1)'", "clears = 'inner | «shape»', wastes = 'inner'"]
+    {
+        hold_equal(
+            &format!("answer = '{{max}}'\nlet.inner = '«shape»'\nblast = {{ {rest}, {shapes} }}"),
+            100,
+            &[(1, 6), (2, 3), (2, 4)],
+        );
+    }
+}
