@@ -20,11 +20,13 @@ mod catalogue;
 pub mod cli;
 mod draw;
 mod files;
+mod lab;
 mod outcome;
 mod puzzle;
 mod read;
 mod saved;
 mod workbook;
+mod write;
 
 pub use gridproof_engine::{Backend, Options};
 pub use gridproof_models::error::{Error, ErrorKind, Result};

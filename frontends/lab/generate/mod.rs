@@ -1,0 +1,182 @@
+//! Boards for any rules, from a seed.
+//!
+//! A board's size and parameters are drawn from `ranges`; `paint` fills a `draft` with faces from the `stock`; and
+//! `repair` makes it valid. Any change to the order of the draws changes every seed's board, and tests pin those.
+
+mod dice;
+mod draft;
+mod paint;
+mod ranges;
+mod repair;
+mod stock;
+
+use gridproof_models::board::{self, Codes, Face, Faces, Kind};
+use gridproof_models::error::{Error, Result};
+use gridproof_models::grid::Size;
+use gridproof_models::rules::generate::Pattern;
+
+pub(crate) use self::dice::Dice;
+use self::dice::{CERTAIN, Chance, chance};
+pub(crate) use self::draft::Draft;
+use self::paint::Painter;
+pub(crate) use self::ranges::Ranges;
+use self::stock::Stock;
+pub(crate) use self::stock::{lower, plainest};
+use crate::puzzle::{Board, Puzzle};
+use crate::write::text::is_filled;
+
+/// The patterns that a board is given one of. Noise finds the most mistakes, and so stands thrice.
+const MIX: [Pattern; 9] = {
+    use Pattern::*;
+    [Noise, Noise, Noise, Full, Line, Stripes, Clusters, Rooms, Extremes]
+};
+/// The search for a valid board ends after this many attempts, or after painting this many cells.
+const ATTEMPTS: usize = 2000;
+const PAINTED: usize = 12_000_000;
+
+impl Puzzle {
+    /// A random board that satisfies `valid`, shaped by the rules' `[generate]` table and the overrides.
+    ///
+    /// A seed gives the same board on every platform and in later releases.
+    ///
+    /// ```
+    /// let puzzle = gridproof::Puzzle::load("knights", &["n=4", "knight=1"])?;
+    /// assert_eq!(puzzle.generate(7)?.to_text(), "4\nKKKK\nKKKK\nKKKK\nKKKK\n");
+    /// # Ok::<(), gridproof::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the sizes or shares that are asked for are impossible, or no valid board is found.
+    pub fn generate(&self, seed: u64) -> Result<Board> {
+        Generator::new(self)?.seeded(seed)
+    }
+}
+
+/// Makes boards for one puzzle.
+pub(crate) struct Generator<'a> {
+    pub puzzle: &'a Puzzle,
+    pub ranges: Ranges,
+    pub stock: Stock<'a>,
+    weights: Option<Vec<Chance>>,
+    /// Whether cells may be filled with colours, which only a workbook can hold.
+    has_fills: bool,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(puzzle: &'a Puzzle) -> Result<Self> {
+        let stock = Stock::of(&puzzle.rules);
+        Ok(Self { puzzle, ranges: Ranges::of(&puzzle.rules)?, weights: stock.weights()?, stock, has_fills: false })
+    }
+
+    pub fn with_fills(self) -> Self {
+        Self { has_fills: true, ..self }
+    }
+
+    pub fn seeded(&self, seed: u64) -> Result<Board> {
+        self.random(&self.ranges, &mut Dice::new(seed, 0))
+    }
+
+    pub fn random(&self, ranges: &Ranges, dice: &mut Dice) -> Result<Board> {
+        let (rules, mut painted, mut attempts) = (&*self.puzzle.rules, 0, 0);
+        loop {
+            let rows = dice.within(&ranges.rows);
+            let size = Size::checked(rows, ranges.cols.as_ref().map_or(rows, |cols| dice.within(cols)))?;
+            let mut params: Vec<i64> =
+                ranges.params.iter().map(|range| range.as_ref().map_or(0, |range| dice.within(range))).collect();
+            rules.layout.rows.into_iter().for_each(|param| params[param] = size.rows as i64);
+            rules.layout.cols.into_iter().for_each(|param| params[param] = size.cols as i64);
+            let board = self.misfit(size, &params).unwrap_or_else(|| {
+                painted += size.area();
+                let draft = self.draft(size, params, dice);
+                repair::repair(rules, &self.stock, draft, dice)
+            });
+            attempts += 1;
+            match self.admit(board) {
+                Err(error) if attempts == ATTEMPTS || painted > PAINTED => {
+                    return Err(Error::input(format!("found no valid board in {attempts} tries: {}", error.message()))
+                        .help("choose sizes, parameters and shares that suit `valid`, in [generate] or with --set"));
+                }
+                Err(_) => {}
+                board => return board,
+            }
+        }
+    }
+
+    /// The board, if it is valid and can be written with the parameters that the rules fix.
+    pub fn admit(&self, board: board::Board) -> Result<Board> {
+        let rules = &self.puzzle.rules;
+        rules.admit(&board)?;
+        if let Some((_, count)) = rules.layout.list
+            && self.ranges.params[count].as_ref().is_some_and(|range| !range.contains(&board.params()[count]))
+        {
+            let name = &rules.params[count].name;
+            return Err(Error::input(format!(
+                "a board of {} cannot list as many cells as `{name}` asks",
+                board.size()
+            )));
+        }
+        if !self.has_fills && !rules.layout.fills.is_empty() {
+            let filled = board.size().cells().find(|&cell| is_filled(&rules.layout, board.face(cell)));
+            if let Some(cell) = filled {
+                return Err(Error::input(format!(
+                    "{} is filled with a colour, which text cannot hold",
+                    board.name(cell)
+                )));
+            }
+        }
+        Ok(self.puzzle.holding(board))
+    }
+
+    /// A blank board, if its size and parameters are invalid whatever is painted on it.
+    fn misfit(&self, size: Size, params: &[i64]) -> Option<board::Board> {
+        let layout = &self.puzzle.rules.layout;
+        let faces = Faces { palette: vec![Face::BLANK], codes: Codes::Narrow(vec![0; size.area()]) };
+        let blank = board::Board::new(size, faces, params.to_vec());
+        let fails = |condition| !repair::reads_cells(condition) && !repair::holds(condition, &blank);
+        // The length of a list is a parameter that painting may still change.
+        (layout.list.is_none() && layout.valid.iter().any(fails)).then_some(blank)
+    }
+
+    fn draft(&self, size: Size, params: Vec<i64>, dice: &mut Dice) -> Draft {
+        let (layout, guide) = (&self.puzzle.rules.layout, &self.puzzle.rules.generate);
+        let pattern =
+            guide.pattern.unwrap_or_else(|| if guide.densities.is_empty() { dice.pick(&MIX) } else { MIX[0] });
+        let weights = self.weights.clone();
+        let weights = weights.unwrap_or_else(|| (0..self.stock.len()).map(|_| dice.pick(&[1, 2, 4, 8])).collect());
+        let walls = guide.walls.map(chance).filter(|&chance| chance > 0);
+        let mut draft = Draft::filled(size, Face::BLANK, params);
+        Painter { stock: &self.stock, weights, walls, dice }.paint(pattern, &mut draft);
+        match layout.list {
+            Some((kind, count)) if self.ranges.params[count].is_some() => {
+                let count = usize::try_from(draft.params[count]).unwrap_or(0);
+                for at in dice.sample((0..size.area()).collect(), count) {
+                    draft.faces[at] = draft.faces[at].with(kind);
+                }
+            }
+            Some((kind, _)) => {
+                let chance = self.share(kind).unwrap_or_else(|| dice.pick(&[0, 1, 2, 4, 6, 8]) * CERTAIN / 8);
+                draft.faces.iter_mut().filter(|_| dice.happens(chance)).for_each(|face| *face = face.with(kind));
+            }
+            None => {}
+        }
+        if self.has_fills {
+            self.fill(&mut draft, dice);
+        }
+        draft
+    }
+
+    fn share(&self, kind: Kind) -> Option<Chance> {
+        self.puzzle.rules.generate.densities.iter().find(|share| share.0 == kind).map(|share| chance(share.1))
+    }
+
+    /// Gives some cells a colour. Each has at most one, which is also `any`.
+    fn fill(&self, draft: &mut Draft, dice: &mut Dice) {
+        let fills = &self.puzzle.rules.layout.fills;
+        for face in &mut draft.faces {
+            let chosen = fills.iter().find(|&&(_, kind)| dice.happens(self.share(kind).unwrap_or(CERTAIN / 10)));
+            let Some(&(chosen, _)) = chosen else { continue };
+            let kinds = fills.iter().filter(|(colour, _)| colour.is_none() || *colour == chosen);
+            *face = kinds.map(|&(_, kind)| kind).fold(*face, Face::with);
+        }
+    }
+}

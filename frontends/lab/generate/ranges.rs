@@ -1,0 +1,69 @@
+//! The sizes and parameters that generated boards may have.
+
+use std::ops::RangeInclusive;
+
+use gridproof_models::error::{Error, Result};
+use gridproof_models::grid::Size;
+use gridproof_models::rules::Rules;
+
+/// The rows and the columns, unless the rules say.
+const SIDE: RangeInclusive<i64> = 1..=10;
+/// A parameter of the header or the footer that has neither a range nor a default.
+const PARAM: RangeInclusive<i64> = 1..=5;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ranges {
+    pub rows: RangeInclusive<i64>,
+    /// `None` if boards are square.
+    pub cols: Option<RangeInclusive<i64>>,
+    /// For each parameter. `None` is one that the board itself gives: a size, or a list's length that is left open.
+    pub params: Vec<Option<RangeInclusive<i64>>>,
+}
+
+impl Ranges {
+    pub(super) fn of(rules: &Rules) -> Result<Self> {
+        let (layout, guide) = (&rules.layout, &rules.generate);
+        // A parameter that a board's text does not hold cannot vary, or the text would not read back.
+        let fixed = |param: usize| {
+            let own = &rules.params[param];
+            let is_written = layout.header.contains(&param) || layout.footer.contains(&param);
+            match own.pinned.or(own.default.filter(|_| !is_written)) {
+                None if !is_written => Err(Error::input(format!("nothing gives `{}` a value", own.name))
+                    .help(format!("add --set {}=…", own.name))),
+                value => Ok(value.map(|value| value..=value)),
+            }
+        };
+        let fixed = (0..rules.params.len()).map(fixed).collect::<Result<Vec<_>>>()?;
+        let guided = |param| guide.params.iter().find(|range| range.0 == param).map(|range| range.1.clone());
+        let is_square = layout.rows.is_some() && layout.rows == layout.cols;
+        let extent = |param: Option<usize>, own: &Option<RangeInclusive<i64>>| {
+            let stated = guide.side.clone().or(own.clone()).or(param.and_then(guided));
+            param.and_then(|param| fixed[param].clone()).or(stated).unwrap_or(SIDE)
+        };
+        let rows = extent(layout.rows, &guide.rows.clone().or(guide.cols.clone().filter(|_| is_square)));
+        let cols = extent(layout.cols, &guide.cols);
+        let cols = Some(cols).filter(|cols| !is_square && (guide.side.is_none() || *cols != rows));
+        let range = |param: usize| match fixed[param].clone().or(guided(param)) {
+            _ if [layout.rows, layout.cols].contains(&Some(param)) => None,
+            None if layout.list.is_some_and(|(_, count)| count == param) => None,
+            range => Some(range.or(rules.params[param].default.map(|value| value..=value)).unwrap_or(PARAM)),
+        };
+        let ranges = Self { rows, cols, params: (0..rules.params.len()).map(range).collect() };
+        Size::checked(*ranges.rows.start(), *ranges.cols().start())?;
+        Size::checked(*ranges.rows.end(), *ranges.cols().end())?;
+        Ok(ranges)
+    }
+
+    pub fn cols(&self) -> &RangeInclusive<i64> {
+        self.cols.as_ref().unwrap_or(&self.rows)
+    }
+
+    /// The same, with only the smallest `part` in `whole` of the sizes.
+    pub fn narrowed(&self, part: usize, whole: usize) -> Self {
+        let narrow = |range: &RangeInclusive<i64>| {
+            let width = (range.end() - range.start()) as u128 * part.min(whole) as u128;
+            *range.start()..=range.start() + width.div_ceil(whole.max(1) as u128) as i64
+        };
+        Self { rows: narrow(&self.rows), cols: self.cols.as_ref().map(narrow), params: self.params.clone() }
+    }
+}

@@ -1,0 +1,89 @@
+//! Making a draft satisfy `valid`.
+//!
+//! No amount of retrying gives a large board exactly one start. So where a failing condition names a kind, the number
+//! of cells of that kind is set to each number that the condition mentions, and to its neighbours, until it holds.
+
+use gridproof_models::board::{Board, Kind};
+use gridproof_models::expr::bind::Binder;
+use gridproof_models::expr::{Eval, Expr, Op, Spot};
+use gridproof_models::rules::Rules;
+
+use super::dice::Dice;
+use super::draft::Draft;
+use super::stock::Stock;
+
+/// The most changes made to one draft for each condition.
+const TURNS: usize = 6;
+
+fn value(expr: &Expr, board: &Board) -> Option<i64> {
+    Eval::new(board).int(&Binder(board).expr(expr), &Spot::default()).ok()
+}
+
+pub(super) fn holds(condition: &Expr, board: &Board) -> bool {
+    value(condition, board).is_some_and(|truth| truth != 0)
+}
+
+/// What `find` makes of each part of an expression.
+fn gather<T>(expr: &Expr, find: impl Fn(&Expr) -> Option<T>) -> Vec<T> {
+    let mut found = Vec::new();
+    expr.visit(&mut |part| {
+        found.extend(find(part));
+        true
+    });
+    found
+}
+
+fn kinds(condition: &Expr) -> Vec<Kind> {
+    gather(condition, |part| if let Op::Is(kind) = *part.op { Some(kind) } else { None })
+}
+
+/// Whether a condition is about more than the size and the parameters.
+pub(super) fn reads_cells(condition: &Expr) -> bool {
+    !gather(condition, |part| matches!(*part.op, Op::Over(..) | Op::Connected(_) | Op::At(..)).then_some(())).is_empty()
+}
+
+/// The board of the draft, after changes that may have made it valid.
+pub(super) fn repair(rules: &Rules, stock: &Stock, mut draft: Draft, dice: &mut Dice) -> Board {
+    let (valid, mut board) = (&rules.layout.valid, draft.board(rules));
+    let named: Vec<Kind> = valid.iter().flat_map(kinds).collect();
+    for _ in 0..TURNS * valid.len() {
+        let Some(condition) = valid.iter().find(|condition| !holds(condition, &board)) else { break };
+        let own = kinds(condition);
+        if own.is_empty() {
+            break;
+        }
+        let kind = dice.pick(&own);
+        let is_goal = |part: &Expr| part.reads.is_constant() && part != condition && !kinds(part).contains(&kind);
+        let mut goals = gather(condition, |part| is_goal(part).then(|| value(part, &board)).flatten());
+        goals.push(1);
+        let goal = dice.pick(&goals).saturating_add(dice.pick(&[0, 0, 0, 0, 1, -1]));
+        recount(stock, &mut draft, kind, goal.clamp(0, i32::MAX.into()) as usize, &named, dice);
+        board = draft.board(rules);
+    }
+    board
+}
+
+/// Makes `goal` cells of `kind`, and leaves the other `named` kinds alone as far as it can.
+fn recount(stock: &Stock, draft: &mut Draft, kind: Kind, goal: usize, named: &[Kind], dice: &mut Dice) {
+    let (holders, others): (Vec<usize>, Vec<usize>) = (0..draft.faces.len()).partition(|&at| draft.faces[at].is(kind));
+    let (wanted, count) = (goal > holders.len(), goal.abs_diff(holders.len()));
+    let is_free = |&at: &usize| named.iter().all(|&kind| !draft.faces[at].is(kind));
+    let cells = if wanted { preferring(others, count, is_free) } else { holders };
+    let families = (0..stock.len()).filter(|&family| stock.is(family, kind) == wanted).collect();
+    let families = preferring(families, 1, |&family| named.iter().all(|&kind| !stock.is(family, kind)));
+    let is_token = (0..stock.len()).any(|family| stock.is(family, kind));
+    for at in dice.sample(cells, count) {
+        draft.faces[at] = match (is_token, wanted) {
+            (true, _) if families.is_empty() => return,
+            (true, _) => stock.draw(dice.pick(&families), dice),
+            (false, true) => draft.faces[at].with(kind),
+            (false, false) => draft.faces[at].without(kind),
+        };
+    }
+}
+
+/// The items that are preferred if there are `enough` of them, and else all.
+fn preferring(items: Vec<usize>, enough: usize, is_preferred: impl Fn(&usize) -> bool) -> Vec<usize> {
+    let preferred: Vec<usize> = items.iter().copied().filter(is_preferred).collect();
+    if preferred.len() >= enough { preferred } else { items }
+}

@@ -1,0 +1,4 @@
+//! Tools that make boards, and run solvers on them.
+
+pub(crate) mod generate;
+pub(crate) mod program;
