@@ -31,6 +31,7 @@ mod write;
 pub use gridproof_engine::{Backend, Options};
 pub use gridproof_models::error::{Error, ErrorKind, Result};
 pub use gridproof_models::outcome::Status;
+pub use lab::stress::{Failure, FailureKind, StressReport};
 pub use outcome::{Comparison, Outcome};
 pub use puzzle::{Board, Puzzle};
 

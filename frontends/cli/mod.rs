@@ -4,7 +4,9 @@ mod catalogue;
 mod check;
 mod common;
 mod explain;
+mod generate;
 mod solve;
+mod stress;
 mod verify;
 
 use std::process::ExitCode;
@@ -41,6 +43,10 @@ enum Command {
     Verify(verify::Verify),
     /// Show the board as it was read, and which model and algorithm solve it
     Explain(explain::Explain),
+    /// Make random boards, with their answers if asked
+    Generate(generate::Generate),
+    /// Look for a board that breaks a program, and shrink it
+    Stress(stress::Stress),
     /// List the puzzles of the catalogue
     List,
     /// Print a puzzle's rules file, to copy and edit
@@ -83,6 +89,8 @@ fn run(command: Command) -> Result<Exit> {
         Command::Check(check) => check.run(),
         Command::Verify(verify) => verify.run(),
         Command::Explain(explain) => explain.run(),
+        Command::Generate(generate) => generate.run(),
+        Command::Stress(stress) => stress.run(),
         Command::List => catalogue::list(),
         Command::Rules { puzzle } => catalogue::rules(&puzzle),
         Command::Completions { shell } => {

@@ -2,3 +2,4 @@
 
 pub(crate) mod generate;
 pub(crate) mod program;
+pub(crate) mod stress;

@@ -1,0 +1,100 @@
+//! The ways to make a board simpler. Each leaves it strictly simpler, so shrinking ends.
+
+use std::ops::Range;
+
+use gridproof_models::board::Face;
+use gridproof_models::grid::Size;
+
+use crate::lab::generate::{Draft, Generator, lower, plainest};
+
+/// The most pieces that a side, or the cells, are cut into. A board that stays larger is not polished cell by cell.
+const MOST_PIECES: usize = 1024;
+
+#[derive(Clone, Debug)]
+pub(super) enum Edit {
+    /// Drops these rows and these columns.
+    Cut(Range<usize>, Range<usize>),
+    /// Gives a parameter a value.
+    Param(usize, i64),
+    /// Removes the walls on the right (0) or below (1) these cells.
+    Open(Range<usize>, usize),
+    /// Gives each of these cells the plainest face that is plainer than its own.
+    Clear(Range<usize>),
+    Face(usize, Face),
+}
+
+/// `0..length` whole, then in halves, then in quarters, and so on.
+fn pieces(length: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+    let widths = std::iter::successors(Some(length), |&width| (width > 1).then(|| width.div_ceil(2)));
+    let cut = move |width: usize| (0..length).step_by(width).map(move |start| start..length.min(start + width));
+    widths.take_while(move |width| length / width <= MOST_PIECES).flat_map(cut)
+}
+
+/// The edits to try, the boldest first. None takes a size, a parameter or a value out of the generator's ranges.
+pub(super) fn edits(generator: &Generator, draft: &Draft) -> Vec<Edit> {
+    let (ranges, area) = (&generator.ranges, draft.size.area());
+    let mut edits = cuts(generator, draft.size);
+    for (param, (range, &value)) in ranges.params.iter().zip(&draft.params).enumerate() {
+        let is_count = generator.puzzle.rules.layout.list.is_some_and(|(_, count)| count == param);
+        let values = range.iter().filter(|_| !is_count).flat_map(|range| lower(value, plainest(range)));
+        edits.extend(values.map(|value| Edit::Param(param, value)));
+    }
+    for side in 0..2 {
+        let walled = pieces(area).filter(|cells| draft.walls[cells.clone()].iter().any(|walls| walls[side]));
+        edits.extend(walled.map(|cells| Edit::Open(cells, side)));
+    }
+    let can_clear = |face: &Face| !generator.stock.plainer(*face).is_empty();
+    for cells in pieces(area) {
+        match draft.faces[cells.clone()] {
+            [face] => edits.extend(generator.stock.plainer(face).into_iter().map(|face| Edit::Face(cells.start, face))),
+            ref faces => edits.extend(faces.iter().any(can_clear).then_some(Edit::Clear(cells))),
+        }
+    }
+    edits
+}
+
+fn cuts(generator: &Generator, size: Size) -> Vec<Edit> {
+    /// On a board no wider than this, every row is tried with every column.
+    const SMALL: usize = 8;
+    let (ranges, layout) = (&generator.ranges, &generator.puzzle.rules.layout);
+    let spare = |extent: usize, least: i64| pieces(extent).filter(move |cut| (extent - cut.len()) as i64 >= least);
+    let (rows, cols) = (spare(size.rows, *ranges.rows.start()), spare(size.cols, *ranges.cols().start()));
+    let mut cuts = Vec::new();
+    if layout.rows.is_none() || layout.rows != layout.cols {
+        cuts.extend(rows.clone().map(|rows| (rows, 0..0)).chain(cols.map(|cols| (0..0, cols))));
+    }
+    // A board that must stay square loses as many columns as rows.
+    for rows in rows.filter(|rows| size.rows == size.cols && (size.cols - rows.len()) as i64 >= *ranges.cols().start())
+    {
+        let last = size.cols - rows.len();
+        let starts = (0..=last).filter(|start| size.cols <= SMALL || [0, rows.start, last].contains(start));
+        cuts.extend(starts.map(|start| (rows.clone(), start..start + rows.len())));
+    }
+    let left = |(rows, cols): &(Range<usize>, Range<usize>)| (size.rows - rows.len()) * (size.cols - cols.len());
+    cuts.sort_by_key(left);
+    cuts.into_iter().map(|(rows, cols)| Edit::Cut(rows, cols)).collect()
+}
+
+impl Edit {
+    pub fn apply(&self, generator: &Generator, draft: &Draft) -> Draft {
+        let mut draft = draft.clone();
+        match self {
+            Self::Cut(rows, cols) => {
+                let old = draft.size;
+                let is_kept = |at: &usize| !rows.contains(&(at / old.cols)) && !cols.contains(&(at % old.cols));
+                draft.faces = (0..old.area()).filter(is_kept).map(|at| draft.faces[at]).collect();
+                draft.walls = (0..old.area()).filter(is_kept).map(|at| draft.walls[at]).collect();
+                draft.size = Size { rows: old.rows - rows.len(), cols: old.cols - cols.len() };
+            }
+            Self::Param(param, value) => draft.params[*param] = *value,
+            Self::Open(cells, side) => draft.walls[cells.clone()].iter_mut().for_each(|walls| walls[*side] = false),
+            Self::Clear(cells) => {
+                for face in &mut draft.faces[cells.clone()] {
+                    *face = generator.stock.plainer(*face).first().copied().unwrap_or(*face);
+                }
+            }
+            Self::Face(at, face) => draft.faces[*at] = *face,
+        }
+        draft
+    }
+}
