@@ -20,15 +20,18 @@ mod catalogue;
 pub mod cli;
 mod draw;
 mod files;
+mod lab;
 mod outcome;
 mod puzzle;
 mod read;
 mod saved;
 mod workbook;
+mod write;
 
 pub use gridproof_engine::{Backend, Options};
 pub use gridproof_models::error::{Error, ErrorKind, Result};
 pub use gridproof_models::outcome::Status;
+pub use lab::stress::{Failure, FailureKind, StressReport};
 pub use outcome::{Comparison, Outcome};
 pub use puzzle::{Board, Puzzle};
 
