@@ -19,6 +19,7 @@ mod catalogue;
 #[doc(hidden)]
 pub mod cli;
 mod draw;
+mod export;
 mod files;
 mod lab;
 mod outcome;

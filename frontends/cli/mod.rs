@@ -3,7 +3,9 @@
 mod catalogue;
 mod check;
 mod common;
+mod experiment;
 mod explain;
+mod export;
 mod generate;
 mod solve;
 mod stress;
@@ -54,6 +56,12 @@ enum Command {
         /// A name from `gridproof list`, or the path of a rules file
         puzzle: String,
     },
+    /// Run every solver of a plan on every board of it, and write a table and plots
+    Experiment(experiment::Experiment),
+    #[command(name = crate::lab::experiment::worker::COMMAND, hide = true)]
+    Worker,
+    /// Write the lowered model for another program to read
+    Export(export::Export),
     /// Print a script that completes gridproof's commands in a shell
     Completions {
         /// The shell
@@ -93,6 +101,9 @@ fn run(command: Command) -> Result<Exit> {
         Command::Stress(stress) => stress.run(),
         Command::List => catalogue::list(),
         Command::Rules { puzzle } => catalogue::rules(&puzzle),
+        Command::Experiment(experiment) => experiment.run(),
+        Command::Worker => experiment::work(),
+        Command::Export(export) => export.run(),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "gridproof", &mut script);

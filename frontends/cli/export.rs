@@ -1,0 +1,32 @@
+//! `gridproof export`.
+
+use clap::Args;
+use gridproof_models::error::{Error, Result};
+
+use super::Exit;
+use super::common::{BoardArgs, LimitArgs};
+use crate::export::{self, Format};
+use crate::files;
+
+#[derive(Args)]
+pub(super) struct Export {
+    /// The format to write
+    #[arg(long, value_name = "FORMAT")]
+    to: Format,
+    #[command(flatten)]
+    boards: BoardArgs,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+impl Export {
+    pub fn run(&self) -> Result<Exit> {
+        let text = match &self.boards.load()?[..] {
+            [board] => export::text(board, self.to, &self.limits.options(None))?,
+            boards => {
+                return Err(Error::input(format!("the input holds {} boards, and a model is of one", boards.len())));
+            }
+        };
+        files::print(|out| out.write_all(text.as_bytes())).map(|()| Exit::Done)
+    }
+}

@@ -1,0 +1,138 @@
+//! The CPLEX LP format, as far as HiGHS and CBC read it alike.
+//!
+//! They differ over a constant in the objective and over a row with no terms, so both are written with a variable,
+//! `one`, that a row holds at 1.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use gridproof_engine::lower::{Named, Program};
+use gridproof_models::error::{Error, Result};
+use gridproof_models::expr::arithmetic::Sense;
+use gridproof_models::generic::{Connection, Constraint, Literal};
+
+use super::remark;
+
+/// Solvers compute in floating point, and HiGHS refuses a coefficient this large.
+const TOO_LARGE: i128 = 1_000_000_000_000_000;
+/// Keeps every line within the 255 characters that the strictest readers take.
+const TERMS_A_LINE: usize = 6;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Variable {
+    /// A variable of the model.
+    Choice(usize),
+    /// Whether the flow of a connection springs from a node.
+    Root(usize, usize),
+    /// The flow of a connection from one node to another. The only kind that is not binary.
+    Flow(usize, usize, usize),
+    One,
+}
+
+impl fmt::Display for Variable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Choice(index) => write!(f, "x{}", index + 1),
+            Self::Root(connection, node) => write!(f, "root{connection}_{node}"),
+            Self::Flow(connection, from, to) => write!(f, "flow{connection}_{from}_{to}"),
+            Self::One => f.write_str("one"),
+        }
+    }
+}
+
+/// A linear expression, with at most one term for each variable.
+#[derive(Default)]
+struct Sum(BTreeMap<Variable, i128>);
+
+impl Sum {
+    fn of(terms: &[(i64, Literal)]) -> Self {
+        terms.iter().fold(Self::default(), |sum, &(weight, literal)| sum.when(weight.into(), Some(literal)))
+    }
+
+    fn plus(mut self, weight: i128, variable: Variable) -> Self {
+        *self.0.entry(variable).or_default() += weight;
+        self
+    }
+
+    /// Adds `weight` if the literal holds, or always if there is none.
+    fn when(self, weight: i128, literal: Option<Literal>) -> Self {
+        match literal {
+            None => self.plus(weight, Variable::One),
+            Some(literal) if literal.is_positive() => self.plus(weight, Variable::Choice(literal.variable())),
+            Some(literal) => self.plus(weight, Variable::One).plus(-weight, Variable::Choice(literal.variable())),
+        }
+    }
+
+    fn text(&self) -> Result<String> {
+        if self.0.values().map(|weight| weight.abs()).sum::<i128>() >= TOO_LARGE {
+            return Err(Error::unsupported(
+                "the model has a sum that can reach 10^15, which a solver that reads LP files would round",
+            ));
+        }
+        let term = |(variable, weight): (_, &i128)| {
+            format!("{} {} {variable}", if *weight < 0 { '-' } else { '+' }, weight.abs())
+        };
+        Ok(if self.0.is_empty() { "0 one".into() } else { wrapped(self.0.iter().map(term)) })
+    }
+
+    /// The row that says that this is at most 0.
+    fn row(mut self) -> Result<String> {
+        let limit = -self.0.remove(&Variable::One).unwrap_or(0);
+        Ok(format!("{} <= {limit}", self.text()?))
+    }
+}
+
+fn wrapped(words: impl Iterator<Item = String>) -> String {
+    words.collect::<Vec<_>>().chunks(TERMS_A_LINE).map(|line| line.join(" ")).collect::<Vec<_>>().join("\n   ")
+}
+
+/// A constraint as a sum that must be at most 0. A literal that lifts it makes room for all that can be too much.
+fn excess(constraint: &Constraint) -> Option<Sum> {
+    let most = i128::from(constraint.reach()) - i128::from(constraint.limit);
+    let sum = Sum::of(&constraint.terms).plus(-i128::from(constraint.limit), Variable::One);
+    (most > 0).then(|| constraint.unless.iter().fold(sum, |sum, &literal| sum.when(-most, Some(literal))))
+}
+
+/// A connection as sums that must be at most 0. Every node that is in consumes a unit of flow; flow springs from one
+/// root, and enters only nodes that are in. So it can be met exactly when all of them are joined to the root.
+fn flow(id: usize, Connection { nodes, unless }: &Connection) -> Vec<Sum> {
+    let plenty = nodes.len() as i128;
+    let mut tails = vec![Vec::new(); nodes.len()];
+    for (tail, (_, heads)) in nodes.iter().enumerate() {
+        heads.iter().for_each(|&head| tails[head as usize].push(tail));
+    }
+    let roots = (0..nodes.len()).fold(Sum::default(), |sum, node| sum.plus(1, Variable::Root(id, node)));
+    let mut sums = vec![roots.plus(-1, Variable::One)];
+    for (node, (is_in, heads)) in nodes.iter().enumerate() {
+        let supply = |sign: i128| {
+            let spring = Sum::default().plus(sign * plenty, Variable::Root(id, node));
+            tails[node].iter().fold(spring, |sum, &tail| sum.plus(sign, Variable::Flow(id, tail, node)))
+        };
+        let lack = heads.iter().fold(supply(-1), |sum, &head| sum.plus(1, Variable::Flow(id, node, head as usize)));
+        sums.push(supply(1).when(-plenty, *is_in));
+        sums.push(unless.iter().fold(lack.when(1, *is_in), |sum, &literal| sum.when(-1, Some(literal))));
+    }
+    sums
+}
+
+pub(super) fn text(Named { model: program, names, meaning }: &Named<Program>) -> Result<String> {
+    let Program { model, sense, constant } = program;
+    let choices = || (0..model.variables).map(Variable::Choice);
+    let mut text = format!("\\ {}\n", remark(meaning));
+    text.extend(choices().zip(names).map(|(variable, name)| format!("\\ {variable}: {}\n", remark(name))));
+
+    // CBC takes a variable for binary only if it has met it before, so the objective names them all.
+    let objective = choices().fold(Sum::of(&model.objective), |sum, variable| sum.plus(0, variable));
+    let objective = objective.plus((*constant).into(), Variable::One).text()?;
+    let sense = if *sense == Sense::Max { "Maximize" } else { "Minimize" };
+    text += &format!("{sense}\n total: {objective}\nSubject To\n unit: + 1 one = 1\n");
+
+    let connections = || model.connections.iter().enumerate();
+    let flows = connections().flat_map(|(id, connection)| flow(id, connection));
+    for (sum, number) in model.constraints.iter().filter_map(excess).chain(flows).zip(1..) {
+        text += &format!(" c{number}: {}\n", sum.row()?);
+    }
+    let roots = connections().flat_map(|(id, connection)| (0..connection.nodes.len()).map(move |node| (id, node)));
+    let binaries = choices().chain(roots.map(|(id, node)| Variable::Root(id, node))).chain([Variable::One]);
+    Ok(text + &format!("Binaries\n   {}\nEnd\n", wrapped(binaries.map(|variable| variable.to_string()))))
+}

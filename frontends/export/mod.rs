@@ -1,0 +1,38 @@
+//! The lowered models, in the formats that other programs read.
+
+mod dimacs;
+mod dot;
+mod lp;
+
+use gridproof_engine::{Options, lower};
+use gridproof_models::error::{Result, printable};
+
+use crate::puzzle::Board;
+
+/// A format to write a model in.
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// The flow network of a placement, for a max-flow solver
+    Dimacs,
+    /// The integer program, for HiGHS, CBC and their like
+    Lp,
+    /// The graph, for Graphviz
+    Dot,
+}
+
+/// The model of the first `min` or `max` that the answer asks for.
+pub(crate) fn text(board: &Board, format: Format, options: &Options) -> Result<String> {
+    let game = board.game();
+    match format {
+        Format::Dimacs => Ok(dimacs::text(&lower::network(&game, options)?)),
+        Format::Lp => lp::text(&lower::program(&game, options)?),
+        Format::Dot => Ok(dot::text(&lower::drawing(&game, options)?)),
+    }
+}
+
+/// Words that cannot leave their comment or label: one line, and short, because readers have buffers of fixed size.
+fn remark(words: &str) -> String {
+    const LONGEST: usize = 200;
+    let line = printable(&words.split_whitespace().collect::<Vec<_>>().join(" "));
+    if line.len() <= LONGEST { line } else { format!("{}...", &line[..line.floor_char_boundary(LONGEST)]) }
+}
