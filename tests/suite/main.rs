@@ -3,7 +3,10 @@
 mod backends;
 mod command;
 mod compatibility;
+mod experiment;
+mod export;
 mod fuzz;
+mod generic;
 mod language;
 mod manual;
 mod random_rules;

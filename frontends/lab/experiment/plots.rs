@@ -58,16 +58,15 @@ fn chart(plan: &Plan, rows: &[Row], measure: Measure, key: Option<usize>) -> Cha
     let lines = Some(group(&others)).filter(|lines| lines.len() <= MOST_LINES).unwrap_or_else(|| group(&[]));
 
     let x_title = key.map_or("cells on the board", |key| &plan.keys[key]).to_owned();
-    let (subject, y_title, middle): (_, _, fn(&[f64]) -> Option<f64>) = match measure {
-        Measure::Time => ("Time", "seconds (line: median)", median),
-        Measure::Gap => ("Gap to the optimum", "gap (line: mean)", mean),
-    };
+    let is_time = matches!(measure, Measure::Time);
+    let (subject, y_title) =
+        if is_time { ("Time", "seconds (line: median)") } else { ("Gap to the optimum", "gap (line: mean)") };
+    let middle = if is_time { median } else { mean };
     let series = |(name, mut points): (String, Vec<(f64, f64)>)| {
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
         let centre = |same: &[(f64, f64)]| Some((same[0].0, middle(&same.iter().map(|p| p.1).collect::<Vec<_>>())?));
         Series { name, line: points.chunk_by(|a, b| a.0 == b.0).filter_map(centre).collect(), points }
     };
-    let is_time = matches!(measure, Measure::Time);
     let reached = rows.iter().any(|row| row.record.answer.is_none() && row.record.effort().is_some());
     Chart {
         title: format!("{subject} against {x_title}"),
