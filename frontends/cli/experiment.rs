@@ -41,8 +41,8 @@ impl Experiment {
         let mut plan = Plan::load(&self.plan)?;
         plan.jobs = self.jobs.unwrap_or(plan.jobs);
         let folder = Folder::open(&self.out, &plan)?;
-        if folder.programs_changed {
-            tell("warning", "a program's file has changed since this experiment began; the earlier rows stay");
+        for what in &folder.changes {
+            tell("warning", format!("{what} has changed since this experiment began; the earlier rows stay"));
         }
         let ran = experiment::run(&plan, &folder, self.shard)?;
         let report = experiment::report(&plan, &folder)?;

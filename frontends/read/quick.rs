@@ -66,28 +66,23 @@ fn characters(alphabet: &Alphabet, lines: &[&[u8]], size: Size) -> Option<Faces>
     Some(Faces { palette, codes: Codes::Narrow(codes) })
 }
 
-/// Numbers from 0 to 255, each its own code.
+/// Numbers from 0 to 255.
 ///
 /// The lengths of numbers are unpredictable, so nothing branches on them: one vectorised pass works out at every byte
 /// the number that would end there, and a second keeps those where one does.
 fn bytes(kinds: Face, lines: &[&[u8]], size: Size, separator: u8) -> Option<Faces> {
-    let (codes, ranges) = by_bands(lines, size, |rows| {
+    let (mut codes, ranges) = by_bands(lines, size, |rows| {
         let (mut digits, mut endings, mut kept, mut range) = (Vec::new(), Vec::<u16>::new(), Vec::new(), (u8::MAX, 0));
         let gap = separator.wrapping_sub(b'0');
         for (line, codes) in rows {
             digits.clear();
             digits.extend([gap; 4].into_iter().chain(line.iter().map(|byte| byte.wrapping_sub(b'0'))).chain([gap]));
-            let (length, mut odd) = (line.len() + 1, false);
+            let length = line.len() + 1;
             endings.resize(length, 0);
-            let [fourth, third, second, last, next] = [0, 1, 2, 3, 4].map(|from| &digits[from..from + length]);
-            for (at, ending) in endings.iter_mut().enumerate() {
-                let (one, two) = (last[at] < 10, (last[at] < 10) & (second[at] < 10));
-                let (three, ends) = (two & (third[at] < 10), next[at] == gap);
-                let part = |digit: u8, counts: bool| u16::from(if counts { digit } else { 0 });
-                let value = part(last[at], one) + 10 * part(second[at], two) + 100 * part(third[at], three);
-                odd |= (value > 255) | three & (fourth[at] < 10) | (next[at] >= 10) & !(ends & one);
-                *ending = value | u16::from(ends) << 8;
-            }
+            let odd = parallel::vectorised(
+                #[inline(always)]
+                || end_numbers(&digits, gap, &mut endings),
+            );
             kept.resize(length + 1, 0);
             let count = endings.iter().fold(0, |count, &ending| {
                 kept[count] = ending as u8;
@@ -99,10 +94,26 @@ fn bytes(kinds: Face, lines: &[&[u8]], size: Size, separator: u8) -> Option<Face
         Some(range)
     })?;
     let (least, most) = ranges.into_iter().reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-    Some(Faces {
-        palette: (0..=most).map(|code| kinds.with_value(code.max(least).into())).collect(),
-        codes: Codes::Narrow(codes),
-    })
+    codes.iter_mut().for_each(|code| *code -= least);
+    let palette = (least..=most).map(|value| kinds.with_value(value.into())).collect();
+    Some(Faces { palette, codes: Codes::Narrow(codes) })
+}
+
+/// Writes the number that would end before each of `digits[4..]`, with bit 8 set where one does. Says whether
+/// anything is odd: a stray byte, an empty field, a number too large.
+#[inline(always)]
+fn end_numbers(digits: &[u8], gap: u8, endings: &mut [u16]) -> bool {
+    let [fourth, third, second, last, next] = [0, 1, 2, 3, 4].map(|from| &digits[from..from + endings.len()]);
+    let mut odd = false;
+    for (at, ending) in endings.iter_mut().enumerate() {
+        let (one, two) = (last[at] < 10, (last[at] < 10) & (second[at] < 10));
+        let (three, ends) = (two & (third[at] < 10), next[at] == gap);
+        let part = |digit: u8, counts: bool| u16::from(if counts { digit } else { 0 });
+        let value = part(last[at], one) + 10 * part(second[at], two) + 100 * part(third[at], three);
+        odd |= (value > 255) | three & (fourth[at] < 10) | (next[at] >= 10) & !(ends & one);
+        *ending = value | u16::from(ends) << 8;
+    }
+    odd
 }
 
 fn integers(kinds: Face, lines: &[&[u8]], size: Size, separator: u8) -> Option<Faces> {

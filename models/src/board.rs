@@ -66,7 +66,7 @@ pub enum Codes {
 /// is then evaluated once for each entry of the palette, and not once for each cell.
 #[derive(Clone, Debug)]
 pub struct Faces {
-    /// The faces. One may stand twice, and a narrow palette may hold some that no cell shows.
+    /// The faces. One may stand twice, and there may be some that no cell shows.
     pub palette: Vec<Face>,
     /// The cells' places in the palette, in reading order.
     pub codes: Codes,
@@ -94,18 +94,6 @@ impl Faces {
     pub fn with(&self, kind: Kind, cells: &CellSet) -> Self {
         let face = |cell| self.palette[self.code(cell)];
         cells.size().cells().map(|cell| if cells.contains(cell) { face(cell).with(kind) } else { face(cell) }).collect()
-    }
-
-    /// Fills `out` with what `table` holds for the faces of the cells from `first` on.
-    #[inline]
-    pub fn look_up<T: Copy>(&self, table: &[T], first: Cell, out: &mut [T]) {
-        match (&self.codes, table.first_chunk::<256>()) {
-            // A table that is known to have an entry for every byte needs no bounds check.
-            (Codes::Narrow(codes), Some(table)) => {
-                out.iter_mut().zip(&codes[first.index()..]).for_each(|(out, &code)| *out = table[usize::from(code)]);
-            }
-            _ => out.iter_mut().zip(first.index()..).for_each(|(out, at)| *out = table[self.code(Cell::new(at))]),
-        }
     }
 }
 

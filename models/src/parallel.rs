@@ -1,4 +1,4 @@
-//! Use of more cores, for boards large enough to repay waking them.
+//! Use of more cores, for boards large enough to repay waking them, and of wider vectors.
 
 use rayon::prelude::*;
 
@@ -23,4 +23,19 @@ pub fn pieces(cells: usize) -> usize {
 pub fn bands<R: Send>(rows: usize, cols: usize, work: impl Fn(std::ops::Range<usize>) -> R + Sync + Send) -> Vec<R> {
     let height = rows.div_ceil(pieces(rows * cols)).max(1);
     map(rows * cols, (0..rows).step_by(height).map(|top| top..rows.min(top + height)).collect(), work)
+}
+
+/// Runs `work`, compiled for AVX2 if the processor has that. It must be `#[inline(always)]`, and so its loops.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+/// Sets each of `out` to what `combine` makes of it and the entry of `from` in its place.
+#[inline]
+pub fn combine<A: Copy, B: Copy>(out: &mut [A], from: &[B], combine: impl Fn(A, B) -> A) {
+    vectorised(
+        #[inline(always)]
+        || out.iter_mut().zip(from).for_each(|(out, &from)| *out = combine(*out, from)),
+    );
 }

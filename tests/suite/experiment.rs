@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::process::Command;
+
+use crate::support::gridproof_in;
 
 const GRIDPROOF: &str = env!("CARGO_BIN_EXE_gridproof");
 const SEEDED: &str = "puzzle = 'knights'\nseeds = 3\nbackends = ['auto', 'petgraph']\nvary = { n = [3, 5] }\n";
@@ -33,11 +34,10 @@ impl Lab {
 
     /// Runs the plan, expects this exit status, and returns all that was printed.
     fn run(&self, arguments: &str, status: i32) -> String {
-        let mut command = Command::new(GRIDPROOF);
-        command.current_dir(self.0.path()).args(["experiment", "plan.toml"]).args(arguments.split(' '));
-        let output = command.output().unwrap();
-        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert_eq!(output.status.code(), Some(status), "{said}");
+        let arguments: Vec<&str> = ["experiment", "plan.toml"].into_iter().chain(arguments.split(' ')).collect();
+        let run = gridproof_in(self.0.path(), &arguments, "");
+        let said = run.out + &run.err;
+        assert_eq!(run.exit, status, "{said}");
         said
     }
 
@@ -134,7 +134,9 @@ fn a_second_run_does_only_what_is_missing() {
     assert!(lab.run("--out out", 0).contains("2 runs now"));
     let after = lab.columns("out", "n seed solver answer seconds");
     assert_eq!((after.len(), &after[..10]), (12, &before[..10]));
-    assert!(lab.run("--out out", 0).contains("0 runs now"));
+    lab.write("out/experiment.json", lab.read("out/experiment.json").replace(env!("CARGO_PKG_VERSION"), "0.0.1"));
+    let said = lab.run("--out out", 0);
+    assert!(said.contains("0 runs now") && said.contains("the version of gridproof has changed"), "{said}");
 }
 
 #[test]

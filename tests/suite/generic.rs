@@ -50,7 +50,11 @@ fn a_packing_is_the_best_set_with_no_conflict() {
         let best = (0..1 << graph.node_count()).filter_map(gain).max();
         for &backend in LINEAR_BACKENDS.iter().chain([&Backend::Petgraph]) {
             let found = best_packing(&ConflictGraph::from_graph(&graph, |node| graph[node]), &with(backend));
-            let found = found.unwrap_or_else(|error| panic!("seed {seed}, {backend}: {error}"));
+            let found = match found {
+                // petgraph has max-flow, and nothing for an odd cycle.
+                Err(error) if backend == Backend::Petgraph && error.kind() == ErrorKind::Unsupported => continue,
+                found => found.unwrap_or_else(|error| panic!("seed {seed}, {backend}: {error}")),
+            };
             assert_eq!(Some(found.gain), best, "seed {seed}, {backend}");
             assert_eq!(gain(found.nodes.iter().map(|node| 1 << node).sum()), best, "seed {seed}, {backend}");
         }

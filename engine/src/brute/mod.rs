@@ -29,17 +29,9 @@ impl Brute {
             self.listing.take().map_or_else(|| Listing::of(&Interpreter::new(context, &Listing::default())), Ok)?;
         Ok(Interpreter::new(context, self.listing.insert(listing)))
     }
-}
 
-impl Solver for Brute {
-    fn ask(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop> {
-        let query = &context.game.queries[ask.query];
-        if let Some(inner) = unanswered_inside(context, query) {
-            return Err(Fault::new(Cause::Unanswered(inner), query.syntax.span, None).into());
-        }
-        let interpreter = self.interpreter(context)?;
-        notes.say("algorithm", "every solution is listed, and the rules are read as they were written");
-        notes.size("solutions", interpreter.listing.solutions.len());
+    fn finding(&mut self, context: Context, ask: Ask) -> Result<Finding, Stop> {
+        let (query, interpreter) = (&context.game.queries[ask.query], self.interpreter(context)?);
         let Form::Call(name, arguments) = &*query.syntax.form else { unreachable!("a query is a call") };
         let (best, left) = interpreter.query(name, arguments, &Place::at(ask.at.unwrap_or_default()))?;
         let value = match Counter::of(context.game, query)? {
@@ -55,6 +47,26 @@ impl Solver for Brute {
             solution: left.first().map(|&first| interpreter.listing.solutions[first].solution.clone()),
             certificate: None,
         })
+    }
+}
+
+impl Solver for Brute {
+    fn ask(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop> {
+        let query = &context.game.queries[ask.query];
+        let finding = match self.finding(context, ask) {
+            Err(Stop::Fault(fault)) if fault.cause() == Cause::Empty => Err(Stop::Fault(fault)),
+            finding => Ok(finding?),
+        };
+        // Brute force has no use for the findings of inner queries, but the referee does. One with no value matters
+        // only if it was read, and then the outer query has none either.
+        for inner in unanswered_inside(context, query) {
+            if finding.is_err() || self.finding(context, inner).is_ok_and(|inner| inner.value != Value::Nothing) {
+                return Err(Fault::new(Cause::Unanswered(inner), query.syntax.span, None).into());
+            }
+        }
+        notes.say("algorithm", "every solution is listed, and the rules are read as they were written");
+        self.listing.iter().for_each(|listing| notes.size("solutions", listing.solutions.len()));
+        finding
     }
 
     fn answer(&mut self, context: Context, _: String) -> Result<String, Stop> {
@@ -74,8 +86,8 @@ impl Solver for Brute {
     }
 }
 
-/// A query inside `query` that has no finding yet. Brute force has no use for it, but the referee does.
-fn unanswered_inside(context: Context, query: &Query) -> Option<Ask> {
+/// The queries inside `query` that have no finding yet.
+fn unanswered_inside(context: Context, query: &Query) -> Vec<Ask> {
     let mut asks = Vec::new();
     for stage in &query.stages {
         stage.expr().visit(&mut |expr| {
@@ -89,5 +101,6 @@ fn unanswered_inside(context: Context, query: &Query) -> Option<Ask> {
             true
         });
     }
-    asks.into_iter().find(|&ask| context.replies.value(ask).is_none())
+    asks.retain(|&ask| context.replies.value(ask).is_none());
+    asks
 }

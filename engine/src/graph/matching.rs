@@ -17,6 +17,12 @@ const FAR: u32 = u32::MAX - 1;
 /// An undirected graph. A neighbour that is not one of the nodes given to [`Matching::of`] is ignored.
 pub(crate) trait Neighbours {
     fn of(&self, node: u32) -> impl Iterator<Item = u32>;
+
+    /// Unmarks the marked neighbours of `node`, and visits each.
+    #[inline]
+    fn take(&self, node: u32, marks: &mut [bool], visit: impl FnMut(u32)) {
+        self.of(node).filter(|&other| std::mem::take(&mut marks[other as usize])).for_each(visit);
+    }
 }
 
 impl Neighbours for Lists<u32> {
@@ -26,13 +32,26 @@ impl Neighbours for Lists<u32> {
     }
 }
 
-/// A graph in which every node has its neighbours at the same distances, as on a padded board.
+/// A graph in which every node has its neighbours at the same distances, at most 64, as on a padded board.
 pub(crate) struct Regular<D>(pub D);
 
 impl<D: AsRef<[i32]>> Neighbours for Regular<D> {
     #[inline(always)]
     fn of(&self, node: u32) -> impl Iterator<Item = u32> {
         self.0.as_ref().iter().map(move |&distance| node.wrapping_add_signed(distance))
+    }
+
+    /// Which neighbours are marked is unpredictable, so they are first gathered in a mask without a branch.
+    #[inline(always)]
+    fn take(&self, node: u32, marks: &mut [bool], mut visit: impl FnMut(u32)) {
+        let mut mask =
+            self.of(node).zip(0..).fold(0, |mask, (other, bit)| mask | u64::from(marks[other as usize]) << bit);
+        while mask != 0 {
+            let other = node.wrapping_add_signed(self.0.as_ref()[mask.trailing_zeros() as usize]);
+            marks[other as usize] = false;
+            visit(other);
+            mask &= mask - 1;
+        }
     }
 }
 
@@ -41,6 +60,8 @@ pub(crate) struct Matching {
     mates: Vec<u32>,
     /// For a right node, a lower bound on the matched edges between it and a free right node.
     labels: Vec<u32>,
+    /// During a search, the mates that it has not reached. In the end, the independent set.
+    marks: Vec<bool>,
 }
 
 impl Matching {
@@ -52,20 +73,23 @@ impl Matching {
         right: &[u32],
         budget: &Budget,
     ) -> Result<Self, Spent> {
-        let mut matching = Self { mates: vec![NOBODY; bound], labels: vec![ABSENT; bound] };
+        let mut matching = Self { mates: vec![NOBODY; bound], labels: vec![ABSENT; bound], marks: vec![false; bound] };
         right.iter().for_each(|&node| matching.labels[node as usize] = 0);
-        let (mut active, mut queue) = (left.to_vec(), vec![NOBODY; right.len() + 1]);
+        let (mut active, mut queue) = (left.to_vec(), vec![NOBODY; left.len().max(right.len()) + 1]);
         let mut pushes = 0;
         while !active.is_empty() {
-            pushes += active.len();
-            matching.push(graph, &mut active, right.len() as u32);
             if pushes > right.len() / 2 {
                 budget.check()?;
-                matching.relabel(graph, right, &mut queue);
+                matching.search(graph, right, &mut queue);
                 pushes = 0;
             }
+            pushes += active.len();
+            matching.push(graph, &mut active, right.len() as u32);
         }
-        matching.relabel(graph, right, &mut queue);
+        // König: the left nodes that alternating paths reach from a free left node, and the right nodes that they do not.
+        matching.search(graph, left, &mut queue);
+        left.iter().for_each(|&node| matching.marks[node as usize] = matching.labels[node as usize] != FAR);
+        right.iter().for_each(|&node| matching.marks[node as usize] |= matching.mates[node as usize] == NOBODY);
         Ok(matching)
     }
 
@@ -94,27 +118,29 @@ impl Matching {
         active.truncate(kept);
     }
 
-    /// Makes every label exact, by a breadth-first search from the free right nodes.
-    fn relabel(&mut self, graph: &impl Neighbours, right: &[u32], queue: &mut [u32]) {
-        let (mut head, mut tail) = (0, 0);
-        for &node in right {
-            let free = self.mates[node as usize] == NOBODY;
-            self.labels[node as usize] = if free { 0 } else { FAR };
+    /// Labels each node of one `side` with its distance from a free node of that side, along alternating paths.
+    fn search(&mut self, graph: &impl Neighbours, side: &[u32], queue: &mut [u32]) {
+        let (mates, labels, marks) = (&self.mates[..], &mut self.labels[..], &mut self.marks[..]);
+        let (mut head, mut tail, mut distance) = (0, 0, 0);
+        for &node in side {
+            let mate = mates[node as usize];
+            (labels[node as usize], marks[node as usize], marks[mate as usize]) = (FAR, false, true);
             queue[tail] = node;
-            tail += usize::from(free);
+            tail += usize::from(mate == NOBODY);
         }
+        marks[NOBODY as usize] = false;
+        // A level at a time, in separate loops, so that the cache misses of each overlap.
         while head < tail {
-            let node = queue[head];
-            let next = self.labels[node as usize] + 1;
-            head += 1;
-            for other in graph.of(node) {
-                let mate = self.mates[other as usize];
-                let label = &mut self.labels[mate as usize];
-                let new = *label == FAR;
-                *label = if new { next } else { *label };
-                queue[tail] = mate;
-                tail += usize::from(new);
+            let end = tail;
+            queue[head..end].iter().for_each(|&node| labels[node as usize] = distance);
+            for index in head..end {
+                graph.take(queue[index], marks, |other| {
+                    queue[tail] = other;
+                    tail += 1;
+                });
             }
+            queue[end..tail].iter_mut().for_each(|node| *node = mates[*node as usize]);
+            (head, distance) = (end, distance + 1);
         }
     }
 
@@ -125,9 +151,6 @@ impl Matching {
     /// Whether a node is in the largest independent set: it has all free nodes, and one of each matched pair.
     #[inline]
     pub fn is_independent(&self, node: u32) -> bool {
-        match self.labels[node as usize] {
-            ABSENT => self.labels[self.mates[node as usize] as usize] >= FAR,
-            label => label < FAR,
-        }
+        self.marks[node as usize]
     }
 }

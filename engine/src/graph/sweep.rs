@@ -8,6 +8,7 @@ use gridproof_models::expr::arithmetic::Sense;
 use gridproof_models::expr::column::Lane;
 use gridproof_models::grid::{Cell, Offset};
 use gridproof_models::outcome::CellLabels;
+use gridproof_models::parallel;
 use gridproof_models::play::{Lattice, Move};
 
 /// A lattice that can be swept, and the corner to sweep it from.
@@ -80,10 +81,11 @@ impl<'a> Sweep<'a> {
                 let Some(source) = size.step(size.cell(row, arrivals.start), -step.step) else { continue };
                 step.gains(board, row, &mut gains[0]);
                 let offers = labels[source.index()..].iter().zip(&gains[0][arrivals.clone()]);
-                current[arrivals]
-                    .iter_mut()
-                    .zip(offers)
-                    .for_each(|(label, (&from, &gain))| *label = offer::<T, MAX>(*label, from, gain));
+                let pairs = current[arrivals].iter_mut().zip(offers);
+                parallel::vectorised(
+                    #[inline(always)]
+                    || pairs.for_each(|(label, (&from, &gain))| *label = offer::<T, MAX>(*label, from, gain)),
+                );
             }
             along.iter().zip(&mut gains).for_each(|(step, gains)| step.gains(board, row, gains));
             self.chain::<T, MAX>(&mut current, &along, &gains);
@@ -95,7 +97,14 @@ impl<'a> Sweep<'a> {
     /// Makes the moves along one row.
     fn chain<T: Lane, const MAX: bool>(self, labels: &mut [T], along: &[&Move], gains: &[Vec<T>]) {
         let carry = |from: T, (label, &gain): (&mut T, &T)| {
-            *label = offer::<T, MAX>(*label, from, gain);
+            // Each label waits for the one before, and a branch keeps these tests out of that wait.
+            if from == T::NONE || gain == T::NONE {
+                std::hint::cold_path();
+            } else if MAX {
+                *label = (*label).max(from + gain);
+            } else {
+                *label = if *label == T::NONE { T::MAX } else { *label }.min(from + gain);
+            }
             *label
         };
         match along {

@@ -21,14 +21,14 @@ const LOCK: &str = ".lock";
 
 pub(crate) struct Folder {
     path: PathBuf,
-    /// Whether a file that a program's command names has changed since the experiment began.
-    pub programs_changed: bool,
+    /// What has changed since the experiment began, so that new rows may not compare with the old.
+    pub changes: Vec<&'static str>,
 }
 
 impl Folder {
     /// The folder at `path`, which must be absent, empty, or of this very plan.
     pub fn open(path: &Path, plan: &Plan) -> Result<Self> {
-        let mut folder = Self { path: path.to_owned(), programs_changed: false };
+        let mut folder = Self { path: path.to_owned(), changes: Vec::new() };
         let manifest = manifest(plan)?;
         fs::create_dir_all(path).map_err(|error| files::failed("create", path.display(), &error))?;
         // The manifest is the first file that shows. It is looked for last, as another shard may be writing it now.
@@ -38,7 +38,11 @@ impl Folder {
         }
         let _lock = folder.lock()?;
         if path.join(MANIFEST).exists() {
-            folder.programs_changed = folder.matching(&manifest)?["program_files"] != manifest["program_files"];
+            let stored = folder.matching(&manifest)?;
+            let watched = [("program_files", "a program's file"), ("version", "the version of gridproof")];
+            folder
+                .changes
+                .extend(watched.iter().filter(|(key, _)| stored[key] != manifest[key]).map(|change| change.1));
         } else {
             folder.write(MANIFEST, format!("{manifest:#}\n").as_bytes())?;
         }
@@ -63,8 +67,6 @@ impl Folder {
             format!("is in format {}, and this gridproof reads format {FORMAT}", stored["format"])
         } else if let Some((key, _)) = ours["plan"].as_object().into_iter().flatten().find(differs) {
             format!("holds a different plan: it differs in its {}", key.replace('_', " "))
-        } else if stored["version"] != ours["version"] {
-            format!("was begun by gridproof {}, whose runs do not compare with this version's", stored["version"])
         } else {
             return Ok(stored);
         };
@@ -144,6 +146,7 @@ fn machine(plan: &Plan) -> Value {
         Some(text.lines().find_map(|line| line.strip_prefix(key))?.trim_start_matches([' ', '\t', ':']).to_owned())
     };
     json!({
+        "version": env!("CARGO_PKG_VERSION"),
         "os": std::env::consts::OS,
         "architecture": std::env::consts::ARCH,
         "processor": fact("/proc/cpuinfo", "model name").or_else(|| std::env::var("PROCESSOR_IDENTIFIER").ok()),

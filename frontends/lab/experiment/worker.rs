@@ -76,15 +76,8 @@ impl Job {
 }
 
 fn verdict(outcome: &Outcome) -> Option<String> {
-    fn shows_a_solution(piece: &Print) -> bool {
-        match piece {
-            Print::Grid(query, _) => query.is_some(),
-            Print::If(_, a, b) => shows_a_solution(a) || shows_a_solution(b),
-            Print::Text(_) | Print::Number(_) => false,
-        }
-    }
     let (answer, rules) = (outcome.answer()?, &outcome.board.rules);
-    if !rules.answer.iter().any(shows_a_solution) {
+    if !rules.answer.iter().any(Print::draws_a_solution) {
         return Some(answer.to_owned());
     }
     let findings = outcome.report.claim.replies.findings().iter();

@@ -59,7 +59,7 @@ impl Dice {
     }
 
     /// `count` of the items, or all if there are fewer.
-    pub(super) fn sample<T>(&mut self, mut items: Vec<T>, count: usize) -> Vec<T> {
+    pub fn sample<T>(&mut self, mut items: Vec<T>, count: usize) -> Vec<T> {
         for place in 0..count.min(items.len()) {
             let other = place + self.below(items.len() - place);
             items.swap(place, other);

@@ -32,7 +32,7 @@ pub(crate) struct Hunt<'a> {
 impl Hunt<'_> {
     /// Tries `runs` boards: up to three fifths of them the tiniest there are, and then random ones that grow.
     pub fn search(&self, seed: u64, runs: usize) -> Result<StressReport> {
-        let tiny = tiny::boards(&self.generator, runs / 5 * 3);
+        let tiny = tiny::boards(&self.generator, runs / 5 * 3, &mut Dice::new(seed, 0));
         let random = runs - tiny.len();
         self.among(runs, |run| match run.checked_sub(tiny.len()) {
             None => Ok(tiny[run].clone()),

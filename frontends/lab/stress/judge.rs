@@ -76,14 +76,7 @@ fn skip(error: Error) -> Result<Verdict> {
 
 /// Whether the answer draws a solution that is not known to be the only one.
 fn is_ambiguous(outcome: &Outcome, options: &Options) -> bool {
-    fn draws(piece: &Print) -> bool {
-        match piece {
-            Print::Grid(query, _) => query.is_some(),
-            Print::If(_, a, b) => draws(a) || draws(b),
-            Print::Text(_) | Print::Number(_) => false,
-        }
-    }
-    outcome.board.rules.answer.iter().any(draws)
+    outcome.board.rules.answer.iter().any(Print::draws_a_solution)
         && !matches!(gridproof_engine::rival(&outcome.board.game(), &outcome.report, options), Ok(None))
 }
 

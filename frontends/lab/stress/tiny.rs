@@ -3,7 +3,7 @@
 use gridproof_models::board::Face;
 use gridproof_models::grid::Size;
 
-use crate::lab::generate::{Draft, Generator};
+use crate::lab::generate::{Dice, Draft, Generator};
 use crate::puzzle::Board;
 
 /// No size with more cells than this has few enough boards.
@@ -11,8 +11,9 @@ const MOST_CELLS: i64 = 64;
 
 /// The valid boards of as many whole sizes as have at most `budget` together, the fewest cells first.
 ///
+/// Each size is shuffled: in counting order, the nearly empty boards that break nothing would all come first.
 /// A long range is stood for by its ends if it is of values, and by its two least numbers if it is of a parameter.
-pub(super) fn boards(generator: &Generator, budget: usize) -> Vec<Board> {
+pub(super) fn boards(generator: &Generator, budget: usize, dice: &mut Dice) -> Vec<Board> {
     let (ranges, faces, mut boards) = (&generator.ranges, generator.stock.representatives(), Vec::new());
     let sides = || 1..=MOST_CELLS;
     let mut sizes: Vec<Size> = (sides().flat_map(|rows| sides().map(move |cols| (rows, cols))))
@@ -28,7 +29,7 @@ pub(super) fn boards(generator: &Generator, budget: usize) -> Vec<Board> {
         if boards.len() + valid.len() > budget {
             break;
         }
-        boards.extend(valid);
+        boards.extend(dice.sample(valid, budget));
     }
     boards
 }

@@ -97,8 +97,9 @@ impl Binder<'_> {
         }
         let mut values = palette.iter().map(|&face| at(expr, face)).collect::<Option<Vec<_>>>()?;
         let range = (*values.iter().min()?, *values.iter().max()?);
+        let rises = values.is_sorted_by(|a, b| a.checked_add(1) == Some(*b));
         values.resize(values.len().max(256), range.0);
-        Some(Table { values, range })
+        Some(Table { values, range, rises })
     }
 
     /// A set with the same members as `set` on this board.

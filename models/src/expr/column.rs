@@ -134,17 +134,10 @@ impl Column {
     /// Writes the values of one row to `out`, in a type that they fit.
     #[inline]
     pub fn read<T: Lane>(&self, board: &Board, row: usize, out: &mut [T]) {
-        let first = board.size().cell(row, 0);
-        match (&self.values, &board.faces().codes) {
-            (Values::Uniform, _) => out.fill(T::narrow(self.range.0)),
-            (Values::ByFace(table), Codes::Narrow(codes)) => {
-                let table: &[i64; 256] = table.values.first_chunk().expect("a table has at least 256 entries");
-                convert(&codes[first.index()..], out, |code| T::narrow(table[usize::from(code)]));
-            }
-            (Values::ByFace(table), Codes::Wide(codes)) => {
-                convert(&codes[first.index()..], out, |code| T::narrow(table.values[code as usize]));
-            }
-            (Values::Rows(rows), _) => match &rows[row] {
+        match &self.values {
+            Values::Uniform => out.fill(T::narrow(self.range.0)),
+            Values::ByFace(table) => table.read(board, board.size().cell(row, 0), out),
+            Values::Rows(rows) => match &rows[row] {
                 Row::Narrow(values) => convert(values, out, |value| T::narrow(value.into())),
                 Row::Wide(values) => convert(values, out, T::narrow),
             },
@@ -182,9 +175,30 @@ impl Column {
     }
 }
 
+impl Table {
+    /// Writes the values at the cells from `first` on to `out`, in a type that they fit.
+    #[inline]
+    pub(super) fn read<T: Lane>(&self, board: &Board, first: Cell, out: &mut [T]) {
+        let least = T::narrow(self.range.0);
+        match (&board.faces().codes, self.values.first_chunk::<256>()) {
+            (Codes::Narrow(codes), _) if self.rises => {
+                convert(&codes[first.index()..], out, move |code| least + T::narrow(code.into()));
+            }
+            // A table that is known to have an entry for every byte needs no bounds check.
+            (Codes::Narrow(codes), Some(values)) => {
+                convert(&codes[first.index()..], out, |code| T::narrow(values[usize::from(code)]));
+            }
+            (Codes::Narrow(_), None) => unreachable!("a table has at least 256 entries"),
+            (Codes::Wide(codes), _) => {
+                convert(&codes[first.index()..], out, |code| T::narrow(self.values[code as usize]))
+            }
+        }
+    }
+}
+
 #[inline(always)]
-fn convert<A: Copy, B>(from: &[A], to: &mut [B], convert: impl Fn(A) -> B) {
-    to.iter_mut().zip(from).for_each(|(to, &from)| *to = convert(from));
+fn convert<A: Copy, B: Copy>(from: &[A], to: &mut [B], convert: impl Fn(A) -> B) {
+    parallel::combine(to, from, move |_, from| convert(from));
 }
 
 /// A row of `cols` zeros with `values` written from column `at` on.

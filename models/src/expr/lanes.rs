@@ -9,6 +9,7 @@ use super::arithmetic::{Binary, Unary};
 use super::{Expr, Frame, Op, Shape};
 use crate::board::Board;
 use crate::grid::{Cell, Offset};
+use crate::parallel::combine;
 
 /// Consecutive cells of one row, perhaps all entered by the same step.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +40,7 @@ impl Stretch {
             Op::Col => Lanes::Rising(col as i64 + 1),
             Op::Lookup(table) => {
                 let mut values = vec![0; self.len];
-                board.faces().look_up(&table.values, self.first, &mut values);
+                table.read(board, self.first, &mut values);
                 Lanes::Each(values, table.range)
             }
             Op::Value => {
@@ -109,16 +110,19 @@ impl Stretch {
             (Binary::Add | Binary::Subtract, Lanes::Rising(_), Lanes::Same(_)) => return Some(Lanes::Rising(range.0)),
             _ => {}
         }
+        // Division does not vectorise, and a parity needs none.
+        let power = if let Lanes::Same(b @ 1..) = b { b.count_ones() == 1 } else { false };
         let ((mut a, _), (b, _)) = (self.spread(a), self.spread(b));
         macro_rules! each {
             ($combine:expr) => {
-                a.iter_mut().zip(&b).for_each(|(a, &b)| *a = i64::from($combine(*a, b)))
+                combine(&mut a, &b, |a, b| i64::from($combine(a, b)))
             };
         }
         match op {
             Binary::Add => each!(i64::wrapping_add),
             Binary::Subtract => each!(i64::wrapping_sub),
             Binary::Multiply => each!(i64::wrapping_mul),
+            Binary::Remainder if power => each!(|a, b| a & (b - 1)),
             Binary::Divide => each!(i64::div_euclid),
             Binary::Remainder => each!(i64::rem_euclid),
             Binary::Min => each!(i64::min),

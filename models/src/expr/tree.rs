@@ -107,6 +107,8 @@ pub struct Table {
     pub values: Vec<i64>,
     /// The least and the greatest for any entry of the palette.
     pub range: (i64, i64),
+    /// Whether each entry is one more than the one before, so that a sum can stand for the look-up.
+    pub rises: bool,
 }
 
 /// A partition of some of the cells.

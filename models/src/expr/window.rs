@@ -130,9 +130,9 @@ fn least_in<T: Lane>(
 #[inline]
 fn add<T: Lane>(sums: &mut [T], values: &[T], positive: bool) {
     if positive {
-        sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum = *sum + value);
+        parallel::combine(sums, values, T::add);
     } else {
-        sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum = *sum - value);
+        parallel::combine(sums, values, T::sub);
     }
 }
 

@@ -24,6 +24,17 @@ pub enum Print {
     Grid(Option<usize>, Box<Print>),
 }
 
+impl Print {
+    /// Whether it draws one solution, where another might be just as good.
+    pub fn draws_a_solution(&self) -> bool {
+        match self {
+            Self::Grid(query, _) => query.is_some(),
+            Self::If(_, a, b) => a.draws_a_solution() || b.draws_a_solution(),
+            Self::Text(_) | Self::Number(_) => false,
+        }
+    }
+}
+
 /// The solutions that a query begins with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pool {
