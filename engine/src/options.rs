@@ -177,10 +177,10 @@ impl Budget {
         }
     }
 
-    /// Looks at the clock once in so many turns of a tight loop.
+    /// Looks at the clock once in so many turns of a loop: few, as one turn may read the whole board.
     #[inline]
     pub fn tick(&self, turn: usize) -> Result<(), Spent> {
-        if turn.is_multiple_of(4096) { self.check() } else { Ok(()) }
+        if turn.is_multiple_of(32) { self.check() } else { Ok(()) }
     }
 
     #[inline]

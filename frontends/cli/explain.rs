@@ -67,7 +67,8 @@ fn contents(Board { rules, board }: &Board) -> Lines {
     let of_kind = |kind: usize| board.size().cells().filter(|&cell| board.face(cell).is(Kind(kind as u8))).count();
     parts.extend(rules.kinds.iter().enumerate().map(|(kind, name)| format!("{} {name}", of_kind(kind))));
     parts.extend(rules.params.iter().zip(board.params()).map(|(param, value)| format!("{} = {value}", param.name)));
-    vec![("puzzle", rules.about.clone()), ("board", parts.join(", "))]
+    let lines = [("puzzle", rules.about.clone()), ("board", parts.join(", "))];
+    lines.into_iter().filter(|line| !line.1.is_empty()).collect()
 }
 
 fn method(outcome: &Outcome) -> Lines {

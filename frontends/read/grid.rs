@@ -7,7 +7,7 @@ use gridproof_models::limits;
 
 use super::fields::{File, Punctuation, Separator};
 use super::tokens::Tokens;
-use super::{json, quick};
+use super::{json, margins, quick};
 
 /// The cells read so far.
 pub(super) struct Rows<'a, 't> {
@@ -206,9 +206,9 @@ impl<'a, 't> GridReader<'a, 't> {
         }
     }
 
-    /// The grid that is all of `text`, a row to a line; or the part of it in `range`.
-    pub fn lined(self, text: &'a str, range: Option<Area>) -> Result<Grid<'a>> {
-        if let Some(grid) = range.is_none().then(|| self.quickly(text, usize::MAX)).flatten() {
+    /// The grid that is all of `text`, a row to a line, less any row labels; or the part of it in `range`.
+    pub fn lined(self, text: &'a str, range: Option<Area>, has_labels: bool) -> Result<Grid<'a>> {
+        if let Some(grid) = (range.is_none() && !has_labels).then(|| self.quickly(text, usize::MAX)).flatten() {
             return Ok(grid);
         }
         let punctuation = self.punctuation();
@@ -231,7 +231,8 @@ impl<'a, 't> GridReader<'a, 't> {
             (None, Some((first, last))) if !self.tokens.alphabet.tokens.contains_key("") => first..last + 1,
             _ => 0..usize::MAX,
         };
-        let mut rows = self.rows(range.map(Area::cols));
+        let (mut rows, columns) =
+            (self.rows(range.map(Area::cols)), columns.start + usize::from(has_labels)..columns.end);
         for line in lines {
             fields(line).skip(columns.start).take(columns.len()).try_for_each(|word| rows.push_word(word, word))?;
             rows.end_row(line)?;
@@ -263,6 +264,10 @@ impl<'a, 't> GridReader<'a, 't> {
         }
         let own = cells(line);
         let tokens = own.iter().filter(|&&is_token| is_token).count();
+        // One word as long as a row is more likely a row of the wrong tokens.
+        if punctuation.words(line).nth(1).is_none() && own.len() == cells(next).len() {
+            return margins::are_letters(punctuation, line);
+        }
         tokens == 0 && own.len() > 1
             || 2 * tokens <= own.len() + usize::from(!own[0])
                 && (own.len() != cells(next).len() || 3 * tokens < own.len() && own.len() > 1)

@@ -4,6 +4,7 @@ mod decode;
 mod fields;
 mod grid;
 mod json;
+mod margins;
 mod quick;
 mod sheet;
 mod text;

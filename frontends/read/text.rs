@@ -10,7 +10,7 @@ use gridproof_models::rules::{Rules, Verb};
 use super::fields::{File, Punctuation};
 use super::grid::{Grid, GridReader};
 use super::tokens::{Tokens, integer};
-use super::{Params, Reading, walls};
+use super::{Params, Reading, margins, walls};
 
 pub(super) fn read(rules: &Rules, name: &str, text: &str, reading: &Reading) -> Result<(Vec<Board>, Vec<String>)> {
     if reading.sheet.is_some() {
@@ -20,8 +20,15 @@ pub(super) fn read(rules: &Rules, name: &str, text: &str, reading: &Reading) -> 
         return Err(Error::input(format!("{name} is neither text nor a workbook (.xlsx, .xls or .ods)")));
     }
     let tokens = rules.layout.alphabet.as_ref().map(Tokens::new);
-    let mut reader =
-        Reader { rules, reading, file: File { name, text }, tokens: tokens.as_ref(), rest: text, notes: Vec::new() };
+    let mut reader = Reader {
+        rules,
+        reading,
+        file: File { name, text },
+        tokens: tokens.as_ref(),
+        rest: text,
+        has_labels: false,
+        notes: Vec::new(),
+    };
     if reading.range.is_none() {
         reader.skip_titles();
     }
@@ -39,6 +46,8 @@ struct Reader<'a> {
     tokens: Option<&'a Tokens<'a>>,
     /// The text not yet read.
     rest: &'a str,
+    /// Whether each row begins with its number.
+    has_labels: bool,
     notes: Vec<String>,
 }
 
@@ -52,6 +61,9 @@ impl<'a> Reader<'a> {
         for _ in 0..MOST {
             let mut lines = self.punctuation().lines(self.rest);
             let (Some(line), Some(next)) = (lines.next(), lines.next()) else { return };
+            if self.skip_margin(line) {
+                return;
+            }
             let is_title = match self.tokens {
                 Some(tokens) => GridReader { file: self.file, tokens }.is_title(line, next),
                 None => line.trim_start().starts_with(char::is_alphabetic) && !line.contains('='),
@@ -63,6 +75,31 @@ impl<'a> Reader<'a> {
                 .push(format!("skipped the title {}", quoted(line.trim_matches(|c| self.punctuation().is_filler(c)))));
             self.rest = self.file.after(line);
         }
+    }
+
+    /// Skips `top` if it holds the column labels or the size of a bare table of numbers, and says whether it did.
+    fn skip_margin(&mut self, top: &'a str) -> bool {
+        let (layout, punctuation) = (&self.rules.layout, self.punctuation());
+        let is_bare = layout.header.is_empty() && layout.footer.is_empty() && layout.list.is_none();
+        let is_single = !self.reading.cases && layout.cases.is_none();
+        if !(is_bare && is_single && self.tokens.is_some_and(|tokens| tokens.alphabet.numbers.is_some())) {
+            return false;
+        }
+        let rows = punctuation.lines(self.file.after(top)).take_while(|line| !walls::is_wall(line));
+        let note = if margins::are_labels(punctuation, top, rows.clone()) {
+            self.has_labels = true;
+            "skipped the labels of the columns and the rows"
+        } else if !margins::is_size(punctuation, top, rows.clone()) {
+            return false;
+        } else if rows.take(1).all(|row| punctuation.words(row).count() == punctuation.words(top).count()) {
+            self.notes.push("read the first line as a row; if it is the table's size, leave it out".into());
+            return false;
+        } else {
+            "skipped the first line, which is the table's size"
+        };
+        self.notes.push(note.into());
+        self.rest = self.file.after(top);
+        true
     }
 
     /// The next word as an integer, which may be written `name = 5`.
@@ -222,7 +259,7 @@ impl<'a> Reader<'a> {
                 .unwrap_or((text, ""));
             text = line;
         }
-        reader.lined(text, self.reading.range)
+        reader.lined(text, self.reading.range, self.has_labels)
     }
 
     fn list(&mut self, count: i64, size: Size) -> Result<CellSet> {

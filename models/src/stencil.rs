@@ -74,6 +74,19 @@ impl Stencil {
         Self { strips: (-height..=height).map(strip).collect() }
     }
 
+    /// The offsets that fit on a board of `size` and pass `test`, if it has a verdict on each.
+    pub fn passing(size: Size, test: impl Fn(Offset) -> Option<bool>) -> Option<Self> {
+        let (around, mut strips) = (|extent: usize| 1 - extent as i32..extent as i32, Vec::<Strip>::new());
+        for (row, col) in around(size.rows).flat_map(|row| around(size.cols).map(move |col| (row, col))) {
+            match strips.last_mut() {
+                _ if !test(Offset::new(row, col))? => {}
+                Some(strip) if (strip.row, strip.last + 1) == (row, col) => strip.last = col,
+                _ => strips.push(Strip { row, first: col, last: col }),
+            }
+        }
+        Some(Self { strips })
+    }
+
     fn merged(mut strips: Vec<Strip>) -> Self {
         strips.sort_unstable();
         strips.dedup_by(|next, kept| {
@@ -99,6 +112,13 @@ impl Stencil {
     /// The number of offsets.
     pub fn len(&self) -> usize {
         self.strips.iter().map(|strip| (strip.last - strip.first + 1) as usize).sum()
+    }
+
+    /// At most how many pairs of cells these offsets join, on a board of `size` of which so many `cells` count.
+    pub fn pairs(&self, size: Size, cells: usize) -> usize {
+        let room = |extent: usize, step: i32| extent.saturating_sub(step.unsigned_abs() as usize);
+        let joined = self.offsets().map(|step| cells.min(room(size.rows, step.rows) * room(size.cols, step.cols)));
+        joined.fold(0, usize::saturating_add)
     }
 
     /// Whether there is no offset.

@@ -17,8 +17,7 @@ fn a_seed_gives_the_same_board_in_every_release() {
     let mut boards = String::new();
     for name in ["mine", "knights", "robot", "labyrinth", "peaceful-knights", "heavy-cells"] {
         for seed in 0..12 {
-            boards +=
-                &format!("# {name} {seed}\n{}", text(name, &["rows=[2, 6]", "cols=[2, 6]", "generate.n=[2, 6]"], seed));
+            boards += &format!("# {name} {seed}\n{}", text(name, &["generate.n=[2, 6]"], seed));
         }
     }
     assert_eq!(boards, include_str!("../format-1/seeds.txt"));

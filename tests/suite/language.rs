@@ -2,7 +2,7 @@
 
 use gridproof::{Options, Puzzle, Status};
 
-use crate::support::answer;
+use crate::support::{answer, cross_check};
 
 fn robot(settings: &[&str], input: &str) -> Result<String, String> {
     answer(&Puzzle::load("robot-exit", settings).map_err(|error| error.to_string())?, input)
@@ -70,6 +70,24 @@ fn state_that_only_accumulates_does_not_multiply_the_search() {
 }
 
 #[test]
+fn a_remainder_is_all_the_state_that_it_needs() {
+    let puzzle = Puzzle::load("robot", &["answer='{max(where(solutions, (total + steps) % 2 == 1), total)}'"]).unwrap();
+    let board: String =
+        (1..=20).map(|row| (1..=20).map(|col| format!("{} ", row * col)).collect::<String>() + "\n").collect();
+    let solve = |limit| puzzle.board(&board).unwrap().solve(&Options::default().state_limit(limit)).unwrap().status();
+    assert_eq!([solve(800), solve(400)], [Status::Certified, Status::Bounded]);
+    assert_eq!(robot(&["walk.moves=sides", "walk.gain=steps % 2", "answer='{min}'"], "0 0 0 0").as_deref(), Ok("2"));
+    assert_eq!(robot(&["params.k=0", "walk.allow=k == 0 || total % k == 0"], "1 2").as_deref(), Ok("3 3"));
+}
+
+#[test]
+fn an_inner_query_with_no_value_matters_only_if_it_is_read() {
+    let asked = "answer='{sum(board, count(ending, total == max))}'";
+    let board = Puzzle::load("robot", &[asked, "walk.end=false"]).unwrap().board("1 2").unwrap();
+    assert!(cross_check(&board, asked) >= 3);
+}
+
+#[test]
 fn own_names_hide_built_in_ones() {
     let rules = "answer = '{max} {total}'\nlet.total = '7'\ninput.cells = { w = 'wall', '.' = 'first' }\n\
         walk = { start = 'first', moves = ['right'], end = 'wall && wall(right)', gain = '1' }";
@@ -88,6 +106,10 @@ fn mistakes_point_at_their_place() {
         ("walk.on = 'total > 0'", "`total` cannot be read here, in `on`"),
         ("walk.allow = 'stuck'", "only `end` can read it"),
         ("walk.gain = 'max'", "only `answer` can ask"),
+        ("walk.gain = 'if(down, 1, 2)'", "`!first && prev.down`"),
+        ("walk.gain = 'right.value'", "`sum(right, value)`"),
+        ("[walk]\nlet.x = '1'", "above the first [table]"),
+        ("answer = 'max'", "stands in braces"),
         ("walk.gain = '1 +'", "found the end"),
         ("answer = '{value}'", "no cell is at hand"),
         ("answer = '{sum(solutions, total)}'", "cannot range over solutions"),

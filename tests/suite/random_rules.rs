@@ -24,7 +24,7 @@ const GRAMMAR: [(&str, &str); 19] = [
     ),
     (
         "shape",
-        "sides ¦ corners ¦ right ¦ (right | down) ¦ leap(1, 2) ¦ leap(0, 2) ¦ step(1, -1) ¦ square(1) ¦ (diamond(2) - sides) ¦ cross(2) ¦ rook(true) ¦ rook(!red) ¦ bishop(true) ¦ ray(down | left, value > 0) ¦ same(value) ¦ (same(row) | same(col)) ¦ (sides & value >= here.value) ¦ if(red, sides, corners)",
+        "sides ¦ corners ¦ right ¦ (right | down) ¦ leap(1, 2) ¦ leap(0, 2) ¦ step(1, -1) ¦ square(1) ¦ (diamond(2) - sides) ¦ cross(2) ¦ rook(true) ¦ rook(!red) ¦ bishop(true) ¦ ray(down | left, value > 0) ¦ same(value) ¦ (same(row) | same(col)) ¦ (sides & value >= here.value) ¦ if(red, sides, corners) ¦ (row == here.row + 1 && col != here.col) ¦ (row + col < here.row + here.col) ¦ (abs(row - here.row) == 1 && col > 1) ¦ (row + col == here.row + 1)",
     ),
     (
         "moves",
@@ -32,7 +32,7 @@ const GRAMMAR: [(&str, &str); 19] = [
     ),
     (
         "gain",
-        "«number» ¦ «number» ¦ if(first, 0, abs(value - prev.value)) ¦ if(first || row > prev.row, value, 1) ¦ walled + 1 ¦ if(!first && prev.right, 3, value) ¦ value + s % 2",
+        "«number» ¦ «number» ¦ if(first, 0, abs(value - prev.value)) ¦ if(first || row > prev.row, value, 1) ¦ walled + 1 ¦ if(!first && prev.right, 3, value) ¦ value + s % 2 ¦ if((total + value) % 2 == 0, value, 0) ¦ value * (steps % 2)",
     ),
     (
         "next",
@@ -40,7 +40,7 @@ const GRAMMAR: [(&str, &str); 19] = [
     ),
     (
         "allow",
-        "true ¦ true ¦ true ¦ value >= prev.value ¦ value > prev.value ¦ abs(s) <= 2 ¦ steps <= 4 ¦ abs(total) < 9 ¦ !(red && prev.red)",
+        "true ¦ true ¦ true ¦ value >= prev.value ¦ value > prev.value ¦ abs(s) <= 2 ¦ steps <= 4 ¦ abs(total) < 9 ¦ !(red && prev.red) ¦ (steps + prev.total) % 3 != 2 ¦ total % -3 != -1",
     ),
     ("end", "bottom_right ¦ stuck ¦ true ¦ «test» ¦ stuck || red ¦ steps == 3 ¦ !first && s != 1"),
     ("sense", "min ¦ max"),
@@ -48,7 +48,7 @@ const GRAMMAR: [(&str, &str); 19] = [
         "score",
         "total ¦ total ¦ total ¦ steps ¦ s ¦ s ¦ value ¦ total - 2 * steps ¦ total + s + row ¦ total / 2 ¦ s * s",
     ),
-    ("filter", "red ¦ s > 0 ¦ total % 2 == 0 ¦ steps >= 2 ¦ value > 0 ¦ total == max"),
+    ("filter", "red ¦ s > 0 ¦ total % 2 == 0 ¦ steps >= 2 ¦ steps % 2 == 1 ¦ value > 0 ¦ total == max"),
     ("routes", "solutions ¦ solutions ¦ solutions ¦ where(«routes», «filter») ¦ arg«sense»(«routes», «score»)"),
     (
         "own",

@@ -30,9 +30,14 @@ fn tables_of_numbers() {
             "\"1,0\",\"-20,0\",\"3,0\"\n\"12,0\",\"2,0\",\"15,0\"\n",
             "Задание 18\n\n1\u{a0}-20 3\n12 2 15",
             "sep=;\nA;B;C\n1;-20;3\n12;2;15",
+            ",A,B,C\n1,1,-20,3\n2,12,2,15",
+            ",0,1,2\n0,1,-20,3\n1,12,2,15",
+            "Task\n  A   B  C\n1 1 -20  3\n2 12  2 15",
+            "2 3\n1 -20 3\n12 2 15",
             "[[1, -20, 3],\n [12.0, \"2\", 15]]",
         ],
     );
+    reads("robot", "18 15", &["Task 18\n1 5 6\n2 7 5", "A B C\n1 5 6\n2 7 5"]);
     reads("robot", "-1 -1", &["1 -20 3\n12 2 15\nwall below A1:B1", "1;-20;3\n12;2;15\nWALL;above;a2;\nwall below В1"]);
 }
 
@@ -87,6 +92,7 @@ fn mistakes_are_named_and_never_guessed_at() {
         ("knights", "2\nK0\nK0\nKK", "line 4, column 1: found `KK` after a board of 2×2"),
         ("knights", "2\nKQ\n00", "line 2, column 2: cell B1: found `Q`; expected `K` or `0`"),
         ("knights", "KQ\n00", "found `Q`"),
+        ("labyrinth", "XXX\nA.#\n..B", "found `X`"),
         ("knights", "K00\n00K", "expected a square"),
         ("knights", "4000000000\nK", "past the limit"),
         ("knights", "", "found no cell"),

@@ -9,8 +9,10 @@ use gridproof_models::play::{Gauge, Stepper};
 use gridproof_models::rules::Walk;
 use gridproof_models::rules::plan::Space;
 use gridproof_models::states::{StateIndex, States};
+use rustc_hash::FxHashSet;
 
 use crate::context::{Context, Stop};
+use crate::options::Spent;
 
 const WHAT: &str = "moves in the graph of the walk";
 
@@ -31,7 +33,7 @@ impl StateGraph {
     pub fn explore(context: Context, walk: &Walk, space: &Space) -> Result<Self, Stop> {
         let (stepper, cells) = (Stepper::new(context.game, walk, space)?, context.game.board.size().area());
         if let Some(steps) = walk.moves.stencil() {
-            limits::within(stepper.standing_room().saturating_mul(steps.len().min(cells)), limits::EDGES, WHAT)?;
+            limits::within(steps.pairs(context.game.board.size(), stepper.standing_room()), limits::EDGES, WHAT)?;
         }
         let mut index =
             Index { states: States::default(), width: space.tracked.len(), numbers: StateIndex::new(cells) };
@@ -46,7 +48,8 @@ impl StateGraph {
             let node = moves.len();
             context.budget.tick(node)?;
             // Without variables the states are the cells, and the board's own limit holds.
-            context.budget.hold(if index.width == 0 { 0 } else { index.states.cells.len() })?;
+            let held = context.budget.hold(if index.width == 0 { 0 } else { index.states.cells.len() });
+            held.map_err(|Spent(reason)| Spent(format!("{reason}{}", index.culprit(walk, space))))?;
             limits::within(moves.items().len(), limits::EDGES, WHAT)?;
             let vars = stepper.unpack(&index.states.values[node * index.width..]);
             stepper.moves(cell, &vars, |to, after| {
@@ -82,6 +85,17 @@ struct Index {
 }
 
 impl Index {
+    /// The variable that takes most values, in words for a message.
+    fn culprit(&self, walk: &Walk, space: &Space) -> String {
+        const SAMPLE: usize = 1 << 18;
+        let variety =
+            |place| FxHashSet::from_iter(self.states.values.iter().skip(place).step_by(self.width).take(SAMPLE)).len();
+        let varieties = space.tracked.iter().enumerate().map(|(place, &var)| (variety(place), &walk.vars[var].name));
+        varieties
+            .max()
+            .map_or(String::new(), |(count, name)| format!(" (`{name}` is state, with {count} values or more)"))
+    }
+
     #[inline]
     fn node(&mut self, cell: Cell, values: &[i64]) -> u32 {
         let next = self.states.cells.len() as u32;

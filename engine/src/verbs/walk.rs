@@ -57,13 +57,13 @@ impl Solver for Walker<'_> {
         }
         let index = game.queries[ask.query].plan.space;
         let space = &game.rules.spaces[index];
+        let tracked = space.tracked.iter().map(|&var| format!(" × {}", self.walk.vars[var].name));
+        notes.say("model", format!("a path graph of the reachable states, each a cell{}", tracked.collect::<String>()));
         let explored = match self.explored.take().filter(|explored| explored.0 == index) {
             Some(explored) => explored,
             None => (index, notes.lower(|| StateGraph::explore(context, self.walk, space))?),
         };
         let states = &self.explored.insert(explored).1;
-        let tracked = space.tracked.iter().map(|&var| format!(" × {}", self.walk.vars[var].name));
-        notes.say("model", format!("a path graph of the reachable states, each a cell{}", tracked.collect::<String>()));
         notes.size("nodes", states.moves.len());
         notes.size("edges", states.moves.items().len());
         let mut survey = Survey::new(context, self.walk, states, ask)?;

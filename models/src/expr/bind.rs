@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::arithmetic::Binary;
 use super::column::{self, Column};
-use super::{Aggregate, Eval, Expr, Frame, Groups, Op, Set, SetOp, Shape, Spot, Table};
+use super::{Aggregate, Eval, Expr, Frame, Groups, Op, Set, SetOp, Shape, Spot, Table, offsets};
 use crate::board::{Board, Face};
 use crate::cell_set::CellSet;
 use crate::lists::Lists;
@@ -133,6 +133,9 @@ impl Binder<'_> {
             Shape::Step(a, b) | Shape::Leap(a, b) if known(a) && known(b) => steps(),
             Shape::Both(_, a, b) if a.stencil().is_some() && b.stencil().is_some() => steps(),
             Shape::Where(_, test) if test.constant() == Some(0) => Some(Shape::Stencil(Default::default())),
+            Shape::Where(within, test) if *within.shape == Shape::Board && !set.reads.is_constant() => {
+                offsets::stencil(self.0, test).map(Shape::Stencil)
+            }
             Shape::Board | Shape::Fixed(_) => None,
             _ if !set.reads.is_constant() => None,
             Shape::Where(within, test) if let Some(within) = self.fixed(within) => {

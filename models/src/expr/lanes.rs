@@ -69,10 +69,13 @@ impl Stretch {
             Op::If(condition, a, b) => match self.eval(board, condition)? {
                 Lanes::Same(holds) => self.eval(board, if holds != 0 { a } else { b })?,
                 condition => {
-                    let (mut values, _) = self.spread(condition);
-                    let ((a, of_a), (b, of_b)) = (self.spread(self.eval(board, a)?), self.spread(self.eval(board, b)?));
-                    let choose = |(out, (&a, &b)): (&mut i64, (&i64, &i64))| *out = b ^ ((a ^ b) & -*out);
-                    values.iter_mut().zip(a.iter().zip(&b)).for_each(choose);
+                    let (holds, _) = self.spread(condition);
+                    let ((mut values, of_a), (b, of_b)) =
+                        (self.spread(self.eval(board, a)?), self.spread(self.eval(board, b)?));
+                    // b ^ ((a ^ b) & -holds), which has no branch.
+                    combine(&mut values, &b, |a, b| a ^ b);
+                    combine(&mut values, &holds, |difference, holds| difference & -holds);
+                    combine(&mut values, &b, |difference, b| difference ^ b);
                     Lanes::Each(values, (of_a.0.min(of_b.0), of_a.1.max(of_b.1)))
                 }
             },

@@ -8,6 +8,7 @@ pub mod bind;
 pub mod column;
 mod eval;
 mod lanes;
+mod offsets;
 mod shapes;
 pub mod syntax;
 mod tree;

@@ -138,6 +138,7 @@ fn expected(input: &Input<'_>, what: &str) -> Mistake {
         Some("or") => " (write `||` for `or`)",
         Some(word) if word.starts_with('=') => " (write `==` to compare)",
         Some(word) if word.starts_with('^') => " (write `pow(a, b)` for a power)",
+        Some(word) if word.starts_with('?') => " (write `if(test, a, b)` to choose)",
         _ => "",
     };
     Mistake { at: input.current_token_start(), message: format!("expected {what}, found {found}{hint}") }

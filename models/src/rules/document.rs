@@ -7,6 +7,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use toml::de::{DeTable, DeValue};
 
+use super::load::TOP;
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::expr::syntax::{Form, Mistake, Piece, Reader, Span, Syntax};
 use crate::limits;
@@ -41,6 +42,11 @@ pub(super) enum Value {
     Bool(bool),
     List(Vec<Node>),
     Table(Table),
+}
+
+/// What is written at `span`.
+pub(super) fn written_at(sources: &[Source], span: Span) -> &str {
+    sources.get(span.source as usize).and_then(|source| source.text.get(span.range())).unwrap_or_default()
 }
 
 pub(super) fn point(sources: &[Source], span: Span, error: Error) -> Error {
@@ -176,7 +182,14 @@ impl Document {
 
     pub fn only(&self, table: &Table, known: &[&str]) -> Result<()> {
         match table.iter().find(|(key, _)| !known.contains(&key.as_str())) {
-            Some((key, node)) => Err(self.error(node.key, format!("unknown key {}", quoted(key))).suggest(key, known)),
+            Some((key, node)) => {
+                let error = self.error(node.key, format!("unknown key {}", quoted(key)));
+                Err(if TOP.contains(&key.as_str()) {
+                    error.help("it belongs to no table: move it above the first [table] of the file")
+                } else {
+                    error.suggest(key, known)
+                })
+            }
             None => Ok(()),
         }
     }

@@ -7,13 +7,13 @@ use super::document::{Document, Node, Resolver, Source, Table, Value, items, mer
 use super::{Example, Param, Rules, Verb, Written, generate, plan};
 use crate::board::Kind;
 use crate::error::{Error, ErrorKind, Result, quoted};
-use crate::expr::syntax::{Span, is_name};
+use crate::expr::syntax::{Piece, Span, is_name};
 use crate::limits;
 
 /// The format of rules files that this release reads.
 pub const FORMAT: i64 = 1;
 
-const TOP: [&str; 13] = [
+pub(super) const TOP: [&str; 13] = [
     "about",
     "answer",
     "otherwise",
@@ -95,14 +95,25 @@ impl Loader {
         let answer =
             top.get("answer").ok_or_else(|| self.lacks("an `answer`").help("for example: answer = \"{max}\""))?;
         self.written.answer = self.document.template(answer)?;
+        if let [Piece::Text(text)] = &self.written.answer[..]
+            && text.split(|c: char| !c.is_alphabetic()).any(|word| ["min", "max", "count"].contains(&word))
+        {
+            let error = self.document.error(answer.span, "this answer is the same text for every board");
+            return Err(error.help("an expression stands in braces, as in \"{max}\""));
+        }
 
         let mut checker = Checker::new(&self, verb)?;
         for condition in items(input.get("valid")) {
             layout.valid.push(checker.condition(&self.document.expression(condition)?)?);
         }
-        let verb = checker.verb()?;
+        let mut verb = checker.verb()?;
         let (answer, mut queries) = checker.answer()?;
-        let spaces = if let Verb::Walk(walk) = &verb { plan::plan(walk, &mut queries) } else { Vec::new() };
+        let spaces = if let Verb::Walk(walk) = &mut verb {
+            checker.add_remainders(walk);
+            plan::plan(walk, &mut queries)
+        } else {
+            Vec::new()
+        };
         let words = |key, default: &str| top.get(key).map_or(Ok(default.into()), |node| self.document.words(node));
         Ok(Rules {
             about: words("about", "")?,

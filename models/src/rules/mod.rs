@@ -167,7 +167,7 @@ pub struct Blast {
 impl Rules {
     /// The text at `span`.
     pub fn text(&self, span: Span) -> &str {
-        self.sources.get(span.source as usize).and_then(|source| source.text.get(span.range())).unwrap_or_default()
+        document::written_at(&self.sources, span)
     }
 
     /// An error that points at `span`.

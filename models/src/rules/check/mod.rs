@@ -2,6 +2,7 @@
 
 mod names;
 mod queries;
+mod remainders;
 mod scope;
 mod sets;
 mod values;
@@ -49,14 +50,24 @@ pub(super) struct Checker<'a> {
     /// What `total` means for a placement.
     placed_total: Option<Expr>,
     queries: Vec<Query>,
+    /// The variables whose remainders are read, each with its modulus.
+    remainders: Vec<(usize, Expr)>,
     depth: usize,
     nodes: usize,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(loader: &'a Loader, verb: &'static str) -> Result<Self> {
-        let mut checker =
-            Self { loader, verb, sorts: IndexMap::new(), placed_total: None, queries: Vec::new(), depth: 0, nodes: 0 };
+        let mut checker = Self {
+            loader,
+            verb,
+            sorts: IndexMap::new(),
+            placed_total: None,
+            queries: Vec::new(),
+            remainders: Vec::new(),
+            depth: 0,
+            nodes: 0,
+        };
         let written = &loader.written;
         written.lets.keys().chain(written.state.keys()).try_for_each(|name| checker.define(name, &mut Vec::new()))?;
         Ok(checker)

@@ -53,8 +53,8 @@ const CALLS: [Call; 23] = [
     row("abs", Sort::Number, (1, 1), "abs(x)"),
     row("sqrt", Sort::Number, (1, 1), "sqrt(x)"),
     row("pow", Sort::Number, (2, 2), "pow(base, exponent)"),
-    row("min", Sort::Number, (2, 16), "min(a, b) or min(set, expression)"),
-    row("max", Sort::Number, (2, 16), "max(a, b) or max(set, expression)"),
+    row("min", Sort::Number, (2, 16), "min(a, b), min(cells, e), or as in min(solutions, steps)"),
+    row("max", Sort::Number, (2, 16), "max(a, b), max(cells, e), or as in max(solutions, steps)"),
     row("count", Sort::Number, (1, 2), "count(set) or count(set, test)"),
     row("sum", Sort::Number, (2, 2), "sum(cells, expression)"),
     row("if", Sort::Number, (3, 3), "if(test, a, b)"),
@@ -92,9 +92,15 @@ impl Checker<'_> {
                 if let Some(call) = call(name) {
                     return Err(error.help(format!("it is a call: {}", call.usage)));
                 }
+                if name == "prev" {
+                    return Err(error.help("it stands before what is to be read there, as in `prev.value`"));
+                }
                 let built_in = NUMBERS.into_iter().chain(TRUTHS).chain(POOLS).chain(SHAPES.map(|shape| shape.0));
                 Err(error.suggest(name, self.loader.declared.keys().map(String::as_str).chain(built_in)))
             }
+            Form::Of(frame, _) if frame != "here" && !offsets(frame).is_empty() => Err(self
+                .error(syntax, format!("{} cannot stand before a dot", quoted(frame)))
+                .help(format!("a neighbour is a set of at most one cell: read it as in `sum({frame}, value)`"))),
             Form::Of(frame, _) if frame != "here" && frame != "prev" => Err(self
                 .error(syntax, format!("{} cannot stand before a dot", quoted(frame)))
                 .suggest(frame, ["here", "prev"])),

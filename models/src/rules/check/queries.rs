@@ -11,13 +11,13 @@ use crate::rules::query::{BUILT_IN_SOLUTIONS, BUILT_IN_TOTAL, Pool, Print, Query
 
 impl Checker<'_> {
     /// The pieces of the answer, and the queries that they read.
-    pub fn answer(mut self) -> Result<(Vec<Print>, Vec<Query>)> {
+    pub fn answer(&mut self) -> Result<(Vec<Print>, Vec<Query>)> {
         let scope = Scope { queries: true, ..Scope::board("answer") };
         let pieces = self.loader.written.answer.iter().map(|piece| match piece {
             Piece::Text(text) => Ok(Print::Text(text.clone())),
             Piece::Hole(syntax) => self.print(syntax, scope),
         });
-        Ok((pieces.collect::<Result<_>>()?, self.queries))
+        Ok((pieces.collect::<Result<_>>()?, std::mem::take(&mut self.queries)))
     }
 
     fn print(&mut self, syntax: &Syntax, scope: Scope) -> Result<Print> {

@@ -29,7 +29,12 @@ impl Checker<'_> {
                 let set = this.cells(syntax, scope)?;
                 if !scope.level.cell || set.reads.cells & 1 != 0 {
                     let error = this.error(syntax, "expected a truth, found a set of cells");
-                    return Err(error.help("ask about its members, as in `count(sides, gold) > 0`"));
+                    return Err(error.help(match (&*syntax.form, scope.level.moment) {
+                        (Form::Name(name), Moment::Moving | Moment::First) if set.stencil().is_some() => {
+                            format!("for the direction of the move in hand, write `!first && prev.{name}`")
+                        }
+                        _ => "ask about its members, as in `count(sides, gold) > 0`".into(),
+                    }));
                 }
                 Ok(at(Op::In(set), syntax))
             }
@@ -61,6 +66,9 @@ impl Checker<'_> {
             Form::Infix(Infix::Binary(op), a, b) => {
                 let (mut a, mut b) = (self.number(a, scope)?, self.number(b, scope)?);
                 self.loosen_counts(*op, &mut a, &mut b);
+                if *op == Binary::Remainder {
+                    a = self.reduced(a, &b, scope);
+                }
                 Op::Binary(*op, a, b)
             }
             Form::Infix(op, a, b) => {

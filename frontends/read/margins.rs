@@ -1,0 +1,50 @@
+//! What people write around a table of numbers: labels for its rows and columns, and its size.
+
+use gridproof_models::grid::Address;
+
+use super::fields::Punctuation;
+use super::tokens::integer;
+
+fn number(word: &str) -> Option<i64> {
+    integer(word)?.ok()
+}
+
+/// Whether `words` count up from 0 or from 1.
+fn count_up<'a>(words: impl Iterator<Item = &'a str>) -> bool {
+    let mut numbers = words.map(number);
+    matches!(numbers.next(), Some(Some(first @ 0..=1)) if numbers.zip(first + 1..).all(|(own, due)| own == Some(due)))
+}
+
+/// Whether `line` names columns as a spreadsheet does: A, B, C, and so on, spaced or not.
+pub(super) fn are_letters(punctuation: Punctuation, line: &str) -> bool {
+    let written: String = punctuation.words(line).collect();
+    let names = (0..).map(|col| Address { row: 0, col }.to_string());
+    let due = names.flat_map(|name| name.trim_end_matches('1').as_bytes().to_vec());
+    written.len() > 1 && written.bytes().zip(due).all(|(own, due)| own.eq_ignore_ascii_case(&due))
+}
+
+/// Whether `top` labels the columns of `rows`, which begin with labels of their own.
+///
+/// The sign is the corner, which holds nothing: there is one label too few for the first word of a row.
+pub(super) fn are_labels<'a>(punctuation: Punctuation, top: &str, rows: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let (width, is_indented) = (punctuation.words(top).count(), top.starts_with(|c| punctuation.is_filler(c)));
+    let is_heading = are_letters(punctuation, top)
+        || is_indented
+            && (count_up(punctuation.words(top)) || punctuation.words(top).all(|word| number(word).is_none()));
+    is_heading
+        && width > 1
+        && rows.clone().all(|row| punctuation.words(row).count() == width + 1)
+        && rows.clone().nth(1).is_some()
+        && count_up(rows.map(|row| punctuation.word(row)))
+}
+
+/// Whether `top` gives the size of `rows`: their number and their length, or one number for both.
+pub(super) fn is_size<'a>(punctuation: Punctuation, top: &str, rows: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let size = match punctuation.words(top).take(3).map(number).collect::<Vec<_>>()[..] {
+        [Some(side)] => (side, side),
+        [Some(rows), Some(cols)] => (rows, cols),
+        _ => return false,
+    };
+    rows.clone().next().is_some_and(|row| punctuation.words(row).count() as i64 == size.1)
+        && rows.count() as i64 == size.0
+}

@@ -1,0 +1,45 @@
+//! Conditions that are shapes in disguise.
+//!
+//! `abs(row - here.row) + abs(col - here.col) <= 2` would be tested at every cell, from every cell. But it reads
+//! only how the two cells lie to each other, so it is tested once for each offset.
+
+use super::arithmetic::Binary;
+use super::{Eval, Expr, Frame, Op, Spot};
+use crate::board::Board;
+use crate::stencil::Stencil;
+
+/// A board has four times as many offsets as cells, and on a larger one they could fill the memory.
+const MOST_CELLS: usize = 1 << 22;
+
+/// The offsets from an asking cell at which a bound `test` holds, if nothing else decides that.
+pub(super) fn stencil(board: &Board, test: &Expr) -> Option<Stencil> {
+    let (eval, size) = (Eval::new(board), board.size());
+    if test.reads.cells != 0b11 || drift(test)? != (0, 0) || size.area() > MOST_CELLS {
+        return None;
+    }
+    Stencil::passing(size, |offset| {
+        let asker = size.cell(offset.rows.min(0).unsigned_abs() as usize, offset.cols.min(0).unsigned_abs() as usize);
+        eval.holds(test, &Spot::at(asker).member(size.step(asker, offset)?)).ok()
+    })
+}
+
+/// What `expr` gains when both cells move a row down, and a column right, if that is the same everywhere.
+fn drift(expr: &Expr) -> Option<(i8, i8)> {
+    let still = |parts: &[&Expr]| parts.iter().all(|part| drift(part) == Some((0, 0))).then_some((0, 0));
+    match &*expr.op {
+        Op::Int(_) => Some((0, 0)),
+        Op::Row => Some((1, 0)),
+        Op::Col => Some((0, 1)),
+        Op::At(Frame::Asker, inner) => drift(inner),
+        Op::Binary(op @ (Binary::Add | Binary::Subtract), a, b) => {
+            let (a, b) = (drift(a)?, drift(b)?);
+            let join = if *op == Binary::Add { i8::checked_add } else { i8::checked_sub };
+            join(a.0, b.0).zip(join(a.1, b.1))
+        }
+        Op::Binary(op, a, b) if op.compares() => (drift(a)? == drift(b)?).then_some((0, 0)),
+        Op::Binary(_, a, b) => still(&[a, b]),
+        Op::Unary(_, a) => still(&[a]),
+        Op::If(condition, a, b) => still(&[condition, a, b]),
+        _ => None,
+    }
+}
