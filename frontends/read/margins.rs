@@ -40,9 +40,11 @@ pub(super) fn are_labels<'a>(punctuation: Punctuation, top: &str, rows: impl Ite
 
 /// Whether `top` gives the size of `rows`: their number and their length, or one number for both.
 pub(super) fn is_size<'a>(punctuation: Punctuation, top: &str, rows: impl Iterator<Item = &'a str> + Clone) -> bool {
-    let size = match punctuation.words(top).take(3).map(number).collect::<Vec<_>>()[..] {
-        [Some(side)] => (side, side),
-        [Some(rows), Some(cols)] => (rows, cols),
+    // A blank between two numbers makes the line a row.
+    let fields = punctuation.split(top.trim_end_matches(|c| punctuation.is_filler(c)), punctuation.separator(top));
+    let size = match fields.take(3).map(number).collect::<Vec<_>>()[..] {
+        [Some(side @ 2..)] => (side, side),
+        [Some(rows @ 2..), Some(cols)] => (rows, cols),
         _ => return false,
     };
     rows.clone().next().is_some_and(|row| punctuation.words(row).count() as i64 == size.1)

@@ -37,12 +37,26 @@ impl StateIndex {
         Self { cells, combinations: IndexSet::default(), arrays: Vec::new(), rest: FxHashMap::default() }
     }
 
+    #[inline]
+    fn combination(&self, values: &[i64]) -> Option<usize> {
+        if values.is_empty() && !self.arrays.is_empty() { Some(0) } else { self.combinations.get_index_of(values) }
+    }
+
+    /// The number of a state, if it has one.
+    #[inline]
+    pub fn get(&self, cell: Cell, values: &[i64]) -> Option<u32> {
+        let combination = self.combination(values)?;
+        let entry = match self.arrays.get(combination) {
+            Some(array) => array[cell.index()],
+            None => *self.rest.get(&(combination as u32, cell))?,
+        };
+        entry.checked_sub(1)
+    }
+
     /// The number of a state, which becomes `new` if it had none.
     #[inline]
     pub fn number(&mut self, cell: Cell, values: &[i64], new: u32) -> u32 {
-        let known =
-            if values.is_empty() && !self.arrays.is_empty() { Some(0) } else { self.combinations.get_index_of(values) };
-        let combination = known.unwrap_or_else(|| {
+        let combination = self.combination(values).unwrap_or_else(|| {
             if self.arrays.len() * self.cells <= ROOM {
                 self.arrays.push(vec![0; self.cells]);
             }

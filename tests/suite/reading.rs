@@ -105,6 +105,7 @@ fn mistakes_are_named_and_never_guessed_at() {
         ("robot", "1;2\n3;4,5", "is a fraction"),
         ("robot", "1,000 2\n3 4", "thousands separator"),
         ("robot", "x 2\n3 4", "cell A1: found `x`"),
+        ("robot", "2;;3\n4;5;6\n7;8;9", "not there at B1"),
         ("robot", "1;;3\n4;5;6", "not there at B1"),
         ("robot", "1 2 3\n4 5", "row 2 has 2 cells; expected 3"),
         ("robot", "1 99999999999999999999", "does not fit in 64 bits"),

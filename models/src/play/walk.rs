@@ -94,7 +94,9 @@ impl<'a> Stepper<'a> {
     /// The tracked values among `vars`.
     #[inline]
     pub fn pack(&self, vars: &[i64]) -> Vars {
-        self.tracked.iter().map(|&var| vars[var]).collect()
+        let mut values = Vars::from_slice(&vars[..self.tracked.len()]);
+        values.iter_mut().zip(&self.tracked).for_each(|(value, &var)| *value = vars[var]);
+        values
     }
 
     /// The variables on the first cell of a route.

@@ -4,6 +4,7 @@
 //! ones that no move improves, and each must be attained by a path of *tight* moves, which lose nothing against the
 //! labels. The best routes are then exactly the tight ones, and the next stage looks at those alone.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Referee, Ruling, ensure, flaw};
@@ -11,7 +12,8 @@ use crate::expr::arithmetic::{Fold, Sense};
 use crate::grid::Cell;
 use crate::lists::Lists;
 use crate::outcome::{Finding, Label, Value};
-use crate::play::{Counter, Gauge, Stepper};
+use crate::parallel;
+use crate::play::{Counter, Game, Gauge, Stepper};
 use crate::rules::Walk;
 use crate::rules::plan::Space;
 use crate::rules::query::{Pool, Query, Stage};
@@ -37,6 +39,7 @@ struct Link {
 const OUTSIDE: u32 = u32::MAX;
 
 /// Everything that the rules allow among some states.
+#[derive(Default)]
 pub(super) struct Chart {
     links: Vec<Link>,
     /// What each link brings to the gathered variables.
@@ -44,36 +47,44 @@ pub(super) struct Chart {
 }
 
 impl Chart {
-    fn of(stepper: &Stepper, space: &Space, states: &States, cells: usize) -> Ruling<Self> {
+    fn of(game: &Game, walk: &Walk, space: &Space, states: &States) -> Ruling<Self> {
         let width = space.tracked.len();
         ensure!(states.values.len() == states.cells.len() * width, "each state should have {width} values");
-        let state = |index: usize| (states.cells[index], &states.values[index * width..][..width]);
-        let (mut index, listed) = (StateIndex::new(cells), states.cells.len() as u32);
-        for at in 0..listed {
-            let (cell, values) = state(at as usize);
-            ensure!(index.number(cell, values, at) == at, "a state is listed twice");
+        let state = |node: u32| (states.cells[node as usize], &states.values[node as usize * width..][..width]);
+        let mut index = StateIndex::new(game.board.size().area());
+        for node in 0..states.cells.len() as u32 {
+            let (cell, values) = state(node);
+            ensure!(index.number(cell, values, node) == node, "a state is listed twice");
         }
-        let mut chart = Self { links: Vec::new(), brought: Vec::new() };
-        let mut closed = true;
-        let mut enter = |chart: &mut Self, from: u32, cell: Cell, vars: &[i64]| {
-            let to = index.number(cell, &stepper.pack(vars), listed);
-            closed &= to < listed;
-            chart.links.push(Link { from, to });
-            chart.brought.extend(Gauge::brought(space, vars, (from != OUTSIDE).into()));
-        };
-        for cell in stepper.starts()?.iter() {
-            enter(&mut chart, OUTSIDE, cell, &stepper.open(cell)?);
-        }
-        for from in 0..listed {
-            let (cell, values) = state(from as usize);
-            let (vars, before) = (stepper.unpack(values), chart.links.len());
-            stepper.moves(cell, &vars, |to, after| enter(&mut chart, from, to, after))?;
-            if stepper.may_end(cell, &vars, || Ok(chart.links.len() == before))? {
-                chart.links.push(Link { from, to: OUTSIDE });
-                chart.brought.extend(space.gathered.iter().map(|_| 0));
+        let links_from = |nodes: Range<usize>, with_starts: bool| {
+            let (stepper, mut chart, mut closed) = (Stepper::new(game, walk, space)?, Self::default(), true);
+            let mut enter = |chart: &mut Self, from: u32, cell: Cell, vars: &[i64]| {
+                let to = index.get(cell, &stepper.pack(vars));
+                closed &= to.is_some();
+                chart.links.push(Link { from, to: to.unwrap_or(OUTSIDE) });
+                chart.brought.extend(Gauge::brought(space, vars, (from != OUTSIDE).into()));
+            };
+            for cell in stepper.starts()?.iter().filter(|_| with_starts) {
+                enter(&mut chart, OUTSIDE, cell, &stepper.open(cell)?);
             }
+            for from in nodes.map(|node| node as u32) {
+                let (cell, values) = state(from);
+                let (vars, before) = (stepper.unpack(values), chart.links.len());
+                stepper.moves(cell, &vars, |to, after| enter(&mut chart, from, to, after))?;
+                if stepper.may_end(cell, &vars, || Ok(chart.links.len() == before))? {
+                    chart.links.push(Link { from, to: OUTSIDE });
+                    chart.brought.extend(space.gathered.iter().map(|_| 0));
+                }
+            }
+            ensure!(closed, "a start or a move leads to a state that is not listed");
+            Ok(chart)
+        };
+        let mut chart = links_from(0..0, true)?;
+        for part in parallel::bands(states.cells.len(), 1, |nodes| links_from(nodes, false)) {
+            let part = part?;
+            chart.links.extend(part.links);
+            chart.brought.extend(part.brought);
         }
-        ensure!(closed, "a start or a move leads to a state that is not listed");
         Ok(chart)
     }
 }
@@ -223,11 +234,7 @@ impl Referee<'_> {
         let (space, eval) = (&self.game.rules.spaces[query.plan.space], self.eval());
         let stepper = Stepper::new(self.game, walk, space)?;
         if !charts.last().is_some_and(|(of, charted, _)| *of == query.plan.space && charted == states) {
-            *charts = vec![(
-                query.plan.space,
-                states.clone(),
-                Chart::of(&stepper, space, states, self.game.board.size().area())?,
-            )];
+            *charts = vec![(query.plan.space, states.clone(), Chart::of(self.game, walk, space, states)?)];
         }
         let chart = &charts[0].2;
         let cell = |node: u32| states.cells[node as usize];
