@@ -161,6 +161,15 @@ impl Budget {
         Self { options: self.options.clone().backend(backend), deadline: self.deadline }
     }
 
+    /// The most edges to write out. An edge takes several times the memory in petgraph, and is a variable in the ILP.
+    pub fn most_edges(&self) -> usize {
+        match self.backend() {
+            Backend::Petgraph => limits::EDGES / 4,
+            Backend::Ilp => limits::VARIABLES,
+            _ => limits::EDGES,
+        }
+    }
+
     pub fn remaining(&self) -> Option<Duration> {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }

@@ -217,6 +217,11 @@ impl<'a, 't> GridReader<'a, 't> {
             None => punctuation.lines(text).collect(),
         };
         let fields = |line| punctuation.split(line, punctuation.separator(line));
+        if let (Some(first), None) = (lines.first(), range) {
+            let cols: usize =
+                fields(first).filter(|word| !word.is_empty()).map(|word| cells_of(self.tokens, word).len()).sum();
+            Size::checked(lines.len() as i64, cols.max(1) as i64).map_err(|error| error.about(self.file.name))?;
+        }
         // Columns that are blank from top to bottom, at either side, are not part of the table.
         let filled = lines
             .iter()

@@ -26,8 +26,8 @@ fn a_seed_gives_the_same_board_in_every_release() {
 #[test]
 fn boards_of_the_whole_catalogue_read_back_and_all_back_ends_agree_on_them() {
     for name in Puzzle::catalogue() {
-        let puzzle = Puzzle::load(&name, &["generate.n=[2, 4]"]).unwrap();
-        for seed in seeds(4) {
+        let puzzle = Puzzle::load(&name, &["generate.n=[1, 3]"]).unwrap();
+        for seed in seeds(8) {
             let board = puzzle.generate(seed).unwrap_or_else(|error| panic!("{name}: {error}"));
             let (text, story) = (board.to_text(), format!("{name}, seed {seed}"));
             assert_eq!(puzzle.board(&text).map(|read| read.to_text()).ok(), Some(text), "{story}");

@@ -95,6 +95,7 @@ fn mistakes_are_named_and_never_guessed_at() {
         ("labyrinth", "XXX\nA.#\n..B", "found `X`"),
         ("knights", "K00\n00K", "expected a square"),
         ("knights", "4000000000\nK", "past the limit"),
+        ("robot", &("1 ".repeat(6000) + &"\n1".repeat(6000)), "past the limit"),
         ("knights", "", "found no cell"),
         ("mine", "#.#\ng.g", "expected `rows`, an integer"),
         ("mine", "1 2 -1\n.g", "`k >= 1`"),

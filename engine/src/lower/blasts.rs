@@ -12,7 +12,7 @@ const WHAT: &str = "edges in the graph of blasts";
 pub(crate) fn graph(context: Context, blast: &Blast) -> Result<ReachGraph, Stop> {
     let (board, field) = (context.game.board, context.game.field(blast)?);
     if let Some((clears, _)) = blast.stencils() {
-        limits::within(clears.pairs(board.size(), board.size().area()), limits::EDGES, WHAT)?;
+        limits::within(clears.pairs(board.size(), board.size().area()), context.budget.most_edges(), WHAT)?;
     }
     let node = |cell: Cell| cell.index() as u32;
     let mut graph = ReachGraph { starts: field.from.iter().map(node).collect(), ..ReachGraph::default() };
@@ -23,7 +23,7 @@ pub(crate) fn graph(context: Context, blast: &Blast) -> Result<ReachGraph, Stop>
         graph.gains.push(field.gain.get(board, cell));
         graph.collects.push(rim.into_iter().map(node));
         graph.wastes.push(wasted.into_iter().map(node));
-        limits::within(graph.collects.items().len() + graph.wastes.items().len(), limits::EDGES, WHAT)?;
+        limits::within(graph.collects.items().len() + graph.wastes.items().len(), context.budget.most_edges(), WHAT)?;
     }
     Ok(graph)
 }

@@ -41,7 +41,7 @@ pub(crate) fn cliques(context: Context, place: &Place, among: &CellSet) -> Resul
             Sight::Steps(stencil) => {
                 let both_ways = stencil.or(&stencil.reversed());
                 let forward = || both_ways.offsets().filter(|&step| step > Offset::HERE);
-                limits::within(among.len().saturating_mul(forward().count()), 2 * limits::EDGES, WHAT)?;
+                limits::within(among.len().saturating_mul(forward().count()), context.budget.most_edges(), WHAT)?;
                 for cell in among.iter() {
                     let seen =
                         forward().filter_map(|step| size.step(cell, step)).filter(|&other| among.contains(other));
@@ -56,7 +56,7 @@ pub(crate) fn cliques(context: Context, place: &Place, among: &CellSet) -> Resul
                         .into_iter()
                         .filter(|&other| other != cell && among.contains(other));
                     pairs.extend(seen.map(|other| [cell.min(other), cell.max(other)]));
-                    limits::within(pairs.len(), limits::EDGES, WHAT)?;
+                    limits::within(pairs.len(), context.budget.most_edges(), WHAT)?;
                 }
             }
         }

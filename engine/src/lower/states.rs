@@ -33,7 +33,11 @@ impl StateGraph {
     pub fn explore(context: Context, walk: &Walk, space: &Space) -> Result<Self, Stop> {
         let (stepper, cells) = (Stepper::new(context.game, walk, space)?, context.game.board.size().area());
         if let Some(steps) = walk.moves.stencil() {
-            limits::within(steps.pairs(context.game.board.size(), stepper.standing_room()), limits::EDGES, WHAT)?;
+            limits::within(
+                steps.pairs(context.game.board.size(), stepper.standing_room()),
+                context.budget.most_edges(),
+                WHAT,
+            )?;
         }
         let mut index =
             Index { states: States::default(), width: space.tracked.len(), numbers: StateIndex::new(cells) };
@@ -50,7 +54,7 @@ impl StateGraph {
             // Without variables the states are the cells, and the board's own limit holds.
             let held = context.budget.hold(if index.width == 0 { 0 } else { index.states.cells.len() });
             held.map_err(|Spent(reason)| Spent(format!("{reason}{}", index.culprit(walk, space))))?;
-            limits::within(moves.items().len(), limits::EDGES, WHAT)?;
+            limits::within(moves.items().len(), context.budget.most_edges(), WHAT)?;
             let vars = stepper.unpack(&index.states.values[node * index.width..]);
             stepper.moves(cell, &vars, |to, after| {
                 heads.push(index.node(to, &stepper.pack(after)));

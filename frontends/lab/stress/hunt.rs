@@ -1,6 +1,6 @@
 //! The search for a failing board, and its shrinking.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 
 use gridproof_models::error::Result;
@@ -29,7 +29,33 @@ pub(crate) struct Hunt<'a> {
     pub watch: &'a (dyn Fn(Step) + Sync),
 }
 
+/// The small boards that have passed. Different edits often lead to the same one, and a run of a program is slow.
+#[derive(Default)]
+struct Passed(Mutex<HashSet<String>>);
+
+impl Passed {
+    fn key(board: &Board) -> Option<String> {
+        (board.board.size().area() <= 64).then(|| board.to_text())
+    }
+
+    fn has(&self, board: &Board) -> bool {
+        Self::key(board).is_some_and(|key| self.0.lock().unwrap_or_else(PoisonError::into_inner).contains(&key))
+    }
+
+    fn add(&self, board: &Board) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(Self::key(board));
+    }
+}
+
 impl Hunt<'_> {
+    fn verdict(&self, board: &Board, passed: &Passed) -> Result<Verdict> {
+        let verdict = (self.judge)(board)?;
+        if matches!(verdict, Verdict::Passed) {
+            passed.add(board);
+        }
+        Ok(verdict)
+    }
+
     /// Tries `runs` boards: up to three fifths of them the tiniest there are, and then random ones that grow.
     pub fn search(&self, seed: u64, runs: usize) -> Result<StressReport> {
         let tiny = tiny::boards(&self.generator, runs / 5 * 3, &mut Dice::new(seed, 0));
@@ -47,9 +73,9 @@ impl Hunt<'_> {
 
     /// Tries `count` boards in order, and shrinks the first that fails.
     pub fn among(&self, count: usize, board: impl Fn(usize) -> Result<Board> + Sync) -> Result<StressReport> {
-        let skips = Mutex::new(Vec::new());
+        let (skips, passed) = (Mutex::new(Vec::new()), Passed::default());
         let hit = first(count, |run| {
-            let verdict = board(run).and_then(|board| (self.judge)(&board));
+            let verdict = board(run).and_then(|board| self.verdict(&board, &passed));
             (self.watch)(Step::Judged);
             if let Ok(Verdict::Skipped(skip)) = verdict {
                 skips.lock().unwrap_or_else(PoisonError::into_inner).push((run, skip));
@@ -62,12 +88,12 @@ impl Hunt<'_> {
         let skips = skips.into_inner().unwrap_or_else(PoisonError::into_inner);
         skips.iter().filter(|skip| skip.0 < before).for_each(|skip| *reasons.entry(skip.1).or_insert(0) += 1);
         let skipped = reasons.values().sum();
-        let failure = hit.map(|(_, failure)| self.shrink(failure?)).transpose()?;
+        let failure = hit.map(|(_, failure)| self.shrink(failure?, &passed)).transpose()?;
         Ok(StressReport { passed: before - skipped, skipped, failure, reasons })
     }
 
     /// Makes edits, while the board stays valid and fails in the same way, until none is left or the tries run out.
-    fn shrink(&self, mut worst: Failure) -> Result<Failure> {
+    fn shrink(&self, mut worst: Failure, passed: &Passed) -> Result<Failure> {
         let (generator, kind) = (&self.generator, worst.kind);
         let (mut tries, mut start) = (TRIES, 0);
         while tries > 0 {
@@ -78,8 +104,10 @@ impl Hunt<'_> {
             let skipped = if start < edits.len() { start } else { 0 };
             edits.rotate_left(skipped);
             let hit = first(edits.len().min(tries), |at| {
-                let board = generator.admit(edits[at].apply(generator, &draft).board(&generator.puzzle.rules)).ok()?;
-                failure((self.judge)(&board)).filter(|found| found.as_ref().map_or(true, |found| found.kind == kind))
+                let board = generator.admit(edits[at].apply(generator, &draft).board(&generator.puzzle.rules));
+                let board = board.ok().filter(|board| !passed.has(board))?;
+                failure(self.verdict(&board, passed))
+                    .filter(|found| found.as_ref().map_or(true, |found| found.kind == kind))
             });
             let Some((at, simpler)) = hit else { break };
             worst = simpler?;
