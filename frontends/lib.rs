@@ -15,6 +15,10 @@
 //! A [`Puzzle`] reads a [`Board`], and a board is solved to an [`Outcome`]. The [`generic`] models take any petgraph
 //! graph, and know no grid.
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
+
 mod catalogue;
 #[doc(hidden)]
 pub mod cli;

@@ -1,6 +1,8 @@
 //! Files of format 1, as a release wrote them. They are never edited: every later release must open them.
 
-use crate::support::gridproof;
+use std::fs;
+
+use crate::support::{gridproof, gridproof_in};
 
 #[test]
 fn rules_and_results_of_format_1_still_stand() {
@@ -16,4 +18,17 @@ fn rules_and_results_of_format_1_still_stand() {
         let run = gridproof(&["verify", &rules, "tests/format-1/board.txt", &result], "");
         assert!(run.exit == 0 && run.out.starts_with(status), "{name}: {run:?}");
     }
+}
+
+#[test]
+fn an_experiment_of_format_1_keeps_its_rows() {
+    let (stored, copy) = (std::path::Path::new("tests/format-1/experiment"), tempfile::tempdir().unwrap());
+    fs::create_dir(copy.path().join("runs")).unwrap();
+    for name in ["experiment.json", "plan.toml", "runs/1-1.json", "runs/2-1.json"] {
+        fs::copy(stored.join(name), copy.path().join(name)).unwrap();
+    }
+    let run = gridproof_in(copy.path(), &["experiment", "plan.toml", "--out", "."], "");
+    assert!(run.exit == 0 && run.err.contains("0 runs now"), "{run:?}");
+    let [old, new] = [stored, copy.path()].map(|folder| fs::read_to_string(folder.join("results.csv")).unwrap());
+    assert_eq!(new, old);
 }

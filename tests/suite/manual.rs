@@ -54,3 +54,8 @@ fn the_tutorial() {
 fn the_reference() {
     assert!(run(include_str!("../../docs/language.md")) >= 6);
 }
+
+#[test]
+fn the_pages_on_tools() {
+    assert!(run(include_str!("../../docs/stress.md")) >= 4 && run(include_str!("../../docs/export.md")) >= 2);
+}

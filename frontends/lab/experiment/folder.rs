@@ -8,11 +8,12 @@ use std::path::{Path, PathBuf};
 
 use gridproof_models::error::{Error, Result};
 use gridproof_models::limits;
+use gridproof_models::rules::Source;
 use serde_json::{Value, json};
 
 use super::plan::{Case, Origin, Plan, Solver};
 use super::record::Record;
-use crate::files;
+use crate::{catalogue, files};
 
 /// The format of the folders that this release writes and reads.
 pub(super) const FORMAT: u64 = 1;
@@ -129,7 +130,7 @@ fn manifest(plan: &Plan) -> Result<Value> {
         "format": FORMAT,
         "version": env!("CARGO_PKG_VERSION"),
         "plan": {
-            "rules": plan.rules().map(|source| digest(source.text.as_bytes())).collect::<Vec<_>>(),
+            "rules": plan.rules().map(identity).collect::<Vec<_>>(),
             "settings": plan.settings.iter().map(|setting| &setting.overrides).collect::<Vec<_>>(),
             "boards": plan.origins.iter().map(board).collect::<Result<Vec<_>>>()?,
             "solvers": solvers,
@@ -137,6 +138,14 @@ fn manifest(plan: &Plan) -> Result<Value> {
         },
         "program_files": program_files,
     }))
+}
+
+/// A puzzle of the catalogue goes by its name: a later release may reword its file, and must still open this folder.
+fn identity(rules: &Source) -> String {
+    match catalogue::find(&rules.name) {
+        Some(listed) if listed.text == rules.text => listed.name,
+        _ => digest(rules.text.as_bytes()),
+    }
 }
 
 /// What the times depend on.
