@@ -122,6 +122,16 @@ pub(super) struct BoardArgs {
 }
 
 impl BoardArgs {
+    /// Refuses to write `output` over the board or the rules.
+    pub fn spare(&self, output: Option<&Path>) -> Result<()> {
+        let Some(target) = output.and_then(|path| path.canonicalize().ok()) else { return Ok(()) };
+        let mut inputs = self.input.as_deref().into_iter().chain([Path::new(&self.puzzle.puzzle)]);
+        match inputs.find(|input| input.is_file() && input.canonicalize().is_ok_and(|input| input == target)) {
+            Some(input) => Err(Error::input(format!("{} is an input, and would be overwritten", input.display()))),
+            None => Ok(()),
+        }
+    }
+
     pub fn load(&self) -> Result<Vec<Board>> {
         let puzzle = self.puzzle.load()?;
         if !self.example {

@@ -39,6 +39,7 @@ type Lines = Vec<(&'static str, String)>;
 
 impl Explain {
     pub fn run(&self) -> Result<Exit> {
+        self.boards.spare(self.svg.as_deref())?;
         let (boards, options) = (self.boards.load()?, self.limits.options(Some(PATIENCE)).backend(self.backend));
         if let Some((path, board)) = self.svg.as_ref().zip(boards.first()) {
             files::write(path, Scene::bare(board).to_svg().as_bytes())?;

@@ -43,6 +43,7 @@ pub(super) struct Solve {
 
 impl Solve {
     pub fn run(&self) -> Result<Exit> {
+        self.boards.spare(self.svg.as_deref())?;
         let start = Instant::now();
         let boards = self.boards.load()?;
         let read = start.elapsed() / boards.len().max(1) as u32;

@@ -93,16 +93,8 @@ fn running() -> MutexGuard<'static, Vec<u32>> {
 }
 
 fn spawn(command: &[String], folder: Option<&Path>) -> Result<Child> {
-    // A program in a group of its own does not hear the terminal's Ctrl-C, so that is passed on.
-    static HANDLER: Once = Once::new();
-    HANDLER.call_once(|| {
-        let _ = ctrlc::set_handler(|| {
-            // The lock is held to the end, so that nothing else starts.
-            let running = running();
-            running.iter().copied().for_each(kill_group);
-            std::process::exit(130);
-        });
-    });
+    static WATCH: Once = Once::new();
+    WATCH.call_once(pass_on_signals);
     let (program, arguments) = command.split_first().ok_or_else(|| Error::input("the command is empty"))?;
     let mut builder = Command::new(program);
     builder.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -153,6 +145,28 @@ fn crash(status: ExitStatus, errors: &[u8]) -> String {
     let how = status.code().map_or_else(|| status.to_string(), |code| format!("exit status {code}"));
     lines[lines.len().saturating_sub(LINES)..].iter().fold(how, |text, line| text + "\n" + line)
 }
+
+/// A program in a group of its own does not hear the signals that end gridproof, and would outlive it.
+#[cfg(unix)]
+fn pass_on_signals() {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    // Under `nohup` there is no terminal, and a hang-up must stay ignored.
+    let hang_up = std::io::IsTerminal::is_terminal(&std::io::stderr()).then_some(SIGHUP);
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up)) else {
+        return;
+    };
+    thread::spawn(move || {
+        let Some(signal) = signals.forever().next() else { return };
+        // The lock is held to the end, so that nothing else starts.
+        let running = running();
+        running.iter().copied().for_each(kill_group);
+        std::process::exit(128 + signal);
+    });
+}
+
+/// Without process groups, a program hears Ctrl-C itself.
+#[cfg(not(unix))]
+fn pass_on_signals() {}
 
 #[cfg(unix)]
 fn kill_group(leader: u32) {

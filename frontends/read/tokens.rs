@@ -30,6 +30,9 @@ pub(super) fn integer(text: &str) -> Option<Result<i64>> {
         return Some(Ok(value));
     }
     let typed = plainly(text).replace(['O', 'o'], "0");
+    if let Some(number) = scientific(&typed) {
+        return Some(number.map_err(|why| Error::input(format!("{} {why}", quoted(text)))));
+    }
     let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
     let (whole, fraction) = typed.split_once(['.', ',']).unwrap_or((&typed, ""));
     let size = whole.strip_prefix(['-', '+']).unwrap_or(whole);
@@ -50,6 +53,20 @@ pub(super) fn integer(text: &str) -> Option<Result<i64>> {
             Err(refuse("is a fraction; expected a whole number")
                 .help("fractions are never rounded: scale the whole table"))
         }
+    })
+}
+
+/// The integer that a text such as `1.2E+01` is, or why it is none; `None` if the text is not of that form.
+fn scientific(text: &str) -> Option<Result<i64, &'static str>> {
+    /// From this many digits on, a spreadsheet saves a number as it shows it: rounded.
+    const ROUNDED: usize = 12;
+    let (mantissa, exponent) = text.split_once(['e', 'E'])?;
+    let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
+    let (_, exponent) = (whole.parse::<i8>().ok()?, usize::from(exponent.parse::<u8>().ok()?));
+    fraction.bytes().all(|byte| byte.is_ascii_digit()).then(|| match fraction.split_at_checked(exponent) {
+        Some((_, rest)) if rest.bytes().any(|digit| digit != b'0') => Err("is a fraction; expected a whole number"),
+        None if !fraction.is_empty() && exponent + 1 >= ROUNDED => Err("has lost digits; expected them all"),
+        _ => format!("{whole}{fraction:0<exponent$.exponent$}").parse().map_err(|_| "does not fit in 64 bits"),
     })
 }
 
@@ -109,7 +126,7 @@ impl<'a> Tokens<'a> {
             _ if text.is_empty() => self.alphabet.blank(),
             Some(Err(error)) if self.alphabet.numbers.is_some() => return Err(error),
             Some(Ok(value)) => {
-                if text.contains(char::is_alphabetic) {
+                if text.contains(|c: char| c.is_alphabetic() && !matches!(c, 'e' | 'E')) {
                     mend(value.to_string());
                 }
                 self.alphabet.number(value)

@@ -3,6 +3,7 @@
 //! What is left out beside it is reported, and where another reading is as likely the workbook is refused.
 
 use std::collections::{BTreeSet, HashSet};
+use std::ops::RangeInclusive;
 
 use gridproof_models::error::{Error, Result, counted, quoted};
 use gridproof_models::grid::{Address, Area};
@@ -76,6 +77,9 @@ pub(super) fn find<'a>(sheets: &'a [Sheet], choice: &Choice) -> Result<Found<'a>
     }
     if rivals.iter().any(|(_, rival)| 2 * cells(*rival) > 3 * cells(area)) {
         return Err(doubt("a larger table follows the first", sizeable));
+    }
+    if let Some(rest) = survey.candidates().find(|&(_, other)| survey.is_torn_off(other, area)) {
+        return Err(doubt("an empty row or column may have cut it in two", [(survey, area), rest]));
     }
     if !rivals.is_empty() {
         notes.push(format!("there are typed-in values also in {}", list(rivals)));
@@ -168,7 +172,12 @@ impl<'s> Survey<'s> {
             notes.push(format!("left out the formulas touching {area}; `--range` reads more"));
         }
         let above = heading(self.sheet, area, &|_| false).len();
-        let touching = (self.count(widened(area, 1)) - self.count(area)).saturating_sub(above);
+        // `25 kg` is no token, but may well be meant as one.
+        let is_value = |&at: &Address| {
+            self.typed.contains(&at) || !self.sheet.is_formula(at) && self.sheet.text(at).starts_with(char::is_numeric)
+        };
+        let rim = widened(area, 1).addresses().filter(|&at| !area.contains(at));
+        let touching = rim.filter(is_value).count().saturating_sub(above);
         if touching == 0 {
             return Ok((area, notes));
         }
@@ -201,14 +210,18 @@ impl<'s> Survey<'s> {
         frames.into_iter().max_by_key(|&frame| (self.count(frame), std::cmp::Reverse(cells(frame))))
     }
 
-    /// A frame that leaves out only a line or two of `block`. A wall across an unframed table is not one.
+    /// A frame that leaves out a line or two of `block`, or a working table below or beside it. A wall across an
+    /// unframed table is not one.
     fn frame_within(&self, block: Area) -> Option<Area> {
-        let Area { first, last } = block;
+        let (Area { first, last }, sheet) = (block, self.sheet);
+        let ends = |lines: RangeInclusive<usize>, is_ruled: &dyn Fn(&usize) -> bool| {
+            lines.clone().rev().take(OUTSIDE_FRAME + 1).chain(lines.filter(is_ruled)).collect()
+        };
         let frames = self.frames([
             (first.row..=last.row).take(OUTSIDE_FRAME + 1).collect(),
             (first.col..=last.col).take(OUTSIDE_FRAME + 1).collect(),
-            (first.row..=last.row).rev().take(OUTSIDE_FRAME + 1).collect(),
-            (first.col..=last.col).rev().take(OUTSIDE_FRAME + 1).collect(),
+            ends(first.row..=last.row, &|row| sheet.ruled_above(row + 1, block)),
+            ends(first.col..=last.col, &|col| sheet.ruled_before(col + 1, block)),
         ]);
         // Where a side of the frame runs on past its corner, the line that meets it there is a wall.
         let runs_on = |frame: Area| {
@@ -217,7 +230,7 @@ impl<'s> Survey<'s> {
             block.contains(below) && self.sheet.ruled_before(beside.col, Area::spanning(below, below))
                 || block.contains(beside) && self.sheet.ruled_above(below.row, Area::spanning(beside, beside))
         };
-        let fits = |&frame: &Area| is_sizeable(frame) && 2 * cells(frame) > cells(block) && !runs_on(frame);
+        let fits = |&frame: &Area| is_sizeable(frame) && 4 * cells(frame) > cells(block) && !runs_on(frame);
         frames.into_iter().filter(fits).max_by_key(|&frame| cells(frame))
     }
 
@@ -251,6 +264,12 @@ impl<'s> Survey<'s> {
                 area = rest;
             }
         }
+        for side in [Side::Top, Side::Left] {
+            area = side
+                .split(area)
+                .filter(|&(line, rest)| self.numbers_a_square(side, line, rest))
+                .map_or(area, |parts| parts.1);
+        }
         let whole = area;
         for side in Side::ALL.into_iter().filter(|&side| self.is_sentinel(whole, side)) {
             area = side.split(area).map_or(area, |(_, rest)| rest);
@@ -258,8 +277,32 @@ impl<'s> Survey<'s> {
         area
     }
 
+    /// Whether `other` is flush with an unframed `area`, across one empty line, and is no copy of it and no labels.
+    fn is_torn_off(&self, other: Area, area: Area) -> bool {
+        let Some(both) = bounds([area.first, area.last, other.first, other.last]) else { return false };
+        let is_flush = |along: fn(Area) -> usize, across: fn(Area) -> usize| {
+            [across(area), across(other)] == [across(both); 2] && along(area) + 1 + along(other) == along(both)
+        };
+        (is_flush(Area::rows, Area::cols) || is_flush(Area::cols, Area::rows))
+            && cells(other) != cells(area)
+            && self.blanks(both) == cells(both) - cells(area) - cells(other)
+            && !self.counts_up(other)
+            && !self.sheet.is_framed(area)
+    }
+
     fn counts_up(&self, line: Area) -> bool {
         cells(line) > 2 && line.addresses().zip(1..).all(|(at, number)| self.sheet.text(at).parse() == Ok(number))
+    }
+
+    /// Whether `line` alone numbers the square `rest`. A table may itself count up, but then its next line does too.
+    fn numbers_a_square(&self, side: Side, line: Area, rest: Area) -> bool {
+        const LONG: usize = 6;
+        let rises =
+            |(next, _): (Area, Area)| next.addresses().map(|at| self.sheet.text(at).parse::<i64>().ok()).is_sorted();
+        rest.rows() == rest.cols()
+            && cells(line) >= LONG
+            && self.counts_up(line)
+            && !side.split(rest).is_some_and(rises)
     }
 
     /// Whether the line on one `side` repeats one number that the varied inside of `area` never comes near.

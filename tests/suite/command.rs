@@ -109,6 +109,7 @@ fn a_workbook_gives_its_walls_and_fills() {
     sheet.write_with_format(2, 3, 3, &Format::new().set_background_color(0x96_9696)).unwrap();
     workbook.save(folder.path().join("task.dat")).unwrap();
     let solve = |more: &[&str]| gridproof_in(folder.path(), &[&["solve"], more, &["task.dat"]].concat(), "");
+    assert!(solve(&["robot", "--svg", "./task.dat"]).err.contains("would be overwritten"));
     assert!(solve(&["robot"]).err.contains("range B3:D5 (3×3), with 1 wall"));
     assert_eq!(
         [solve(&["robot"]).out, solve(&["robot", "--borders", "none"]).out, solve(&["exam/via-cell"]).out],

@@ -20,6 +20,7 @@ impl Lab {
         fs::create_dir(lab.0.path().join("boards")).unwrap();
         lab.write("boards/a.txt", "3\nKKK\nKKK\nKKK\n");
         lab.write("boards/b.txt", "3\nK00\n00K\n0K0\n");
+        lab.write("boards/b.ans", "1\n");
         lab.write("plan.toml", plan);
         lab
     }
@@ -94,6 +95,7 @@ fn a_failure_is_a_row_and_text_stays_text() {
         ["auto certified 4", "<b>& answered '=1+1", "broken crashed ", "absent crashed ", "auto error "]
     );
     assert!(lab.read("out/time.svg").contains("&lt;b&gt;&amp;"));
+    assert!(lab.run("--out out", 0).contains("1 run now"), "the absent program is tried again");
 }
 
 #[test]
@@ -134,6 +136,8 @@ fn a_second_run_does_only_what_is_missing() {
     assert!(lab.run("--out out", 0).contains("2 runs now"));
     let after = lab.columns("out", "n seed solver answer seconds");
     assert_eq!((after.len(), &after[..10]), (12, &before[..10]));
+    lab.write("out/runs/1-1.json", lab.read("out/runs/1-1.json").replace("\"plan\":\"", "\"plan\":\"another"));
+    assert!(lab.run("--out out", 0).contains("1 run now"));
     lab.write("out/experiment.json", lab.read("out/experiment.json").replace(env!("CARGO_PKG_VERSION"), "0.0.1"));
     let said = lab.run("--out out", 0);
     assert!(said.contains("0 runs now") && said.contains("the version of gridproof has changed"), "{said}");

@@ -25,6 +25,7 @@ fn tables_of_numbers() {
             "\"1\",\"-20\",\"3\"\n\"12\",\"2\",\"15\"\n",
             "1, -20, 3,\n12, 2, 15,\n",
             "1.0 −20.0 3.00\n12.0 2.0 +15\n",
+            "1.000e+00 -2E+01 3e0\n1.2E+01 2 1.5000000000e+01",
             "1,0;–2O,0;3,0\n12,0;2,0;15,0\n",
             "1,0 -20,0 3,0\n12,0 2,0 15,0\n",
             "\"1,0\",\"-20,0\",\"3,0\"\n\"12,0\",\"2,0\",\"15,0\"\n",
@@ -79,7 +80,8 @@ fn encodings_of_boards_and_rules() {
     }
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("rules.toml");
-    std::fs::write(&path, utf16("\u{feff}# Робот\rextends = 'robot'\ranswer = '{max}'", u16::to_le_bytes)).unwrap();
+    std::fs::write(&path, utf16("\u{feff}# Робот\rextends\u{a0}= 'robot'\ranswer = '{max}'", u16::to_le_bytes))
+        .unwrap();
     assert_eq!(answer(&Puzzle::load(path.to_str().unwrap(), &[]).unwrap(), "1 2").as_deref(), Ok("3"));
 }
 
@@ -104,6 +106,8 @@ fn mistakes_are_named_and_never_guessed_at() {
         ("heavy-cells", "1 4 7\n1 2 3", "or a grid of 2×3 with no header"),
         ("robot", "1 2\n3 4.5", "cell B2: `4.5` is a fraction"),
         ("robot", "1;2\n3;4,5", "is a fraction"),
+        ("robot", "1 1.25E+01", "is a fraction"),
+        ("robot", "1 1.23457E+11", "has lost digits"),
         ("robot", "1,000 2\n3 4", "thousands separator"),
         ("robot", "x 2\n3 4", "cell A1: found `x`"),
         ("robot", "2;;3\n4;5;6\n7;8;9", "not there at B1"),

@@ -22,6 +22,8 @@ const LOCK: &str = ".lock";
 
 pub(crate) struct Folder {
     path: PathBuf,
+    /// The digest of the plan. Each record carries it, so that one copied in from another experiment does not count.
+    plan: String,
     /// What has changed since the experiment began, so that new rows may not compare with the old.
     pub changes: Vec<&'static str>,
 }
@@ -29,8 +31,9 @@ pub(crate) struct Folder {
 impl Folder {
     /// The folder at `path`, which must be absent, empty, or of this very plan.
     pub fn open(path: &Path, plan: &Plan) -> Result<Self> {
-        let mut folder = Self { path: path.to_owned(), changes: Vec::new() };
         let manifest = manifest(plan)?;
+        let mut folder =
+            Self { path: path.to_owned(), plan: digest(manifest["plan"].to_string().as_bytes()), changes: Vec::new() };
         fs::create_dir_all(path).map_err(|error| files::failed("create", path.display(), &error))?;
         // The manifest is the first file that shows. It is looked for last, as another shard may be writing it now.
         let mut entries = fs::read_dir(path).map_err(|error| files::failed("list", path.display(), &error))?.flatten();
@@ -100,11 +103,14 @@ impl Folder {
 
     /// The record of a finished run. One that a power cut has damaged counts as none, and is made again.
     pub(super) fn record(&self, case: Case, solver: usize) -> Option<Record> {
-        serde_json::from_slice(&fs::read(self.path.join(run_name(case, solver))).ok()?).ok()
+        let stored: Value = serde_json::from_slice(&fs::read(self.path.join(run_name(case, solver))).ok()?).ok()?;
+        (stored["plan"] == self.plan).then(|| serde_json::from_value(stored).ok())?
     }
 
     pub(super) fn keep(&self, case: Case, solver: usize, record: &Record) -> Result<()> {
-        self.write(&run_name(case, solver), format!("{}\n", json!(record)).as_bytes()).map(drop)
+        let mut stored = json!(record);
+        stored["plan"] = json!(self.plan);
+        self.write(&run_name(case, solver), format!("{stored}\n").as_bytes()).map(drop)
     }
 }
 

@@ -236,8 +236,11 @@ impl Written {
         let mut paths: Vec<PathBuf> = listing.map_err(|error| {
             files::failed("list", folder.display(), &error).at(&file.name, &file.text, boards.span())
         })?;
-        // Hidden files and Excel's lock files are no boards.
-        let is_litter = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().starts_with(['.', '~']);
+        // Hidden files, Excel's lock files and the answers beside a contest's inputs are no boards.
+        let is_litter = |path: &Path| {
+            path.file_name().unwrap_or_default().to_string_lossy().starts_with(['.', '~'])
+                || path.extension().is_some_and(|extension| extension == "ans" || extension == "out")
+        };
         paths.retain(|path| path.is_file() && !is_litter(path));
         paths.sort();
         if paths.is_empty() {

@@ -57,6 +57,11 @@ impl Record {
         Self { status, note: note.into(), ..Self::default() }
     }
 
+    /// Whether its program could not be started, which is worth another try.
+    pub fn never_started(&self) -> bool {
+        self.status == End::Crashed && self.time.is_none()
+    }
+
     pub fn cells(&self) -> Option<usize> {
         self.shape.map(|(rows, cols)| rows.saturating_mul(cols))
     }

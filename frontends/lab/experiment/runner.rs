@@ -39,7 +39,11 @@ impl FromStr for Shard {
 /// Does the shard's runs that have no record yet, and returns how many those were.
 pub(crate) fn run(plan: &Plan, folder: &Folder, shard: Shard) -> Result<usize> {
     let cases: Vec<Case> = plan.cases().skip(shard.index - 1).step_by(shard.count).collect();
-    let lacking = |case| (0..plan.solvers.len()).filter(|&solver| folder.record(case, solver).is_none()).collect();
+    let lacking = |case| {
+        (0..plan.solvers.len())
+            .filter(|&solver| folder.record(case, solver).is_none_or(|record| record.never_started()))
+            .collect()
+    };
     let mut work: Vec<(Case, Vec<usize>)> = cases.iter().map(|&case| (case, lacking(case))).collect();
     work.retain(|(_, solvers)| !solvers.is_empty());
     let (all, left) = (cases.len() * plan.solvers.len(), work.iter().map(|(_, solvers)| solvers.len()).sum::<usize>());

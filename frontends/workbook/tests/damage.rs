@@ -57,7 +57,8 @@ fn corrupted_workbooks_never_panic() {
         (name, text)
     };
     let (rest, targets) = (names.map(&mut part), ["xl/styles.xml", "xl/worksheets/sheet1.xml"].map(&mut part));
-    for round in 0..400 {
+    let effort = std::env::var("GRIDPROOF_EFFORT").map_or(1, |effort| effort.parse().unwrap());
+    for round in 0..400 * effort {
         // Checksums stop most damage at the container, so what is inside is corrupted too.
         let mut targets = targets.clone();
         let text = &mut targets[round % 2].1;

@@ -73,6 +73,11 @@ fn sentinels_and_labels_are_left_out() {
     finds("B2:G7", &[("A1:G7", Text("0")), ("B2:G7", Numbers)]);
     finds("A1:F6", &[("A1:G7", Text("-1000")), ("A1:F6", Numbers)]);
     finds("B2:G7", &[("A1:H8", Numbers), ("B2:G7", Framed)]);
+    finds("B2:G7", &[("B2:G13", Numbers), ("B2:G7", Framed)]);
+    finds("A1:F6", &[("A1:R6", Numbers), ("A1:F6", Framed)]);
+    let numbers = [("A1", "1"), ("A2", "2"), ("A3", "3"), ("A4", "4"), ("A5", "5"), ("A6", "6")];
+    finds("B1:G6", &[&numbers.map(|(at, text)| (at, Text(text)))[..], &[("B1:G6", Numbers)]].concat());
+    assert!(finds("A1:F5", &[("A1:F5", Numbers), ("A6:F6", Text("25 kg"))]).notes[0].contains("left out 6 values"));
     let labels = [("B1", "1"), ("C1", "2"), ("D1", "3"), ("A2", "1"), ("A3", "2"), ("A4", "3")];
     finds("B2:D4", &[&labels.map(|(at, text)| (at, Text(text)))[..], &[("B2:D4", Numbers)]].concat());
 }
@@ -102,6 +107,8 @@ fn a_real_doubt_is_refused_with_the_candidates() {
         assert!(names.iter().all(|name| message.contains(name)), "{message}");
     };
     refused(&[("A1:D4", Numbers), ("A6:J15", Numbers)], &["A1:D4", "A6:J15"]);
+    refused(&[("A1:F1", Numbers), ("A3:F8", Numbers)], &["empty row", "A3:F8", "A1:F1"]);
+    refused(&[("A1:F6", Numbers), ("H1:I6", Numbers)], &["empty row", "A1:F6", "H1:I6"]);
     refused(&[("A1:F6", Formulas), ("A1:B1", Numbers)], &["formulas", "A1:F6"]);
     refused(&[("A1:J10", Numbers), ("B5:F5", Formulas)], &["formulas", "A1:J10"]);
     refused(&[("A1", Numbers), ("C2", Numbers), ("E5", Numbers)], &["A1:E5"]);

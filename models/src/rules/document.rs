@@ -94,9 +94,13 @@ impl Document {
     }
 
     /// Reads one text, on its own.
-    pub fn parse(&mut self, source: Source) -> Result<Table> {
+    pub fn parse(&mut self, mut source: Source) -> Result<Table> {
         limits::within(source.text.len(), limits::RULES_BYTES, "bytes in a rules file")
             .map_err(|e| e.about(&source.name))?;
+        // Text copied from a web page has no-break spaces, which TOML takes only inside strings.
+        if source.text.contains('\u{a0}') && DeTable::parse(&source.text).is_err() {
+            source.text = source.text.replace('\u{a0}', " ");
+        }
         let index = self.sources.len();
         self.sources.push(source);
         let Source { name, text } = &self.sources[index];
