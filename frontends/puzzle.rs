@@ -80,7 +80,9 @@ impl Puzzle {
     /// # Errors
     /// If the input is malformed, or a board fails `valid`.
     pub fn boards(&self, input: impl AsRef<[u8]>) -> Result<Vec<Board>> {
-        Ok(self.read("input", input.as_ref(), &Reading::default())?.0)
+        let (boards, notes) = self.read("input", input.as_ref(), &Reading::default())?;
+        let notes: Arc<[String]> = notes.into();
+        Ok(boards.into_iter().map(|board| Board { notes: notes.clone(), ..board }).collect())
     }
 
     /// The boards in the file called `name`, and what its reader should be told.
@@ -91,7 +93,7 @@ impl Puzzle {
 
     /// A board that was made for these rules.
     pub(crate) fn holding(&self, board: board::Board) -> Board {
-        Board { rules: self.rules.clone(), board: Arc::new(board) }
+        Board { rules: self.rules.clone(), board: Arc::new(board), notes: Arc::default() }
     }
 }
 
@@ -107,10 +109,11 @@ pub(crate) fn source(name: &str, folder: &Path) -> Result<Source> {
         return Ok(source);
     }
     let path = folder.join(name);
-    let path = [path.with_added_extension("toml"), path]
-        .into_iter()
-        .rfind(|path| path.exists())
-        .ok_or_else(|| unknown(name))?;
+    // The ending is not guessed, or a puzzle added to the catalogue would take the place of somebody's file.
+    if !path.exists() {
+        let has_twin = path.with_added_extension("toml").exists();
+        return Err(if has_twin { unknown(name).help(format!("did you mean `{name}.toml`?")) } else { unknown(name) });
+    }
     Ok(Source {
         name: path.display().to_string(),
         text: read::decode(&files::read(&path, limits::RULES_BYTES)?).into_owned(),
@@ -122,6 +125,7 @@ pub(crate) fn source(name: &str, folder: &Path) -> Result<Source> {
 pub struct Board {
     pub(crate) rules: Arc<Rules>,
     pub(crate) board: Arc<board::Board>,
+    notes: Arc<[String]>,
 }
 
 impl Board {
@@ -133,6 +137,11 @@ impl Board {
     /// The number of columns.
     pub fn cols(&self) -> usize {
         self.board.cols()
+    }
+
+    /// What the reader chose, skipped or mended in the input, in sentences for a person: a range, a title, a look-alike.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// Solves the board, and puts the result before the referee.
@@ -149,7 +158,7 @@ impl Board {
         Comparison::of(self, Backend::ALL, options)
     }
 
-    /// Puts a saved result before the referee, and returns its status.
+    /// Puts a saved result before the referee, and returns its status. The answer must have no prefix of a case.
     ///
     /// # Errors
     /// [`ErrorKind::Rejected`] if the result does not stand, and [`ErrorKind::Input`] if it is no result at all.

@@ -56,16 +56,9 @@ impl Report {
     /// Whether two finished reports have the same answer. Where a grid shows one of several best solutions, the
     /// texts may differ, and it is the values of the queries that must not.
     pub fn agrees_with(&self, other: &Self, game: &Game) -> bool {
-        fn shows_a_solution(piece: &Print) -> bool {
-            match piece {
-                Print::Grid(query, _) => query.is_some(),
-                Print::If(_, a, b) => shows_a_solution(a) || shows_a_solution(b),
-                Print::Text(_) | Print::Number(_) => false,
-            }
-        }
         let same = |ask, value: &Value| other.claim.replies.value(ask).is_none_or(|other| other == value);
         self.claim.replies.findings().iter().all(|finding| same(finding.ask, &finding.value))
             && (self.claim.answer.as_ref().ok() == other.claim.answer.as_ref().ok()
-                || game.rules.answer.iter().any(shows_a_solution))
+                || game.rules.answer.iter().any(Print::draws_a_solution))
     }
 }

@@ -63,7 +63,7 @@ fn format(lines: &Lines) -> String {
     lines.iter().map(line).collect()
 }
 
-fn contents(Board { rules, board }: &Board) -> Lines {
+fn contents(Board { rules, board, .. }: &Board) -> Lines {
     let mut parts = vec![format!("{} ({})", board.size(), board.area()), counted(board.walls().count(), "wall")];
     let of_kind = |kind: usize| board.size().cells().filter(|&cell| board.face(cell).is(Kind(kind as u8))).count();
     parts.extend(rules.kinds.iter().enumerate().map(|(kind, name)| format!("{} {name}", of_kind(kind))));

@@ -43,7 +43,7 @@ impl Verify {
             {
                 Status::Certified => "certified: the solution stands, and so does the proof that none is better\n",
                 Status::Solved => "solved: the solution stands; that none is better is not proved\n",
-                _ => "bounded: the best so far stands; there is no answer\n",
+                _ => "bounded: there is no answer; any solution in it stands, and no bound is proved\n",
             };
         }
         files::print(|out| out.write_all(text.as_bytes())).map(|()| Exit::Done)

@@ -82,7 +82,12 @@ impl<'a> Reader<'a> {
         let (layout, punctuation) = (&self.rules.layout, self.punctuation());
         let is_bare = layout.header.is_empty() && layout.footer.is_empty() && layout.list.is_none();
         let is_single = !self.reading.cases && layout.cases.is_none();
-        if !(is_bare && is_single && self.tokens.is_some_and(|tokens| tokens.alphabet.numbers.is_some())) {
+        // Where a blank is a token, or the line has another, it may be a row as it stands.
+        let is_plain = |tokens: &Tokens| {
+            let is_listed = |word| tokens.alphabet.tokens.contains_key(word);
+            tokens.alphabet.numbers.is_some() && !is_listed("") && !punctuation.words(top).any(is_listed)
+        };
+        if !(is_bare && is_single && self.tokens.is_some_and(is_plain)) {
             return false;
         }
         let rows = punctuation.lines(self.file.after(top)).take_while(|line| !walls::is_wall(line));

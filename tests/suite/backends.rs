@@ -45,8 +45,22 @@ fn robots() {
     for name in ["robot", "robot-exit"] {
         hold_equal(name, 150, true, |dice| {
             let (rows, cols) = (dice.roll(1..=5), dice.roll(1..=5));
-            dice.grid(rows, cols, &["0", "1", "7", "-3", "100", "-100", "3000000000"], " ") + &dice.walls(rows, cols)
+            dice.grid(rows, cols, &["0", "1", "7", "-3", "100", "-100", "1000000"], " ") + &dice.walls(rows, cols)
         });
+    }
+}
+
+/// The ILP works in floats, and must decline these. The SAT encoding must not grow with them.
+#[test]
+fn large_numbers_are_exact() {
+    let knapsack = "answer = '{max}'\ninput.cells = 'numbers'\n\
+        place = { gain = 'value', require = ['sum(board, placed * (3 * row + 2 * col)) <= 41'] }";
+    let numbers = ["300000000", "300000001", "300000005", "300000009", "50000000003", "-70000000000"];
+    for seed in seeds(20) {
+        let text = Dice::new(seed).grid(3, 4, &numbers, " ");
+        for puzzle in [Puzzle::from_toml(knapsack), Puzzle::builtin("robot")] {
+            assert!(cross_check(&puzzle.unwrap().board(&text).unwrap(), &text) >= 3, "{text}");
+        }
     }
 }
 

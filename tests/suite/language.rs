@@ -28,6 +28,7 @@ fn counts_are_exact_at_any_size() {
     let all = "90548514656103281165404177077484163874504589675413336841320";
     let asked = "answer='{count(solutions)} {count(solutions) % 1000} {(count(solutions) + 1) % 1000}'";
     assert_eq!(robot(&[asked], &board), Ok(format!("{all} 320 321")));
+    assert_eq!(robot(&["answer={count(solutions) > 9223372036854775807}"], &board).as_deref(), Ok("1"));
 }
 
 #[test]
@@ -77,6 +78,10 @@ fn a_remainder_is_all_the_state_that_it_needs() {
     let solve = |limit| puzzle.board(&board).unwrap().solve(&Options::default().state_limit(limit)).unwrap().status();
     assert_eq!([solve(800), solve(400)], [Status::Certified, Status::Bounded]);
     assert_eq!(robot(&["walk.moves=sides", "walk.gain=steps % 2", "answer='{min}'"], "0 0 0 0").as_deref(), Ok("2"));
+    assert_eq!(
+        robot(&["answer={max(solutions, total * total * total % 1000000007)}"], "-2").as_deref(),
+        Ok("999999999")
+    );
     assert_eq!(robot(&["params.k=0", "walk.allow=k == 0 || total % k == 0"], "1 2").as_deref(), Ok("3 3"));
 }
 
@@ -85,6 +90,10 @@ fn an_inner_query_with_no_value_matters_only_if_it_is_read() {
     let asked = "answer='{sum(board, count(ending, total == max))}'";
     let board = Puzzle::load("robot", &[asked, "walk.end=false"]).unwrap().board("1 2").unwrap();
     assert!(cross_check(&board, asked) >= 3);
+    // No evidence shows that it is read, so leaving the outer query out proves nothing.
+    let asked = "answer={count(solutions, total == max(where(solutions, steps > 5), total))}";
+    let outcome = Puzzle::load("robot", &[asked]).unwrap().board("1 2").unwrap().solve(&Options::default()).unwrap();
+    assert_eq!((outcome.answer(), outcome.status()), (Some("no solution"), Status::Solved));
 }
 
 #[test]

@@ -141,3 +141,12 @@ fn the_quick_reader_equals_the_careful_one() {
         assert_eq!(answer(&puzzle, text.replace(' ', "  ")).as_deref(), Ok(text.trim_end()));
     }
 }
+
+#[test]
+fn a_line_that_can_be_a_row_is_no_margin() {
+    let puzzle = Puzzle::load("robot", &["input.cells={ numbers = 'coin', '' = 'hole' }"]).unwrap();
+    for text in [",1,2\n1,2,0\n2,0,1", "2,3,\n1,2,3\n3,1,2"] {
+        assert_eq!(puzzle.board(text).map(|board| (board.rows(), board.cols())).unwrap(), (3, 3));
+    }
+    assert!(Puzzle::builtin("robot").unwrap().board(",A,B\n1,5,6\n2,7,8").unwrap().notes()[0].contains("labels"));
+}

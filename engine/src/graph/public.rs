@@ -57,12 +57,21 @@ pub fn best_packing(graph: &ConflictGraph, options: &Options) -> Result<Packing>
     Ok(Packing { gain: nodes.iter().map(|&node| graph.gains[node]).sum(), nodes })
 }
 
+/// Whether the options choose petgraph's algorithms over the tuned ones.
+fn is_stock(options: &Options) -> Result<bool> {
+    match options.backend {
+        Backend::Auto | Backend::Petgraph => Ok(options.backend == Backend::Petgraph),
+        other => Err(Error::unsupported(format!("this model takes `auto` or `petgraph`, and not `{other}`"))),
+    }
+}
+
 /// The shortest or the longest path from a start to an end, if there is any. It may repeat nodes.
 ///
 /// # Errors
-/// If a loop makes paths as good as one likes, a length overflows, or a limit is reached.
+/// If a loop makes paths as good as one likes, a length overflows, a limit is reached, or the back end is
+/// neither `auto` nor `petgraph`.
 pub fn best_path(graph: &PathGraph, sense: Sense, options: &Options) -> Result<Option<Path>> {
-    let label = if options.backend == Backend::Petgraph { stock::label } else { label };
+    let label = if is_stock(options)? { stock::label } else { label };
     let labels = label(graph, sense, Fold::Sum, &Budget::start(options)).map_err(|halt| match halt {
         Halt::Overflow(node) => {
             Error::new(ErrorKind::Evaluation, format!("a length at node {node} does not fit in 64 bits"))
@@ -88,9 +97,9 @@ pub fn best_path(graph: &PathGraph, sense: Sense, options: &Options) -> Result<O
 /// The order of firing that collects most gain.
 ///
 /// # Errors
-/// If a limit is reached.
+/// If a limit is reached, or the back end is neither `auto` nor `petgraph`.
 pub fn best_firing(graph: &ReachGraph, options: &Options) -> Result<Firing> {
-    let search = if options.backend == Backend::Petgraph { stock::fire } else { firing::search };
+    let search = if is_stock(options)? { stock::fire } else { firing::search };
     let plan = search(graph, firing::bound(graph), &Budget::start(options));
     let firing = Firing { nodes: plan.order.iter().map(|&node| node as usize).collect(), gain: plan.gain };
     plan.spent.map_or(Ok(firing), |spent| Err(spent.into()))

@@ -20,8 +20,9 @@ use crate::options::Budget;
 pub(super) const NAME: &str = if cfg!(feature = "highs") { "ILP (HiGHS)" } else { "ILP (microlp)" };
 
 const FIRST_SLICE: Duration = Duration::from_secs(4);
-/// The solvers work in floats, with tolerances. Past these sums of weights a difference of 1 could escape them.
-const LARGEST_OBJECTIVE: i128 = 1 << 40;
+/// The solvers work in floats, with tolerances. Past these sums of weights a difference of 1 could escape them:
+/// microlp drops a branch that gains less than 10⁻⁹ of the objective.
+const LARGEST_OBJECTIVE: i128 = 1 << 27;
 const LARGEST_CONSTRAINT: i64 = 1 << 24;
 /// Past this many variables the solver cannot even load the model within a slice.
 const MOST_VARIABLES: usize = 200_000;

@@ -1,5 +1,6 @@
 //! Solvers for a [`LinearModel`]: a SAT solver and an ILP solver, which share nothing but the cuts.
 
+mod adder;
 mod cuts;
 #[cfg(feature = "ilp")]
 mod ilp;

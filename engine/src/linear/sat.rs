@@ -8,11 +8,11 @@ use batsat::{BasicSolver, SolverInterface, lbool};
 use gridproof_models::generic::{Constraint, LinearModel, Literal};
 use rustsat::encodings::am1::{self, Encode};
 use rustsat::encodings::card::{self, Totalizer};
-use rustsat::encodings::pb::{self, BinaryAdder, GeneralizedTotalizer};
+use rustsat::encodings::pb::{self, GeneralizedTotalizer};
 use rustsat::instances::{BasicVarManager, Cnf};
 use rustsat::types::{Lit, Var};
 
-use super::{Event, cuts, other_than};
+use super::{Event, adder, cuts, other_than};
 use crate::options::{Budget, Spent};
 
 pub(super) const NAME: &str = "SAT (BatSat)";
@@ -95,24 +95,14 @@ impl<'a> Sat<'a> {
 
     /// Encodes `terms <= limit`. Returns whether the clauses themselves enforce that, and the literals that do.
     fn encode(&mut self, terms: &[(Lit, i64)], limit: i64, clauses: &mut Cnf) -> (bool, Vec<Lit>) {
-        fn weighted<E: pb::BoundUpper>(
-            mut sum: E,
-            limit: usize,
-            clauses: &mut Cnf,
-            fresh: &mut BasicVarManager,
-        ) -> Vec<Lit> {
-            sum.encode_ub(limit..=limit, clauses, fresh).expect(FITS);
-            sum.enforce_ub(limit).expect("the bound was just encoded")
-        }
         let (lits, fresh) = (terms.iter().map(|term| term.0), &mut self.fresh);
-        let weights = terms.iter().map(|&(lit, weight)| (lit, weight as usize));
         if terms.iter().any(|term| term.1 != terms[0].1) {
-            let enforcers = if limit.saturating_mul(terms.len() as i64) <= UNARY {
-                weighted(weights.collect::<GeneralizedTotalizer>(), limit as usize, clauses, fresh)
-            } else {
-                weighted(weights.collect::<BinaryAdder>(), limit as usize, clauses, fresh)
-            };
-            return (false, enforcers);
+            if limit.saturating_mul(terms.len() as i64) > UNARY {
+                return (false, vec![adder::at_most(terms, limit, clauses, fresh)]);
+            }
+            let mut sum: GeneralizedTotalizer = terms.iter().map(|&(lit, weight)| (lit, weight as usize)).collect();
+            pb::BoundUpper::encode_ub(&mut sum, limit as usize..=limit as usize, clauses, fresh).expect(FITS);
+            return (false, pb::BoundUpper::enforce_ub(&sum, limit as usize).expect("the bound was just encoded"));
         }
         let (most, all) = ((limit / terms[0].1) as usize, terms.len());
         match most {
@@ -121,7 +111,7 @@ impl<'a> Sat<'a> {
             1 => lits.collect::<am1::Ladder>().encode(clauses, fresh).expect(FITS),
             // A totalizer grows with the number that it counts to.
             _ if most.min(all - most).saturating_mul(all) > 20 * UNARY as usize => {
-                return (false, weighted(lits.map(|lit| (lit, 1)).collect::<BinaryAdder>(), most, clauses, fresh));
+                return (false, vec![adder::at_most(terms, limit, clauses, fresh)]);
             }
             _ => {
                 let mut count: Totalizer = lits.collect();

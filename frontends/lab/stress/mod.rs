@@ -54,7 +54,7 @@ pub struct Failure {
     pub(crate) outcome: Option<Outcome>,
 }
 
-/// A way to fail. A closure can fail only in the first two.
+/// A way to fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FailureKind {
@@ -63,10 +63,13 @@ pub enum FailureKind {
     /// A closure panicked, or a program ended with a signal or a status other than 0.
     Crash,
     /// A program ran past its time limit.
+    #[doc(hidden)]
     TimeOut,
     /// A program printed without end.
+    #[doc(hidden)]
     Flood,
     /// gridproof's own back ends differ.
+    #[doc(hidden)]
     Disagreement,
 }
 

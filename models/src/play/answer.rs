@@ -14,21 +14,23 @@ use crate::rules::query::Print;
 impl Game<'_> {
     /// The answer. A fault whose cause is [`Cause::Unanswered`] names the query that is needed next.
     pub fn answer(&self, replies: &Replies) -> Result<String, Fault> {
+        self.answer_in_full(replies).or_else(|fault| match fault.cause() {
+            Cause::Unanswered(ask) if self.is_void(ask.query, replies) => Ok(self.rules.otherwise.clone()),
+            _ => Err(fault),
+        })
+    }
+
+    /// The answer, if every query that it reads has a reply.
+    pub(crate) fn answer_in_full(&self, replies: &Replies) -> Result<String, Fault> {
         let pieces: Vec<Print> = self.rules.answer.iter().map(|piece| bound(piece, Binder(self.board))).collect();
         let (eval, mut text) = (Eval::new(self.board).replying(replies), String::new());
         match pieces.iter().try_for_each(|piece| print(piece, &eval, replies, &Spot::default(), &mut text)) {
             Err(fault) if fault.cause() == Cause::Empty => Ok(self.rules.otherwise.clone()),
-            Err(fault)
-                if let Cause::Unanswered(ask) = fault.cause()
-                    && self.is_void(ask.query, replies) =>
-            {
-                Ok(self.rules.otherwise.clone())
-            }
             result => result.map(|()| text),
         }
     }
 
-    /// Whether a query reads another that has nothing to range over, and so will never have a reply of its own.
+    /// Whether a query holds another that has nothing to range over. If it reads that one, it has no reply of its own.
     fn is_void(&self, query: usize, replies: &Replies) -> bool {
         let is_empty = |query| replies.value(Ask { query, at: None }) == Some(&Value::Nothing);
         let reads_void =

@@ -249,7 +249,7 @@ impl Counter {
         Ok(Some(match &query.tally {
             None => return Ok(None),
             Some(Tally::Exact) => Self::Exact,
-            Some(Tally::Against(limit)) => Self::UpTo(constant(limit)?.max(0).saturating_add(1)),
+            Some(Tally::Against(limit)) => constant(limit)?.max(0).checked_add(1).map_or(Self::Exact, Self::UpTo),
             Some(Tally::Modulo(modulus)) => match constant(modulus)? {
                 value @ 1.. => Self::Modulo(value),
                 value => {

@@ -55,7 +55,7 @@ fn flaw<T>(flaw: impl Into<String>) -> Ruling<T> {
 
 /// Checks a claim, and returns the status that it has earned.
 ///
-/// Takes time near-linear in the board and the evidence.
+/// Takes time near-linear in the board and the evidence, but checks a clique that is no line pair by pair.
 pub fn judge(game: &Game, claim: &Claim) -> Result<Status> {
     let referee = Referee { game, replies: &claim.replies };
     let (mut status, mut charts) = (Status::Certified, walk::Charts::default());
@@ -65,7 +65,11 @@ pub fn judge(game: &Game, claim: &Claim) -> Result<Status> {
     }
     match &claim.answer {
         Ok(claimed) => referee.ruling(None, || {
-            let answer = game.answer(&claim.replies)?;
+            // That a query with no finding does read an empty one inside it is the solver's word.
+            let (answer, status) = match game.answer_in_full(&claim.replies) {
+                Ok(answer) => (answer, status),
+                Err(_) => (game.answer(&claim.replies)?, Status::Solved),
+            };
             ensure!(answer == *claimed, "the findings give the answer {}, not {}", quoted(&answer), quoted(claimed));
             Ok(status)
         }),

@@ -23,7 +23,8 @@ impl Checker<'_> {
     fn congruent(&mut self, expr: &Expr, modulus: &Expr, is_moving: bool) -> Expr {
         let new = |op| Expr::new(op, expr.span);
         match &*expr.op {
-            Op::Binary(op @ (Binary::Add | Binary::Subtract | Binary::Multiply), a, b) => {
+            // Not a product: a remainder can be far larger than a negative total, and their product overflow.
+            Op::Binary(op @ (Binary::Add | Binary::Subtract), a, b) => {
                 new(Op::Binary(*op, self.congruent(a, modulus, is_moving), self.congruent(b, modulus, is_moving)))
             }
             Op::At(Frame::Previous, inner) => new(Op::At(Frame::Previous, self.congruent(inner, modulus, false))),
