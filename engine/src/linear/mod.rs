@@ -48,6 +48,7 @@ pub(crate) struct Search {
 }
 
 /// News from a solver.
+#[cfg_attr(not(feature = "ilp"), expect(dead_code, reason = "only the ILP gives bounds, or fails"))]
 pub(crate) enum Event {
     Found(Vec<bool>),
     Bound(i64),
