@@ -79,6 +79,22 @@ fn explain_shows_the_obstacle_and_the_contradiction() {
     );
 }
 
+/// A slower algorithm would give the same answers, so no other test would notice it.
+#[test]
+fn a_walk_gets_the_algorithm_that_its_structure_admits() {
+    for (moves, gain, algorithm) in [
+        ("right | down", "value", "sweep"),
+        ("sides & value > here.value", "value", "topological order"),
+        ("sides", "1", "breadth-first search"),
+        ("sides", "value", "Dijkstra"),
+        ("sides", "if(value == 2, -1, 9)", "SPFA"),
+    ] {
+        let (moves, gain) = (format!("--set=walk.moves={moves}"), format!("--set=walk.gain={gain}"));
+        let out = gridproof(&["explain", "four-ways", &moves, &gain], "1 2\n3 4").out;
+        assert!(out.lines().any(|line| line.starts_with("algorithm") && line.contains(algorithm)), "{out}");
+    }
+}
+
 #[test]
 fn pictures_show_walls_and_routes_and_keep_text_as_text() {
     let out = gridproof(&["solve", "robot", "--show", "--set", "answer={max}"], "1 2\n3 4\nwall right A1").out;

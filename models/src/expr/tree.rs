@@ -206,6 +206,8 @@ impl Expr {
             Op::Unary(_, a) => a.reads,
             Op::Binary(_, a, b) => a.reads | b.reads,
             Op::If(a, b, c) => a.reads | b.reads | c.reads,
+            // What reads no cell may be evaluated with none asking, so it must not step out to one.
+            Op::At(Frame::Asker, a) if a.reads.cells == 0 => return a.clone(),
             Op::At(frame, a) => a.reads.seen_from(*frame),
             Op::Over(_, set, each) => set.reads | each.reads.of_members(),
             Op::In(set) => set.reads | Reads::PLACE,
@@ -352,6 +354,7 @@ impl Set {
             }
             Shape::Both(_, a, b) => a.reads | b.reads,
             Shape::If(condition, a, b) => condition.reads | a.reads | b.reads,
+            Shape::At(Frame::Asker, set) if set.reads.cells == 0 => return set.clone(),
             Shape::At(frame, set) => set.reads.seen_from(*frame),
         };
         Self { shape: Box::new(shape), reads }
