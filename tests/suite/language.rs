@@ -15,6 +15,8 @@ fn expressions() {
         ("{false && 1 / 0 == 1} {if(true, 1, 1 / 0)} {!1 == 2} {false -> false -> false}", "0 1 1 1"),
         ("{sum(B1, sum(sides, value))} {count(board - top_left)} {sum(argmax(board, value % 2), value)}", "9 5 9"),
         ("{sum(A1, count(rook(value < 4)))} {sum(C2, count(value < here.value))} {{x}}", "2 5 {x}"),
+        ("{count(board, count(ending) == here.0)} {count(board, count(here.board) == here.cols + 3)}", "5 6"),
+        ("{sum(A1, sum(right, if(value > 0, 7, 1 + here.if(rows > 1, 1 / 0, value))))}", "7"),
         ("{if(max > 15, 'yes', 'no')} {grid(max(ending, total) + 0 * row)}", "no solution"),
         ("{count(solutions)} {count(solutions, total == max)} {max(argmin(solutions, total), steps)}", "3 1 3"),
     ] {
@@ -94,6 +96,29 @@ fn an_inner_query_with_no_value_matters_only_if_it_is_read() {
     let asked = "answer={count(solutions, total == max(where(solutions, steps > 5), total))}";
     let outcome = Puzzle::load("robot", &[asked]).unwrap().board("1 2").unwrap().solve(&Options::default()).unwrap();
     assert_eq!((outcome.answer(), outcome.status()), (Some("no solution"), Status::Solved));
+}
+
+#[test]
+fn a_rule_with_no_value_is_an_error_only_at_a_placement_that_nothing_else_forbids() {
+    for (require, expected) in [
+        ("'value % pick == 0'", Err("division by zero")),
+        ("'value % pick != 0'", Err("division by zero")),
+        ("'pick > max(right, pick)'", Err("nothing to range over at B1")),
+        ("'placed -> sum(right, 6 / (value - 6)) == 0'", Err("division by zero")),
+        ("'placed -> value % pick == 0'", Ok("12")),
+        ("'connected(placed) && (placed -> value % pick == 0)'", Ok("12")),
+        ("'count(sides & placed, value % pick == 0) == 1'", Ok("6")),
+        ("['value % pick == 0', 'placed']", Ok("6")),
+        ("['placed -> sum(right, 6 / (value - 6)) == 0', 'top_left -> !placed']", Ok("4")),
+    ] {
+        let rules = "answer = '{count(solutions)}'\ninput.cells = 'numbers'\nplace.picks = [1, 3]\nplace.require = ";
+        let puzzle = Puzzle::from_toml(&format!("{rules}{require}")).unwrap();
+        match (answer(&puzzle, "4 6"), expected) {
+            (Err(error), Err(cause)) => assert!(error.contains(cause) && !error.contains("referee"), "{error}"),
+            (found, expected) => assert_eq!(found.as_deref().ok(), expected.ok(), "{require}: {found:?}"),
+        }
+        assert!(cross_check(&puzzle.board("4 6").unwrap(), require) >= 3);
+    }
 }
 
 #[test]

@@ -1,19 +1,19 @@
 //! Random rules on random boards: the compiler, the planner and the lowerings against brute force.
 
-use gridproof::Puzzle;
+use gridproof::{Error, ErrorKind, Puzzle};
 
-use crate::support::{Dice, cross_check, seeds};
+use crate::support::{Dice, cross_check, limits, seeds};
 
-/// Fills in each `«name»` of `template` with one of that name's choices, which may hold more.
-fn expand(dice: &mut Dice, template: &str) -> String {
+/// Fills in each `«name»` of `template` with one of that name's choices, which may hold more, to `depth`.
+fn expand(dice: &mut Dice, template: &str, depth: usize) -> String {
     let Some((before, rest)) = template.split_once('«') else { return template.to_owned() };
     let (name, after) = rest.split_once('»').unwrap();
-    let choices: Vec<&str> = GRAMMAR.iter().find(|rule| rule.0 == name).unwrap().1.split(" ¦ ").collect();
-    let choice = dice.pick(&choices);
-    format!("{before}{}{}", expand(dice, choice), expand(dice, after))
+    let choices = GRAMMAR.iter().find(|rule| rule.0 == name).unwrap().1.split(" ¦ ");
+    let choice = dice.pick(&choices.filter(|choice| depth > 0 || !choice.contains('«')).collect::<Vec<_>>());
+    format!("{before}{}{}", expand(dice, choice, depth.saturating_sub(1)), expand(dice, after, depth))
 }
 
-const GRAMMAR: [(&str, &str); 19] = [
+const GRAMMAR: [(&str, &str); 22] = [
     (
         "number",
         "value ¦ value ¦ 1 ¦ -value ¦ abs(value) ¦ row - col ¦ value * row ¦ value % 3 ¦ (value + col) / 2 ¦ if(«test», value, 2) ¦ count(«shape», red) ¦ sum(«shape», value) ¦ max(here | sides, value)",
@@ -72,19 +72,35 @@ const GRAMMAR: [(&str, &str); 19] = [
         "max ¦ max ¦ max ¦ min ¦ count(solutions) ¦ count(solutions) > 2 ¦ count(argmax(solutions, total)) ¦ «sense»(arg«sense»(solutions, «worth»), «worth») ¦ max(where(solutions, count(placed) <= 2), «worth») ¦ grid(pick)",
     ),
     ("figure", "square ¦ diamond ¦ cross"),
+    // Any number, truth or set, with no regard for where it may stand. `own` and `mine` are what the verb adds.
+    (
+        "N",
+        "0 ¦ 1 ¦ 2 ¦ rows ¦ value ¦ value ¦ row ¦ col ¦ own ¦ own ¦ total ¦ («T») ¦ -(«N») ¦ («N» + «N») ¦ («N» - «N») ¦ («N» * «N») ¦ («N» / «N») ¦ («N» % «N») ¦ abs(«N») ¦ «sense»(«N», «N») ¦ if(«T», «N», «N») ¦ here.(«N») ¦ here.(«N») ¦ prev.(«N») ¦ count(«S») ¦ count(«S», «T») ¦ sum(«S», «N») ¦ «sense»(«S», «N»)",
+    ),
+    (
+        "T",
+        "true ¦ false ¦ red ¦ top_left ¦ wall(up) ¦ mine ¦ mine ¦ («N» < «N») ¦ («N» == «N») ¦ («N» >= «N») ¦ (!«T») ¦ («T» && «T») ¦ («T» || «T») ¦ («T» -> «T») ¦ here.(«T») ¦ prev.(«T»)",
+    ),
+    (
+        "S",
+        "here ¦ board ¦ sides ¦ right ¦ down ¦ A1 ¦ «T» ¦ «figure»(«N») ¦ step(«N», «N») ¦ leap(1, «N») ¦ rook(«T») ¦ same(«N») ¦ («S» | «S») ¦ («S» & «S») ¦ (sides - «S») ¦ where(«S», «T») ¦ arg«sense»(«S», «N») ¦ if(«T», «S», «S») ¦ here.(«S») ¦ prev.(«S»)",
+    ),
 ];
+
+/// Rules made from `template`, and a board for them.
+fn draw(seed: u64, template: &str, depth: usize, sizes: &[(usize, usize)]) -> (String, String) {
+    let mut dice = Dice::new(seed);
+    let cells = "input.cells = { numbers = 'plain', r = ['red', 2], R = ['red', -1] }";
+    let rules = format!("{cells}\n{}", expand(&mut dice, template, depth));
+    let (rows, cols) = dice.pick(sizes);
+    (rules, dice.grid(rows, cols, &["0", "1", "2", "3", "5", "-2", "r", "R"], " ") + &dice.walls(rows, cols))
+}
 
 /// Checks rules made from `template`, and that brute force, or at least a second back end, usually took part.
 fn hold_equal(template: &str, usual: u64, sizes: &[(usize, usize)]) {
     let mut compared = 0;
     for seed in seeds(usual) {
-        let mut dice = Dice::new(seed);
-        let rules = format!(
-            "input.cells = {{ numbers = 'plain', r = ['red', 2], R = ['red', -1] }}\n{}",
-            expand(&mut dice, template)
-        );
-        let (rows, cols) = dice.pick(sizes);
-        let text = dice.grid(rows, cols, &["0", "1", "2", "3", "5", "-2", "r", "R"], " ") + &dice.walls(rows, cols);
+        let (rules, text) = draw(seed, template, usize::MAX, sizes);
         let board = Puzzle::from_toml(&rules)
             .and_then(|puzzle| puzzle.board(&text))
             .unwrap_or_else(|error| panic!("{rules}\n{error}"));
@@ -140,4 +156,39 @@ fn blasts() {
             &[(1, 6), (2, 3), (2, 4)],
         );
     }
+}
+
+/// Most of these rules are refused, and many have no value on their board. Back ends may differ on whether
+/// a part with no value is ever evaluated, but never on an answer.
+#[test]
+fn any_expression_in_any_key() {
+    let walk = "extends = 'robot'\nlet = { own = 's', mine = 'first' }\nwalk.state.s = { start = 0, next = 's + red' }";
+    let place = "let = { own = 'pick', mine = 'placed' }\nplace.picks = [1, 2]";
+    let blast = "let = { own = '1', mine = 'red' }\nanswer = '{max}'";
+    let templates = [
+        format!("{walk}\nwalk.gain = '«N»'"),
+        format!("{walk}\nwalk.allow = '«T»'\nwalk.end = '«T»'"),
+        format!("{walk}\nwalk.moves = '«S»'\nwalk.allow = 'steps < 3'"),
+        format!("{walk}\nwalk.start = '«S»'\nwalk.state.t = {{ start = 0, next = '«N»' }}\nwalk.gain = 't'"),
+        format!("{walk}\nanswer = '{{«sense»(where(solutions, «T»), «N»)}}'"),
+        format!("{walk}\nanswer = '{{grid(count(ending, «T») + «N»)}}'"),
+        format!("{place}\nanswer = '{{count(solutions)}}'\nplace.require = '«T»'"),
+        format!("{place}\nanswer = '{{«sense»(solutions, sum(«S», «N»))}}'"),
+        format!("{place}\nanswer = '{{max}}'\nplace.conflict = '«S»'\nplace.gain = '«N»'"),
+        format!("{blast}\nblast = {{ from = '«S»', clears = '«S»', gain = 'abs(«N»)' }}"),
+    ];
+    let mut compared = 0;
+    for (seed, template) in seeds(2000).zip(templates.iter().cycle()) {
+        let (rules, text) = draw(seed, template, 3, &[(1, 1), (1, 3), (2, 2)]);
+        let Ok(board) = Puzzle::from_toml(&rules).and_then(|puzzle| puzzle.board(&text)) else { continue };
+        let comparison = board.cross_check(&limits());
+        let verdicts: Vec<_> = comparison.verdicts().collect();
+        let story = format!("seed {seed}\n{rules}\n{text}\n{verdicts:#?}");
+        let rejected = |error: &Error| error.kind() == ErrorKind::Rejected;
+        assert!(!verdicts.iter().any(|verdict| verdict.1.is_err_and(rejected)), "{story}");
+        let answers: Vec<&str> = verdicts.iter().filter_map(|verdict| verdict.1.ok()).collect();
+        assert!(answers.iter().all(|answer| *answer == answers[0]), "{story}");
+        compared += u64::from(answers.len() >= 2);
+    }
+    assert!(compared * 10 >= seeds(2000).end, "only {compared} boards were compared");
 }

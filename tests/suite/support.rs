@@ -56,9 +56,14 @@ pub fn answer(puzzle: &Puzzle, input: impl AsRef<[u8]>) -> Result<String, String
     outcome.map(|outcome| outcome.answer().unwrap().to_owned()).map_err(|error| error.to_string())
 }
 
+/// Limits at which a back end gives up on a random board.
+pub fn limits() -> Options {
+    Options::default().time_limit(Duration::from_secs(3)).state_limit(20_000)
+}
+
 /// Holds all back ends equal on `board`, and has the referee pass the saved result. Returns how many took part.
 pub fn cross_check(board: &Board, story: &str) -> usize {
-    let options = Options::default().time_limit(Duration::from_secs(3)).state_limit(20_000);
+    let options = limits();
     let comparison = board.cross_check(&options);
     let verdicts: Vec<_> =
         comparison.verdicts().map(|(backend, verdict)| (backend, verdict.map_err(|error| error.message()))).collect();

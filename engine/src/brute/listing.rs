@@ -88,13 +88,17 @@ fn place(
     let size = interpreter.board.size();
     interpreter.work(1)?;
     if index == size.area() {
+        // A requirement with no value is an error only if no other fails.
+        let mut defined = Ok(());
         for requirement in interpreter.rules.written.keys.get("require").into_iter().flatten() {
             for cell in size.cells() {
-                if !interpreter.truth(requirement, &Place { placement: Some(placement), ..Place::at(cell) })? {
-                    return Ok(());
+                match interpreter.truth(requirement, &Place { placement: Some(placement), ..Place::at(cell) }) {
+                    Ok(false) => return Ok(()),
+                    holds => defined = defined.and(holds.map(drop)),
                 }
             }
         }
+        defined?;
         return listing.add(Solution::Placement(placement.clone()), Moment::default(), size.area());
     }
     let cell = Cell::new(index);

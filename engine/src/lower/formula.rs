@@ -16,6 +16,12 @@ pub(super) enum Formula {
     Connected(Vec<(Option<Literal>, Vec<u32>)>),
 }
 
+impl Default for Formula {
+    fn default() -> Self {
+        Self::Known(false)
+    }
+}
+
 impl Formula {
     pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
         Self::joined(true, parts)
@@ -41,6 +47,16 @@ impl Formula {
             (1, _) => kept.remove(0),
             (_, true) => Self::All(kept),
             (_, false) => Self::Any(kept),
+        }
+    }
+
+    /// The negation, but for a connection, which has none and is taken to be able to fail anywhere.
+    pub fn may_fail(&self) -> Self {
+        match self {
+            Self::Connected(_) => Self::Known(true),
+            Self::All(parts) => Self::any(parts.iter().map(Self::may_fail)),
+            Self::Any(parts) => Self::all(parts.iter().map(Self::may_fail)),
+            _ => !self.clone(),
         }
     }
 
@@ -118,6 +134,12 @@ pub(super) enum Term {
     Sum(Sum),
     /// Values, each with the condition for it. At most one holds, and where none does there is no value.
     Cases(Vec<(i64, Formula)>),
+}
+
+impl Default for Term {
+    fn default() -> Self {
+        Self::known(0)
+    }
 }
 
 impl Term {

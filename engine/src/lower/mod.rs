@@ -4,6 +4,7 @@ pub(crate) mod blasts;
 pub(crate) mod conflicts;
 mod export;
 mod formula;
+mod hazards;
 pub(crate) mod leaper;
 pub(crate) mod placement;
 pub(crate) mod programs;

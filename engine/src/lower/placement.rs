@@ -15,6 +15,7 @@ use super::conflicts;
 use super::formula::Formula;
 pub(crate) use super::formula::Sum;
 use crate::context::{Context, Stop};
+use crate::options::Budget;
 
 /// Why a constraint is there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +45,10 @@ pub(crate) struct Lowering<'a> {
     /// The lowest pick, and how many there are.
     pub picks: (i64, usize),
     pub(super) eval: Eval<'a>,
+    pub(super) budget: &'a Budget,
+    /// The [hazards](super::hazards) of the expression in hand, and the alarms of those before it.
+    pub(super) hazards: Vec<Formula>,
+    pub(super) alarms: Vec<Literal>,
     slots: Vec<Option<u32>>,
     origin: Origin,
     /// What is already asserted, with the literals that lift it; many cells ask for the same.
@@ -70,6 +75,9 @@ impl<'a> Lowering<'a> {
             cells: on.iter().collect(),
             picks: (*picks.start(), pieces),
             eval: context.eval(),
+            budget: context.budget,
+            hazards: Vec::new(),
+            alarms: Vec::new(),
             slots: vec![None; size.area()],
             origin: Origin::Definition,
             asserted: FxHashSet::default(),
@@ -87,7 +95,7 @@ impl<'a> Lowering<'a> {
             for cell in size.cells().take(if requirement.reads.is_global() { 1 } else { usize::MAX }) {
                 context.budget.tick(cell.index())?;
                 this.origin = Origin::Requirement(index, cell);
-                this.require(requirement, &Spot::at(cell))?;
+                this.demand(requirement, &Spot::at(cell))?;
             }
         }
         for clique in 0..this.cliques.len() {
@@ -106,6 +114,10 @@ impl<'a> Lowering<'a> {
             this.fits()?;
         }
         this.origin = Origin::Definition;
+        this.rule_out_alarms(|eval| {
+            let everywhere = |rule| size.cells().try_for_each(|cell| eval.holds(rule, &Spot::at(cell)).map(drop));
+            place.require.iter().try_for_each(everywhere)
+        })?;
         Ok(this)
     }
 
@@ -116,8 +128,15 @@ impl<'a> Lowering<'a> {
 
     /// Makes a truth hold.
     pub fn require(&mut self, truth: &Expr, spot: &Spot) -> Result<(), Stop> {
+        self.demand(truth, spot)?;
+        self.rule_out_alarms(|eval| eval.holds(truth, spot).map(drop))
+    }
+
+    /// Makes a truth hold wherever it has a value.
+    fn demand(&mut self, truth: &Expr, spot: &Spot) -> Result<(), Stop> {
         let formula = self.truth(truth, spot)?;
-        self.assert(formula, Vec::new());
+        let alarm = self.alarm();
+        self.assert(formula, alarm.into_iter().collect());
         self.fits()
     }
 
@@ -195,7 +214,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn define(&mut self, formula: Formula, unless: Literal) {
+    pub(super) fn define(&mut self, formula: Formula, unless: Literal) {
         let origin = std::mem::replace(&mut self.origin, Origin::Definition);
         self.assert(formula, vec![unless]);
         self.origin = origin;

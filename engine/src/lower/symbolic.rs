@@ -26,6 +26,8 @@ impl Lowering<'_> {
     /// A number as a weighted sum of literals, whose range fits in 64 bits.
     pub fn sum(&mut self, expr: &Expr, spot: &Spot) -> Result<Sum, Stop> {
         let term = self.term(expr, spot)?;
+        self.alarm();
+        self.rule_out_alarms(|eval| eval.int(expr, spot).map(drop))?;
         let fits =
             |sum: &Sum| sum.range().is_some_and(|(least, most)| most.checked_sub(least).is_some() && least > i64::MIN);
         Some(self.gated(term, &Formula::Known(true))).filter(fits).ok_or_else(|| overflow(expr, spot))
@@ -47,7 +49,7 @@ impl Lowering<'_> {
             }
             Op::If(condition, a, b) => match self.truth(condition, spot)? {
                 Formula::Known(holds) => self.truth(if holds { a } else { b }, spot)?,
-                condition => match (self.truth(a, spot)?, self.truth(b, spot)?) {
+                condition => match self.branches(&condition, [a, b], |this, branch| this.truth(branch, spot))? {
                     (a, Formula::Known(false)) => Formula::all([condition, a]),
                     (Formula::Known(true), b) => Formula::any([condition, b]),
                     (a, b) => Formula::all([Formula::any([!condition.clone(), a]), Formula::any([condition, b])]),
@@ -72,9 +74,8 @@ impl Lowering<'_> {
             Op::At(frame, a) => self.term(a, &spot.frame(*frame))?,
             Op::Unary(op @ (Unary::Abs | Unary::Sqrt), a) => {
                 let a = self.term(a, spot)?;
-                Term::of_cases(
-                    self.cases(a)?.into_iter().filter_map(|(a, when)| Some((op.apply(a).ok()?, when))).collect(),
-                )
+                let cases = self.cases(a)?;
+                self.defined(cases.into_iter().map(|(a, when)| (op.apply(a).ok(), when)))
             }
             Op::Binary(op, a, b) if !op.compares() => {
                 let (a, b) = (self.term(a, spot)?, self.term(b, spot)?);
@@ -82,7 +83,7 @@ impl Lowering<'_> {
             }
             Op::If(condition, a, b) => match self.truth(condition, spot)? {
                 Formula::Known(holds) => self.term(if holds { a } else { b }, spot)?,
-                condition => match (self.term(a, spot)?, self.term(b, spot)?) {
+                condition => match self.branches(&condition, [a, b], |this, branch| this.term(branch, spot))? {
                     (Term::Cases(a), Term::Cases(b)) => {
                         let gate = |cases: Vec<(i64, Formula)>, gate: Formula| {
                             cases.into_iter().map(move |(value, when)| (value, Formula::all([gate.clone(), when])))
@@ -97,7 +98,7 @@ impl Lowering<'_> {
             Op::Over(Aggregate::Sum, set, each) => {
                 let mut sum = Sum::default();
                 for (cell, is_member) in self.members(set, spot)? {
-                    let term = self.term(each, &spot.member(cell))?;
+                    let term = self.under(&is_member, true, |this| this.term(each, &spot.member(cell)))?;
                     sum = sum.plus(1, &self.gated(term, &is_member)).ok_or_else(overflow)?;
                 }
                 Term::Sum(sum)
@@ -155,13 +156,10 @@ impl Lowering<'_> {
                 if a.len() * b.len() > 4 * MOST_CASES {
                     return Err(too_many_cases());
                 }
-                // A case that has no value is left out: a rule that guards against it never meets it.
                 let pair = |a: &(i64, Formula), b: &(i64, Formula)| {
-                    Some((op.apply(a.0, b.0).ok()?, Formula::all([a.1.clone(), b.1.clone()])))
+                    (op.apply(a.0, b.0).ok(), Formula::all([a.1.clone(), b.1.clone()]))
                 };
-                return Ok(Some(Term::of_cases(
-                    a.iter().flat_map(|a| b.iter().filter_map(move |b| pair(a, b))).collect(),
-                )));
+                return Ok(Some(self.defined(a.iter().flat_map(|a| b.iter().map(move |b| pair(a, b))))));
             }
         };
         Ok(sum.map(Term::Sum))
@@ -191,9 +189,10 @@ impl Lowering<'_> {
 
     /// A value is the best if some member has it and none has a better.
     fn best(&mut self, sense: Sense, set: &Set, each: &Expr, spot: &Spot) -> Result<Term, Stop> {
-        let mut offers = Vec::new();
-        for (cell, is_member) in self.members(set, spot)? {
-            let term = self.term(each, &spot.member(cell))?;
+        let (members, mut offers) = (self.members(set, spot)?, Vec::new());
+        self.hazard(Formula::all(members.iter().map(|member| !member.1.clone())));
+        for (cell, is_member) in members {
+            let term = self.under(&is_member, true, |this| this.term(each, &spot.member(cell)))?;
             offers.extend(
                 self.cases(term)?.into_iter().map(|(value, when)| (value, Formula::all([is_member.clone(), when]))),
             );
@@ -241,7 +240,11 @@ impl Lowering<'_> {
             Shape::Ray(steps, passes) if !steps.reads.picks => self.rays(steps, passes, spot)?,
             Shape::Both(SetOp::Union, a, b) => [self.members(a, spot)?, self.members(b, spot)?].concat(),
             Shape::Where(within, _) | Shape::Both(_, within, _) => self.members(within, spot)?,
-            Shape::If(_, a, b) => [self.members(a, spot)?, self.members(b, spot)?].concat(),
+            Shape::If(condition, a, b) => {
+                let condition = self.truth(condition, spot)?;
+                let (a, b) = self.branches(&condition, [a, b], |this, branch| this.members(branch, spot))?;
+                [a, b].concat()
+            }
             _ => {
                 return Err(Stop::unsupported(
                     "a radius, a step, `same`, `argmin` or `argmax` cannot depend on the placement like this",
@@ -267,7 +270,7 @@ impl Lowering<'_> {
         for step in self.eval.steps(steps, spot)?.offsets().filter(|&step| step != -step) {
             let (mut cell, mut clear) = (spot.cell, Formula::Known(true));
             while let Some(next) = size.step(cell, step).filter(|_| clear != Formula::Known(false)) {
-                let passes = self.truth(passes, &spot.member(next))?;
+                let passes = self.under(&clear, true, |this| this.truth(passes, &spot.member(next)))?;
                 (cell, clear) = (next, self.brief(Formula::all([clear, passes])));
                 members.push((cell, clear.clone()));
             }
@@ -278,19 +281,23 @@ impl Lowering<'_> {
     fn contains(&mut self, set: &Set, spot: &Spot, cell: Cell) -> Result<Formula, Stop> {
         Ok(match &*set.shape {
             _ if !set.reads.picks => Formula::Known(self.eval.contains(set, spot, cell)?),
-            Shape::Where(within, test) => match self.contains(within, spot, cell)? {
-                Formula::Known(false) => Formula::Known(false),
-                within => Formula::all([within, self.truth(test, &spot.member(cell))?]),
-            },
-            Shape::Both(op, a, b) => match (op, self.contains(a, spot, cell)?) {
-                (SetOp::Intersection | SetOp::Difference, Formula::Known(false)) => Formula::Known(false),
-                (SetOp::Union, a) => Formula::any([a, self.contains(b, spot, cell)?]),
-                (SetOp::Intersection, a) => Formula::all([a, self.contains(b, spot, cell)?]),
-                (SetOp::Difference, a) => Formula::all([a, !self.contains(b, spot, cell)?]),
-            },
+            Shape::Where(within, test) => {
+                let within = self.contains(within, spot, cell)?;
+                let passes = self.under(&within, true, |this| this.truth(test, &spot.member(cell)))?;
+                Formula::all([within, passes])
+            }
+            Shape::Both(op, a, b) => {
+                let a = self.contains(a, spot, cell)?;
+                let b = self.under(&a, *op != SetOp::Union, |this| this.contains(b, spot, cell))?;
+                match op {
+                    SetOp::Union => Formula::any([a, b]),
+                    SetOp::Intersection => Formula::all([a, b]),
+                    SetOp::Difference => Formula::all([a, !b]),
+                }
+            }
             Shape::If(condition, a, b) => {
-                let (condition, a, b) =
-                    (self.truth(condition, spot)?, self.contains(a, spot, cell)?, self.contains(b, spot, cell)?);
+                let condition = self.truth(condition, spot)?;
+                let (a, b) = self.branches(&condition, [a, b], |this, branch| this.contains(branch, spot, cell))?;
                 Formula::any([Formula::all([condition.clone(), a]), Formula::all([!condition, b])])
             }
             _ => self
