@@ -18,8 +18,7 @@ fn count_up<'a>(words: impl Iterator<Item = &'a str>) -> bool {
 /// Whether `line` names columns as a spreadsheet does: A, B, C, and so on, spaced or not.
 pub(super) fn are_letters(punctuation: Punctuation, line: &str) -> bool {
     let written: String = punctuation.words(line).collect();
-    let names = (0..).map(|col| Address { row: 0, col }.to_string());
-    let due = names.flat_map(|name| name.trim_end_matches('1').as_bytes().to_vec());
+    let due = (0..).flat_map(|col| Address::letters(col).into_bytes());
     written.len() > 1 && written.bytes().zip(due).all(|(own, due)| own.eq_ignore_ascii_case(&due))
 }
 

@@ -180,18 +180,16 @@ impl Table {
     #[inline]
     pub(super) fn read<T: Lane>(&self, board: &Board, first: Cell, out: &mut [T]) {
         let least = T::narrow(self.range.0);
-        match (&board.faces().codes, self.values.first_chunk::<256>()) {
-            (Codes::Narrow(codes), _) if self.rises => {
+        match &board.faces().codes {
+            Codes::Narrow(codes) if self.rises => {
                 convert(&codes[first.index()..], out, move |code| least + T::narrow(code.into()));
             }
             // A table that is known to have an entry for every byte needs no bounds check.
-            (Codes::Narrow(codes), Some(values)) => {
+            Codes::Narrow(codes) => {
+                let values: &[i64; 256] = self.values.first_chunk().expect("a table has at least 256 entries");
                 convert(&codes[first.index()..], out, |code| T::narrow(values[usize::from(code)]));
             }
-            (Codes::Narrow(_), None) => unreachable!("a table has at least 256 entries"),
-            (Codes::Wide(codes), _) => {
-                convert(&codes[first.index()..], out, |code| T::narrow(self.values[code as usize]))
-            }
+            Codes::Wide(codes) => convert(&codes[first.index()..], out, |code| T::narrow(self.values[code as usize])),
         }
     }
 }

@@ -71,14 +71,12 @@ fn improves<T: Lane>(board: &Board, step: &Move, sense: Sense, labels: &[T], row
     let Some(source) = size.step(first, -step.step) else { return false };
     step.gains(board, row, gains);
     let moves = labels[source.index()..].iter().zip(&gains[arrivals]).zip(&labels[first.index()..]);
-    let is_max = sense == Sense::Max;
     parallel::vectorised(
         #[inline(always)]
         move || {
             let mut any = false;
             for ((&from, &gain), &to) in moves {
-                let offer = from.wrapping_add(gain);
-                let better = if is_max { offer > to } else { offer < to };
+                let better = sense.prefers(from.wrapping_add(gain), to);
                 any |= (from != T::NONE) & (gain != T::NONE) & ((to == T::NONE) | better);
             }
             any

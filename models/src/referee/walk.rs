@@ -57,6 +57,7 @@ impl Chart {
             ensure!(index.number(cell, values, node) == node, "a state is listed twice");
         }
         let links_from = |nodes: Range<usize>, with_starts: bool| {
+            // A stepper has a cache, so threads cannot share one.
             let (stepper, mut chart, mut closed) = (Stepper::new(game, walk, space)?, Self::default(), true);
             let mut enter = |chart: &mut Self, from: u32, cell: Cell, vars: &[i64]| {
                 let to = index.get(cell, &stepper.pack(vars));
@@ -64,8 +65,10 @@ impl Chart {
                 chart.links.push(Link { from, to: to.unwrap_or(OUTSIDE) });
                 chart.brought.extend(Gauge::brought(space, vars, (from != OUTSIDE).into()));
             };
-            for cell in stepper.starts()?.iter().filter(|_| with_starts) {
-                enter(&mut chart, OUTSIDE, cell, &stepper.open(cell)?);
+            if with_starts {
+                for cell in stepper.starts()?.iter() {
+                    enter(&mut chart, OUTSIDE, cell, &stepper.open(cell)?);
+                }
             }
             for from in nodes.map(|node| node as u32) {
                 let (cell, values) = state(from);
