@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use gridproof_engine::{Backend, Options, Report, Trial};
+use gridproof_engine::{Backend, Options, Report, Rival, Trial};
+use gridproof_models::clock::Clock;
 use gridproof_models::error::Error;
 use gridproof_models::outcome::{Status, Unfinished};
+use gridproof_models::play::Game;
 
 use crate::puzzle::Board;
 use crate::saved::Saved;
@@ -30,6 +32,17 @@ impl Outcome {
     /// The whole result, with its solutions and certificates, as `--json` prints it.
     pub fn to_json(&self) -> String {
         serde_json::to_string(&Saved::of(self, Duration::ZERO)).expect("a result has only text for keys")
+    }
+
+    /// The rules bound to the board, to show the result with. If the solve ran out of time, this has only a moment.
+    pub(crate) fn game(&self) -> Game<'_> {
+        let clock = if self.answer().is_some() { Clock::default() } else { Clock::grace() };
+        Game::new(&self.board.rules, &self.board.board, clock)
+    }
+
+    /// A second solution, if a query has one that is as good as its own.
+    pub(crate) fn rival(&self, options: &Options) -> Result<Option<Rival>, Error> {
+        gridproof_engine::rival(&self.board.rules, &self.board.board, &self.report, options)
     }
 
     /// Where the search stood, in a sentence, if it reached a limit.
@@ -59,9 +72,8 @@ pub struct Comparison {
 
 impl Comparison {
     pub(crate) fn of(board: &Board, backends: &[Backend], options: &Options) -> Self {
-        let game = board.game();
-        let trials = gridproof_engine::cross_check(&game, backends, options);
-        Self { agree: gridproof_engine::agree(&game, &trials), trials }
+        let trials = gridproof_engine::cross_check(&board.rules, &board.board, backends, options);
+        Self { agree: gridproof_engine::agree(&board.rules, &trials), trials }
     }
 
     /// Whether the referee rejected nothing, and all back ends that reached a verdict reached the same.

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gridproof_engine::{Backend, Options};
+use gridproof_models::clock::Clock;
 use gridproof_models::error::{Error, ErrorKind, Result, quoted};
 use gridproof_models::outcome::Status;
 use gridproof_models::play::Game;
@@ -150,7 +151,7 @@ impl Board {
     /// If the rules have no value on this board, the back end cannot express them, or the referee rejects the result.
     /// Reaching a limit is no error: the outcome is then [`Status::Bounded`].
     pub fn solve(&self, options: &Options) -> Result<Outcome> {
-        Ok(Outcome { board: self.clone(), report: gridproof_engine::solve(&self.game(), options)? })
+        Ok(Outcome { board: self.clone(), report: gridproof_engine::solve(&self.rules, &self.board, options)? })
     }
 
     /// Solves the board with every back end, each within the limits of `options`.
@@ -164,12 +165,13 @@ impl Board {
     /// [`ErrorKind::Rejected`] if the result does not stand, and [`ErrorKind::Input`] if it is no result at all.
     pub fn verify(&self, json: &str) -> Result<Status> {
         match <[_; 1]>::try_from(saved::parse("result", json)?) {
-            Ok([saved]) => saved.verify(self),
+            Ok([saved]) => saved.verify(self).map(|verdict| verdict.status),
             Err(results) => Err(Error::input(format!("the text holds {} results; expected one", results.len()))),
         }
     }
 
+    /// The rules bound to this board, with no limit on the time.
     pub(crate) fn game(&self) -> Game<'_> {
-        Game::new(&self.rules, &self.board)
+        Game::new(&self.rules, &self.board, Clock::default())
     }
 }

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use gridproof_models::board::Board;
 use gridproof_models::error::{ErrorKind, Result};
 use gridproof_models::outcome::Value;
-use gridproof_models::play::Game;
+use gridproof_models::rules::Rules;
 use gridproof_models::rules::query::Print;
 
 use crate::options::{Backend, Options};
@@ -32,20 +33,20 @@ impl Trial {
 }
 
 /// Runs each of `backends`, each within the limits of `options`.
-pub fn cross_check(game: &Game, backends: &[Backend], options: &Options) -> Vec<Trial> {
+pub fn cross_check(rules: &Rules, board: &Board, backends: &[Backend], options: &Options) -> Vec<Trial> {
     let trial = |&backend: &Backend| {
         let start = Instant::now();
-        Trial { backend, result: solve(game, &options.clone().backend(backend)), time: start.elapsed() }
+        Trial { backend, result: solve(rules, board, &options.clone().backend(backend)), time: start.elapsed() }
     };
     backends.iter().map(trial).collect()
 }
 
 /// Whether the referee rejected nothing, and the back ends that gave a verdict gave the same.
-pub fn agree(game: &Game, trials: &[Trial]) -> bool {
+pub fn agree(rules: &Rules, trials: &[Trial]) -> bool {
     let verdicts: Vec<&Result<Report>> =
         trials.iter().filter(|trial| !trial.abstains()).map(|trial| &trial.result).collect();
     let same = |other: &&Result<Report>| match (verdicts[0], other) {
-        (Ok(first), Ok(other)) => first.agrees_with(other, game),
+        (Ok(first), Ok(other)) => first.agrees_with(other, rules),
         (Err(first), Err(other)) => first.kind() == other.kind() && first.kind() != ErrorKind::Rejected,
         _ => false,
     };
@@ -55,10 +56,10 @@ pub fn agree(game: &Game, trials: &[Trial]) -> bool {
 impl Report {
     /// Whether two finished reports have the same answer. Where a grid shows one of several best solutions, the
     /// texts may differ, and it is the values of the queries that must not.
-    pub fn agrees_with(&self, other: &Self, game: &Game) -> bool {
+    pub fn agrees_with(&self, other: &Self, rules: &Rules) -> bool {
         let same = |ask, value: &Value| other.claim.replies.value(ask).is_none_or(|other| other == value);
         self.claim.replies.findings().iter().all(|finding| same(finding.ask, &finding.value))
             && (self.claim.answer.as_ref().ok() == other.claim.answer.as_ref().ok()
-                || game.rules.answer.iter().any(Print::draws_a_solution))
+                || rules.answer.iter().any(Print::draws_a_solution))
     }
 }

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use gridproof_models::error::Error;
-use gridproof_models::expr::{Eval, Fault};
+use gridproof_models::error::{Error, ErrorKind};
+use gridproof_models::expr::{Cause, Eval, Fault};
 use gridproof_models::grid::Cell;
 use gridproof_models::outcome::{Replies, Unfinished};
 use gridproof_models::play::Game;
@@ -18,12 +18,20 @@ pub struct Notes {
     pub remarks: IndexSet<(&'static str, String)>,
     /// How large the models were; of several, the largest.
     pub sizes: IndexMap<&'static str, usize>,
+    /// The names of the algorithms that ran, such as `petgraph::dinics`.
+    pub algorithms: IndexSet<&'static str>,
     pub(crate) lowering: Duration,
 }
 
 impl Notes {
     pub(crate) fn say(&mut self, topic: &'static str, remark: impl Into<String>) {
         self.remarks.insert((topic, remark.into()));
+    }
+
+    /// Records that the algorithm called `name` ran, and why.
+    pub(crate) fn ran(&mut self, name: &'static str, why: &str) {
+        self.algorithms.insert(name);
+        self.say("algorithm", format!("{name}: {why}"));
     }
 
     pub(crate) fn size(&mut self, what: &'static str, count: usize) {
@@ -50,7 +58,7 @@ pub(crate) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn eval(self) -> Eval<'a> {
-        Eval::new(self.game.board).replying(self.replies)
+        Eval::new(self.game.env()).replying(self.replies)
     }
 
     /// The names of some cells, the middle left out if they are many.
@@ -97,13 +105,13 @@ impl Stop {
 
 impl From<Fault> for Stop {
     fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
+        if let Cause::Expired(expired) = fault.cause() { Spent::from(expired).into() } else { Self::Fault(fault) }
     }
 }
 
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
-        Self::Error(error)
+        if error.kind() == ErrorKind::Limit { Spent(error.message().into()).into() } else { Self::Error(error) }
     }
 }
 

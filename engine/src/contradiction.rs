@@ -25,7 +25,7 @@ pub enum Reason {
 /// Reasons that contradict each other, if the rules admit no placement. Given time, none of them can be spared.
 pub fn contradiction(game: &Game, options: &Options) -> Result<Option<Vec<Reason>>> {
     let Verb::Place(place) = &game.verb else { return Ok(None) };
-    let (budget, replies) = (Budget::start(options), Replies::default());
+    let (budget, replies) = (Budget::on(game.clock.clone(), options), Replies::default());
     let lowering = Lowering::of(Context { game, budget: &budget, replies: &replies }, place)
         .map_err(|stop| stop.into_error(game))?;
     let Lowering { mut model, origins, cliques, .. } = lowering;
@@ -42,7 +42,7 @@ pub fn contradiction(game: &Game, options: &Options) -> Result<Option<Vec<Reason
     }
     model.variables += switches.len();
 
-    let mut sat = Sat::new(&model, &budget);
+    let mut sat = Sat::new(&model, &budget)?;
     let mut core: Vec<Literal> = switches.values().copied().collect();
     if sat.solve(&core)?.is_some() {
         return Ok(None);

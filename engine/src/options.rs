@@ -3,9 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
+use gridproof_models::clock::{Clock, Expired};
 use gridproof_models::error::{Error, quoted};
 use gridproof_models::limits;
 
@@ -13,7 +14,8 @@ use gridproof_models::limits;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// The fastest algorithm that the puzzle's structure admits.
+    /// The best algorithm that the puzzle's structure admits: petgraph's on a small graph, and a tuned kernel on a
+    /// large one.
     #[default]
     Auto,
     /// The generic model and petgraph's stock algorithms.
@@ -24,11 +26,13 @@ pub enum Backend {
     Sat,
     /// The rules played literally, on tiny boards.
     Brute,
+    /// The tuned kernels, however small the graph.
+    Kernel,
 }
 
 impl Backend {
     /// Every back end.
-    pub const ALL: &[Self] = &[Self::Auto, Self::Petgraph, Self::Ilp, Self::Sat, Self::Brute];
+    pub const ALL: &[Self] = &[Self::Auto, Self::Petgraph, Self::Ilp, Self::Sat, Self::Brute, Self::Kernel];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
@@ -38,6 +42,7 @@ impl Backend {
             Self::Ilp => "ilp",
             Self::Sat => "sat",
             Self::Brute => "brute",
+            Self::Kernel => "kernel",
         }
     }
 }
@@ -73,19 +78,13 @@ pub struct Options {
     pub(crate) backend: Backend,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) state_limit: usize,
-    interrupt: Arc<AtomicBool>,
+    interrupt: Option<Arc<AtomicBool>>,
     progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            backend: Backend::Auto,
-            time_limit: None,
-            state_limit: limits::STATES,
-            interrupt: Arc::default(),
-            progress: None,
-        }
+        Self { backend: Backend::Auto, time_limit: None, state_limit: limits::STATES, interrupt: None, progress: None }
     }
 }
 
@@ -106,7 +105,7 @@ impl Options {
         Self { backend, ..self }
     }
 
-    /// Stops searching after `limit`.
+    /// Stops after `limit`, whether lowering, searching or refereeing.
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
     }
@@ -118,7 +117,13 @@ impl Options {
 
     /// Stops searching once `flag` is set.
     pub fn interrupt(self, flag: Arc<AtomicBool>) -> Self {
-        Self { interrupt: flag, ..self }
+        Self { interrupt: Some(flag), ..self }
+    }
+
+    /// Starts the clock that these options set.
+    #[doc(hidden)]
+    pub fn clock(&self) -> Clock {
+        Clock::start(self.time_limit, self.interrupt.clone())
     }
 
     #[doc(hidden)]
@@ -131,7 +136,7 @@ impl Options {
 #[derive(Clone, Debug)]
 pub(crate) struct Budget {
     options: Options,
-    deadline: Option<Instant>,
+    pub clock: Clock,
 }
 
 /// A search ran out of its budget, for this reason.
@@ -144,12 +149,25 @@ impl From<Spent> for Error {
     }
 }
 
+impl From<Expired> for Spent {
+    fn from(expired: Expired) -> Self {
+        Self(expired.to_string())
+    }
+}
+
 impl Budget {
     pub fn start(options: &Options) -> Self {
-        Self {
-            options: options.clone(),
-            deadline: options.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
-        }
+        Self::on(options.clock(), options)
+    }
+
+    /// The limits of `options`, but with a clock that is already running.
+    pub fn on(clock: Clock, options: &Options) -> Self {
+        Self { options: options.clone(), clock }
+    }
+
+    /// Whether petgraph's algorithm is to solve a graph of `size`, which takes it a few milliseconds up to `small`.
+    pub fn wants_petgraph(&self, size: usize, small: usize) -> bool {
+        self.backend() == Backend::Petgraph || self.backend() == Backend::Auto && size <= small
     }
 
     pub fn backend(&self) -> Backend {
@@ -158,7 +176,7 @@ impl Budget {
 
     /// The same limits, for another back end.
     pub fn with(&self, backend: Backend) -> Self {
-        Self { options: self.options.clone().backend(backend), deadline: self.deadline }
+        Self { options: self.options.clone().backend(backend), clock: self.clock.clone() }
     }
 
     /// The most edges to write out. An edge takes several times the memory in petgraph, and is a variable in the ILP.
@@ -170,32 +188,28 @@ impl Budget {
         }
     }
 
-    pub fn remaining(&self) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
-    }
-
     pub fn check(&self) -> Result<(), Spent> {
-        if self.options.interrupt.load(Ordering::Relaxed) {
-            return Err(Spent("the search was interrupted".into()));
-        }
-        match (self.remaining(), self.options.time_limit) {
-            (Some(Duration::ZERO), Some(limit)) => {
-                Err(Spent(format!("the time limit of {} s was reached", limit.as_secs_f64())))
-            }
-            _ => Ok(()),
-        }
+        Ok(self.clock.check()?)
     }
 
-    /// Looks at the clock once in so many turns of a loop: few, as one turn may read the whole board.
+    /// Books `work`, in cells read, and now and then looks at the clock.
     #[inline]
-    pub fn tick(&self, turn: usize) -> Result<(), Spent> {
-        if turn.is_multiple_of(32) { self.check() } else { Ok(()) }
+    pub fn tick(&self, work: usize) -> Result<(), Spent> {
+        Ok(self.clock.tick(work)?)
     }
 
     #[inline]
     pub fn hold(&self, states: usize) -> Result<(), Spent> {
         let limit = self.options.state_limit;
         if states <= limit { Ok(()) } else { Err(Spent(format!("the state limit of {limit} was reached"))) }
+    }
+
+    /// Holds the evidence of earlier findings to the state limit, or to the default one if that is more.
+    pub fn hold_evidence(&self, labels: usize) -> Result<(), Spent> {
+        const LABELS_A_STATE: usize = 16;
+        let states = labels / LABELS_A_STATE;
+        let explain = |Spent(reason)| Spent(format!("{reason} by the proofs of all the queries together"));
+        if states <= limits::STATES { Ok(()) } else { self.hold(states).map_err(explain) }
     }
 
     pub fn report(&self, best: Option<i64>, bound: Option<i64>) {

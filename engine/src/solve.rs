@@ -2,11 +2,14 @@
 
 use std::time::{Duration, Instant};
 
+use gridproof_models::board::Board;
+use gridproof_models::clock::Clock;
 use gridproof_models::error::Result;
 use gridproof_models::expr::Cause;
-use gridproof_models::outcome::{Ask, Claim, Replies, Status, Unfinished};
+use gridproof_models::outcome::{Ask, Claim, Finding, Replies, Status, Unfinished};
 use gridproof_models::play::Game;
 use gridproof_models::referee;
+use gridproof_models::rules::Rules;
 
 use crate::context::{Context, Notes, Stop};
 use crate::options::{Backend, Budget, Options};
@@ -25,6 +28,8 @@ pub struct Report {
     pub notes: Notes,
     /// How fast.
     pub times: Times,
+    /// The clock of the solve, which goes on running for questions about its result.
+    pub clock: Clock,
 }
 
 /// The time of each phase.
@@ -38,19 +43,43 @@ pub struct Times {
     pub referee: Duration,
 }
 
-/// Solves a game, and puts the result before the referee.
-pub fn solve(game: &Game, options: &Options) -> Result<Report> {
+/// Solves a board, and puts the result before the referee.
+pub fn solve(rules: &Rules, board: &Board, options: &Options) -> Result<Report> {
     let (start, budget) = (Instant::now(), Budget::start(options));
     let (mut notes, mut replies) = (Notes::default(), Replies::default());
-    let answer = answer(game, &budget, &mut replies, &mut notes)?;
-    let (claim, solved) = (Claim { replies, answer }, start.elapsed());
-    let status = referee::judge(game, &claim)?;
+    let game = notes.lower(|| Game::new(rules, board, budget.clock.clone()));
+    // Work that the clock cut short may fail in any way.
+    let cut_short = |error| budget.check().map_or_else(|spent| Ok(Unfinished::because(spent.0)), |()| Err(error));
+    let answer = answer(&game, &budget, &mut replies, &mut notes).or_else(|error| cut_short(error).map(Err))?;
+    let (mut claim, solved) = (Claim { replies, answer }, start.elapsed());
+    let status = match &claim.answer {
+        Ok(_) => referee::judge(&game, &claim).or_else(|error| {
+            let reason = format!("{} before the referee had finished", cut_short(error)?.reason);
+            claim = Claim { replies: Replies::default(), answer: Err(Unfinished::because(reason)) };
+            Result::<_>::Ok(Status::Bounded)
+        })?,
+        Err(_) => judge_in_haste(rules, board, &mut claim)?,
+    };
     let times = Times {
         lower: notes.lowering,
         solve: solved.saturating_sub(notes.lowering),
         referee: start.elapsed() - solved,
     };
-    Ok(Report { claim, status, backend: options.backend, notes, times })
+    Ok(Report { claim, status, backend: options.backend, notes, times, clock: budget.clock })
+}
+
+/// Judges a claim that has no answer. Evidence that cannot be checked in a moment is dropped.
+fn judge_in_haste(rules: &Rules, board: &Board, claim: &mut Claim) -> Result<Status> {
+    let Err(unfinished) = &claim.answer else { unreachable!("a claim with an answer is judged in full") };
+    if claim.replies.findings().is_empty() && unfinished.solution.is_none() {
+        return Ok(Status::Bounded);
+    }
+    let bare = Unfinished { best: None, solution: None, ..unfinished.clone() };
+    let game = Game::new(rules, board, Clock::grace());
+    referee::judge(&game, claim).or_else(|error| {
+        *claim = Claim { replies: Replies::default(), answer: Err(bare) };
+        game.clock.check().map_or(Ok(Status::Bounded), |()| Err(error))
+    })
 }
 
 /// Answers queries as the answer turns out to need them, so one that an `if` passes over is never solved.
@@ -61,19 +90,23 @@ fn answer(
     notes: &mut Notes,
 ) -> Result<Result<String, Unfinished>> {
     let mut solver = verbs::solver(game, budget.backend());
-    let mut pending: Vec<Ask> = Vec::new();
+
+    let (mut pending, mut evidence) = (Vec::<Ask>::new(), 0);
     loop {
         let context = Context { game, budget, replies };
         let stop = match pending.last() {
+            _ if let Err(spent) = budget.check().and_then(|()| budget.hold_evidence(evidence)) => spent.into(),
             None => match game.answer(replies) {
                 Ok(text) => match solver.answer(context, text) {
                     Ok(text) => return Ok(Ok(text)),
                     Err(stop) => stop,
                 },
-                Err(fault) => Stop::Fault(fault),
+                Err(fault) => fault.into(),
             },
             Some(&ask) => match solver.ask(context, ask, notes) {
                 Ok(finding) => {
+                    // One finding is as large as its search; it is many that could fill the memory.
+                    evidence += replies.findings().last().map_or(0, Finding::weight);
                     replies.push(finding);
                     pending.pop();
                     continue;

@@ -1,10 +1,11 @@
 //! Whether the best solution is the only one.
 
+use gridproof_models::board::Board;
 use gridproof_models::error::{Error, Result};
 use gridproof_models::outcome::{Ask, Finding, Solution};
 use gridproof_models::play::Game;
 use gridproof_models::referee;
-use gridproof_models::rules::Verb;
+use gridproof_models::rules::{Rules, Verb};
 
 use crate::context::Context;
 use crate::options::{Budget, Options};
@@ -21,8 +22,9 @@ pub struct Rival {
 }
 
 /// Looks for a second solution to each query of `report` that has a first.
-pub fn rival(game: &Game, report: &Report, options: &Options) -> Result<Option<Rival>> {
-    let (budget, replies) = (Budget::start(options), &report.claim.replies);
+pub fn rival(rules: &Rules, board: &Board, report: &Report, options: &Options) -> Result<Option<Rival>> {
+    let (budget, replies) = (Budget::on(report.clock.clone(), options), &report.claim.replies);
+    let game = &Game::new(rules, board, report.clock.clone());
     let context = Context { game, budget: &budget, replies };
     let second = |finding: &Finding| match (&game.verb, &finding.solution) {
         (Verb::Blast(_), _) => {

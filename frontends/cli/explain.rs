@@ -8,6 +8,7 @@ use gridproof_engine::{Backend, Options, Reason};
 use gridproof_models::board::Kind;
 use gridproof_models::error::{Result, counted, printable};
 use gridproof_models::outcome::{Certificate, Finding};
+use gridproof_models::play::Game;
 use gridproof_models::rules::Verb;
 use indexmap::IndexMap;
 
@@ -73,7 +74,7 @@ fn contents(Board { rules, board, .. }: &Board) -> Lines {
 }
 
 fn method(outcome: &Outcome) -> Lines {
-    let (report, game) = (&outcome.report, outcome.board.game());
+    let (report, Board { rules, board, .. }) = (&outcome.report, &outcome.board);
     let mut lines: Lines = report.notes.remarks.iter().cloned().collect();
     let sizes: Vec<String> = report.notes.sizes.iter().map(|(what, size)| format!("{size} {what}")).collect();
     lines.extend((!sizes.is_empty()).then(|| ("size", sizes.join(", "))));
@@ -90,7 +91,7 @@ fn method(outcome: &Outcome) -> Lines {
     };
     let findings = report.claim.replies.findings().iter().take(8);
     lines.extend(findings.map(|finding| {
-        ("query", format!("{}: {}; proof: {}", game.describe(finding.ask), finding.value, proof(finding)))
+        ("query", format!("{}: {}; proof: {}", rules.describe(board, finding.ask), finding.value, proof(finding)))
     }));
     lines.extend(outcome.answer().map(|answer| ("answer", answer.to_owned())));
     lines.push((
@@ -102,7 +103,8 @@ fn method(outcome: &Outcome) -> Lines {
 
 /// For a placement with no solution, the requirements that contradict each other.
 fn contradiction(outcome: &Outcome, options: &Options) -> Lines {
-    let (game, findings) = (outcome.board.game(), outcome.report.claim.replies.findings());
+    let game = Game::new(&outcome.board.rules, &outcome.board.board, outcome.report.clock.clone());
+    let findings = outcome.report.claim.replies.findings();
     let is_unsolvable = outcome.answer().is_some() && findings.iter().all(|finding| finding.solution.is_none());
     let (Verb::Place(place), true) = (&game.verb, is_unsolvable) else { return Vec::new() };
     let reasons = match gridproof_engine::contradiction(&game, options) {

@@ -56,8 +56,7 @@ impl Solve {
                 .solve(&options)
                 .map_err(|error| if boards.len() > 1 { error.about(&format!("board {}", index + 1)) } else { error })?;
             let asks_unique = self.unique && outcome.answer().is_some();
-            let rival =
-                if asks_unique { gridproof_engine::rival(&board.game(), &outcome.report, &options)? } else { None };
+            let rival = if asks_unique { outcome.rival(&options)? } else { None };
             spinner.suspend(|| exit = exit.max(report(&outcome, asks_unique, rival.as_ref(), &subject, self.show)));
             let prefix = common::prefix(board, index);
             if self.json {
@@ -111,7 +110,7 @@ fn report(outcome: &Outcome, asks_unique: bool, rival: Option<&Rival>, subject: 
                 "not unique",
                 format!(
                     "{subject}`{}` has a second solution{}",
-                    outcome.board.game().describe(rival.ask),
+                    outcome.board.rules.describe(&outcome.board.board, rival.ask),
                     picture.trim_end()
                 ),
             );
@@ -153,11 +152,13 @@ fn watched(options: Options) -> (Options, ProgressBar) {
         .with_message("solving")
         .with_finish(indicatif::ProgressFinish::AndClear);
     let (late, told) = (spinner.downgrade(), spinner.downgrade());
-    std::thread::spawn(move || {
+    // Without this thread there is only no spinner. indicatif's own would panic if it could not start.
+    let _ = std::thread::Builder::new().spawn(move || {
         std::thread::sleep(Duration::from_millis(500));
-        if let Some(spinner) = late.upgrade().filter(|spinner| !spinner.is_finished()) {
-            spinner.set_draw_target(indicatif::ProgressDrawTarget::stderr());
-            spinner.enable_steady_tick(Duration::from_millis(100));
+        let running = || late.upgrade().filter(|spinner| !spinner.is_finished());
+        running().inspect(|spinner| spinner.set_draw_target(indicatif::ProgressDrawTarget::stderr()));
+        while running().map(|spinner| spinner.tick()).is_some() {
+            std::thread::sleep(Duration::from_millis(100));
         }
     });
     let report = move |Progress { best, bound }| {

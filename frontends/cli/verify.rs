@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use gridproof_models::error::{Error, ErrorKind, Result, counted};
+use gridproof_models::error::{Error, ErrorKind, Result, counted, printable};
 use gridproof_models::limits;
-use gridproof_models::outcome::Status;
 
 use super::Exit;
 use super::common::{self, PuzzleArgs, ReadArgs};
@@ -37,14 +36,10 @@ impl Verify {
         }
         let mut text = String::new();
         for (index, (board, result)) in boards.iter().zip(results).enumerate() {
-            let status = result.unprefixed(&common::prefix(board, index)).verify(board);
-            text += match status
-                .map_err(|error| if boards.len() > 1 { error.about(&format!("board {}", index + 1)) } else { error })?
-            {
-                Status::Certified => "certified: the solution stands, and so does the proof that none is better\n",
-                Status::Solved => "solved: the solution stands; that none is better is not proved\n",
-                _ => "bounded: there is no answer; any solution in it stands, and no bound is proved\n",
-            };
+            let verdict = result.unprefixed(&common::prefix(board, index)).verify(board);
+            let about =
+                |error: Error| if boards.len() > 1 { error.about(&format!("board {}", index + 1)) } else { error };
+            text += &printable(&format!("{}\n", verdict.map_err(about)?));
         }
         files::print(|out| out.write_all(text.as_bytes())).map(|()| Exit::Done)
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gridproof_engine::Rival;
 use gridproof_models::board::Board;
 use gridproof_models::cell_set::CellSet;
+use gridproof_models::clock::Clock;
 use gridproof_models::error::{counted, printable};
 use gridproof_models::expr::{Eval, Expr, Groups, Op, Set, Shape, Spot};
 use gridproof_models::grid::{Cell, Offset};
@@ -65,13 +66,16 @@ const MOST_PANELS: usize = 6;
 impl<'a> Scene<'a> {
     /// The board as it was read.
     pub fn bare(board: &'a crate::Board) -> Self {
-        let game = board.game();
+        Self::without_solution(Game::new(&board.rules, &board.board, Clock::grace()))
+    }
+
+    fn without_solution(game: Game<'a>) -> Self {
         Self { regions: regions(&game), panels: vec![Panel::default()], game }
     }
 
     /// The solutions of an outcome, and a second solution if there is one.
     pub fn of(outcome: &'a Outcome, rival: Option<&Rival>) -> Self {
-        let (mut scene, claim) = (Self::bare(&outcome.board), &outcome.report.claim);
+        let (mut scene, claim) = (Self::without_solution(outcome.game()), &outcome.report.claim);
         let mut panels = Vec::new();
         for finding in
             claim.replies.findings().iter().filter(|finding| rival.is_none_or(|rival| rival.ask == finding.ask))
@@ -170,7 +174,7 @@ impl<'a> Scene<'a> {
         marks.extend(first.map(|first| {
             (Mark::Blast, CellSet::of(board.size(), [first]), format!("the first blast, at {}", board.name(first)))
         }));
-        let eval = Eval::new(board);
+        let eval = Eval::new(self.game.env());
         let reach = first
             .and_then(|first| eval.members(&blast.clears, &Spot::at(first)).ok())
             .map(|cells| CellSet::of(board.size(), cells));
@@ -212,7 +216,7 @@ impl<'a> Scene<'a> {
 
     /// Whether a cell is one that nothing can stand on, among cells that look no different otherwise.
     pub(super) fn is_solid(&self, cell: Cell) -> bool {
-        let eval = Eval::new(self.board());
+        let eval = Eval::new(self.game.env());
         let is_piece = matches!(&self.game.rules.verb, Verb::Place(place) if place.require.is_empty() && matches!(*place.on.op, Op::Is(_)));
         !is_piece && eval.holds(self.written_on(), &Spot::at(cell)).is_ok_and(|on| !on)
     }

@@ -52,7 +52,7 @@ pub(crate) fn run(command: &[String], folder: Option<&Path>, input: &str, limit:
     let mut child = spawn(command, folder)?;
     let start = Instant::now();
     let (sender, receiver) = mpsc::channel();
-    attend(&mut child, input.to_owned(), sender);
+    let attended = attend(&mut child, input.to_owned(), sender);
     let (mut output, mut errors) = (Vec::new(), Vec::new());
     // Keeps what a pipe held, and says whether that is a flood.
     let mut keep = |pipe| {
@@ -64,7 +64,7 @@ pub(crate) fn run(command: &[String], folder: Option<&Path>, input: &str, limit:
     };
     let status = loop {
         let status = child.try_wait().ok().flatten();
-        if status.is_some() || start.elapsed() >= limit || receiver.try_iter().any(&mut keep) {
+        if attended.is_err() || status.is_some() || start.elapsed() >= limit || receiver.try_iter().any(&mut keep) {
             break status;
         }
         thread::sleep(POLL);
@@ -74,6 +74,7 @@ pub(crate) fn run(command: &[String], folder: Option<&Path>, input: &str, limit:
     let _ = child.kill();
     running().retain(|&id| id != child.id());
     let _ = child.wait();
+    attended.map_err(|error| files::failed("start", "a thread for the program's pipes", &error))?;
     while let Ok(pipe) = receiver.recv_timeout(GRACE) {
         keep(pipe);
     }
@@ -113,13 +114,13 @@ fn spawn(command: &[String], folder: Option<&Path>) -> Result<Child> {
 }
 
 /// Gives each pipe a thread, so that no order of reading and writing can block the program or its caller.
-fn attend(child: &mut Child, input: String, sender: Sender<Pipe>) {
+fn attend(child: &mut Child, input: String, sender: Sender<Pipe>) -> std::io::Result<()> {
     let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
-    let (Some(mut stdin), Some(mut stdout), Some(mut stderr)) = pipes else { return };
+    let (Some(mut stdin), Some(mut stdout), Some(mut stderr)) = pipes else { return Ok(()) };
     // A program is free not to read its input.
-    thread::spawn(move || stdin.write_all(input.as_bytes()));
+    thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes()))?;
     let output = sender.clone();
-    thread::spawn(move || {
+    thread::Builder::new().spawn(move || {
         let (mut chunk, mut total) = ([0; 1 << 16], 0);
         while let Ok(count @ 1..) = stdout.read(&mut chunk) {
             total += count;
@@ -127,15 +128,16 @@ fn attend(child: &mut Child, input: String, sender: Sender<Pipe>) {
                 break;
             }
         }
-    });
-    thread::spawn(move || {
+    })?;
+    thread::Builder::new().spawn(move || {
         let (mut chunk, mut tail) = ([0; 1 << 13], Vec::new());
         while let Ok(count @ 1..) = stderr.read(&mut chunk) {
             tail.extend(&chunk[..count]);
             tail.drain(..tail.len().saturating_sub(TAIL));
         }
         let _ = sender.send(Pipe::Errors(tail));
-    });
+    })?;
+    Ok(())
 }
 
 fn crash(status: ExitStatus, errors: &[u8]) -> String {
@@ -155,7 +157,8 @@ fn pass_on_signals() {
     let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM].into_iter().chain(hang_up)) else {
         return;
     };
-    thread::spawn(move || {
+    // If no thread can start, nor can those of the program's pipes, and that is reported.
+    let _ = thread::Builder::new().spawn(move || {
         let Some(signal) = signals.forever().next() else { return };
         // The lock is held to the end, so that nothing else starts.
         let running = running();

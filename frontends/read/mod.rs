@@ -44,7 +44,7 @@ pub(crate) fn boards(rules: &Rules, name: &str, bytes: &[u8], reading: &Reading)
     for (board, case) in boards.iter_mut().zip(1..) {
         reading.walls.iter().try_for_each(|wall| walls::add(board, wall).map_err(|error| error.about("--wall")))?;
         rules
-            .admit(board)
+            .admit(board, gridproof_models::clock::Clock::NEVER)
             .map_err(|error| error.about(&if several { format!("{name}, board {case}") } else { name.into() }))?;
     }
     Ok((boards, notes))

@@ -16,6 +16,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::store::{left_out, variables};
+use super::verdict::Verdict;
 use super::{Certificate, FORMAT, INFINITE, Query, Reply, Saved, Solution};
 use crate::puzzle::Board;
 
@@ -50,14 +51,14 @@ impl Saved {
         Self { answer: self.answer.map(|answer| answer.strip_prefix(prefix).unwrap_or(&answer).to_owned()), ..self }
     }
 
-    /// The status that the referee gives the result, which must be at least the one it claims.
-    pub fn verify(self, board: &Board) -> Result<Status> {
+    /// What the referee makes of the result. Its status must be at least the one that the result claims.
+    pub fn verify(self, board: &Board) -> Result<Verdict> {
         let loader = Loader(&board.game());
         let replies = self.queries.into_iter().map(|query| loader.finding(query)).collect::<Result<_>>()?;
         let answer = match (self.answer, self.bounded) {
             (Some(answer), None) if self.status != Status::Bounded => Ok(answer),
             (None, Some(bounded)) => Err(Unfinished {
-                ask: bounded.index.map(|query| loader.ask(query, bounded.at)).transpose()?,
+                ask: bounded.index.map(|query| loader.ask(query, bounded.at, bounded.outer)).transpose()?,
                 solution: bounded.solution.map(|solution| loader.solution(solution)).transpose()?,
                 reason: bounded.reason,
                 best: bounded.best,
@@ -65,11 +66,12 @@ impl Saved {
             }),
             _ => return Err(rejected("it must have an answer or be bounded, and not both")),
         };
-        match referee::judge(loader.0, &Claim { replies, answer })? {
+        let claim = Claim { replies, answer };
+        match referee::judge(loader.0, &claim)? {
             earned if earned < self.status => {
                 Err(rejected(format!("it says {}, and its evidence makes it only {earned}", self.status)))
             }
-            earned => Ok(earned),
+            earned => Ok(Verdict::of(loader.0, &claim, earned, self.unique.is_some())),
         }
     }
 }
@@ -95,13 +97,25 @@ impl Loader<'_> {
             .ok_or_else(|| rejected("a cell is listed twice"))
     }
 
-    fn ask(self, query: usize, at: Option<String>) -> Result<Ask> {
-        Ok(Ask { query, at: at.map(|name| self.cell(&name)).transpose()? })
+    fn ask(self, query: usize, at: Option<String>, outer: Vec<Option<String>>) -> Result<Ask> {
+        let cell = |name: Option<String>| name.map(|name| self.cell(&name)).transpose();
+        let mut ask = Ask { at: cell(at)?, ..Ask::of(query) };
+        for (level, name) in outer.into_iter().enumerate() {
+            *ask.outer.get_mut(level).ok_or_else(|| rejected("`outer` has too many cells"))? = cell(name)?;
+        }
+        Ok(ask)
     }
 
     fn finding(self, query: Query) -> Result<Finding> {
+        let words = |text: &str| text.split_whitespace().collect::<String>();
+        if let Some(asked) = self.0.queries.get(query.index).map(|asked| self.0.rules.text(asked.syntax.span))
+            && !query.query.is_empty()
+            && words(&query.query) != words(asked)
+        {
+            return Err(rejected(format!("it answers {}, and the rules ask {}", quoted(&query.query), quoted(asked))));
+        }
         Ok(Finding {
-            ask: self.ask(query.index, query.at)?,
+            ask: self.ask(query.index, query.at, query.outer)?,
             value: value(query.value)?,
             solution: query.solution.map(|solution| self.solution(solution)).transpose()?,
             certificate: query.certificate.map(|certificate| self.certificate(query.index, certificate)).transpose()?,

@@ -2,6 +2,7 @@
 
 mod load;
 mod store;
+mod verdict;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,9 @@ pub(crate) struct Saved {
     status: Status,
     #[serde(default)]
     backend: String,
+    /// The algorithms that ran, with commas between.
+    #[serde(default)]
+    algorithm: String,
     queries: Vec<Query>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     bounded: Option<Bounded>,
@@ -35,12 +39,14 @@ pub(crate) struct Saved {
 
 #[derive(Debug, Serialize, Deserialize)]
 struct Query {
-    /// Its place among the queries of the rules. It is `index` and `at` that say which query this is.
+    /// Its place among the queries of the rules. It is `index`, `at` and `outer` that say which query this is.
     index: usize,
     #[serde(default)]
     query: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     at: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    outer: Vec<Option<String>>,
     value: Reply,
     solution: Option<Solution>,
     certificate: Option<Certificate>,
@@ -52,6 +58,8 @@ struct Bounded {
     index: Option<usize>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     at: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    outer: Vec<Option<String>>,
     best: Option<i64>,
     bound: Option<i64>,
     solution: Option<Solution>,

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use gridproof_models::cell_set::CellSet;
+use gridproof_models::expr::Env;
 use gridproof_models::expr::column::{Lane, truths};
 use gridproof_models::grid::Cell;
 use gridproof_models::outcome::{self, Ask, CellLabels, Label, Value};
@@ -15,11 +16,16 @@ use crate::outcome::Outcome;
 impl Saved {
     /// The saved form of `outcome`, whose board took `read` to read.
     pub fn of(outcome: &Outcome, read: Duration) -> Self {
-        let (game, report) = (&outcome.board.game(), &outcome.report);
+        let (game, report) = (&outcome.game(), &outcome.report);
+        let outer = |ask: Ask| {
+            let read = ask.outer.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+            ask.outer[..read].iter().map(|cell| cell.map(|cell| game.board.name(cell))).collect()
+        };
         let at = |ask: Ask| ask.at.map(|cell| game.board.name(cell));
         let queries = report.claim.replies.findings().iter().map(|finding| Query {
             index: finding.ask.query,
-            query: game.describe(Ask { at: None, ..finding.ask }),
+            query: game.describe(Ask::of(finding.ask.query)),
+            outer: outer(finding.ask),
             at: at(finding.ask),
             value: reply(&finding.value),
             solution: finding.solution.as_ref().map(|own| solution(game, own)),
@@ -29,6 +35,7 @@ impl Saved {
             reason: unfinished.reason.clone(),
             index: unfinished.ask.map(|ask| ask.query),
             at: unfinished.ask.and_then(at),
+            outer: unfinished.ask.map(outer).unwrap_or_default(),
             best: unfinished.best,
             bound: unfinished.bound,
             solution: unfinished.solution.as_ref().map(|own| solution(game, own)),
@@ -46,6 +53,7 @@ impl Saved {
             answer: outcome.answer().map(str::to_owned),
             status: report.status,
             backend: report.backend.to_string(),
+            algorithm: Vec::from_iter(report.notes.algorithms.iter().copied()).join(", "),
             queries: queries.collect(),
             bounded,
             unique: None,
@@ -77,7 +85,11 @@ fn names(game: &Game, cells: impl IntoIterator<Item = Cell>) -> Vec<String> {
 /// The cells that could hold a piece and do not.
 pub(crate) fn left_out(game: &Game, placed: &CellSet) -> CellSet {
     let others = placed.clone().complement();
-    let on = if let Verb::Place(place) = &game.verb { truths(game.board, &place.on, &others).ok() } else { None };
+    let on = if let Verb::Place(place) = &game.verb {
+        truths(Env::untimed(game.board), &place.on, &others).ok()
+    } else {
+        None
+    };
     on.unwrap_or_else(|| CellSet::empty(placed.size()))
 }
 

@@ -5,6 +5,7 @@
 
 pub mod board;
 pub mod cell_set;
+pub mod clock;
 pub mod error;
 pub mod expr;
 pub mod generic;

@@ -42,6 +42,18 @@ pub struct Ask {
     pub query: usize,
     /// The asking cell. Without one, a query that depends on the asker is answered for every cell.
     pub at: Option<Cell>,
+    /// The cell that asks about the asking cell, and the one that asks about that, where the query reads them.
+    pub outer: [Option<Cell>; 2],
+}
+
+impl Ask {
+    /// How many levels of askers a query can read.
+    pub const LEVELS: usize = 3;
+
+    /// A query that no cell asks.
+    pub fn of(query: usize) -> Self {
+        Self { query, at: None, outer: Default::default() }
+    }
 }
 
 /// The reply to a query.
@@ -249,6 +261,19 @@ pub struct Finding {
     pub certificate: Option<Certificate>,
 }
 
+impl Finding {
+    /// About how many numbers it holds.
+    pub fn weight(&self) -> usize {
+        let replies = if let Value::ForEveryCell(values) = &self.value { values.len() } else { 1 };
+        match &self.certificate {
+            Some(Certificate::Labels { stages, order, .. }) => {
+                replies + order.len() + stages.iter().map(Vec::len).sum::<usize>()
+            }
+            _ => replies,
+        }
+    }
+}
+
 /// Where a search stood when it reached a limit.
 #[derive(Clone, Debug, Default)]
 pub struct Unfinished {
@@ -262,6 +287,13 @@ pub struct Unfinished {
     pub bound: Option<i64>,
     /// The best solution found.
     pub solution: Option<Solution>,
+}
+
+impl Unfinished {
+    /// A search that stopped for `reason` with nothing to show.
+    pub fn because(reason: String) -> Self {
+        Self { reason, ..Self::default() }
+    }
 }
 
 /// The findings so far, in the order in which they were needed.

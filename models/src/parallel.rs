@@ -1,22 +1,32 @@
 //! Use of more cores, for boards large enough to repay waking them, and of wider vectors.
 
+use std::sync::LazyLock;
+
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Below this many cells a pass takes less time than starting the thread pool.
 const WORTHWHILE: usize = 200_000;
 
+/// A pool of our own, because rayon's global one panics if its threads cannot start.
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| ThreadPoolBuilder::new().build().ok());
+
+/// How many threads can work at once.
+pub fn threads() -> usize {
+    POOL.as_ref().map_or(1, ThreadPool::current_num_threads)
+}
+
 /// Maps `items` in order; on all cores if together they cover enough `cells`.
 pub fn map<T: Send, R: Send>(cells: usize, items: Vec<T>, work: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
-    if cells < WORTHWHILE || items.len() < 2 {
-        items.into_iter().map(work).collect()
-    } else {
-        items.into_par_iter().map(work).collect()
+    match (cells >= WORTHWHILE && items.len() > 1).then(|| POOL.as_ref()).flatten() {
+        Some(pool) => pool.install(|| items.into_par_iter().map(work).collect()),
+        None => items.into_iter().map(work).collect(),
     }
 }
 
 /// How many pieces to cut a pass over `cells` into.
 pub fn pieces(cells: usize) -> usize {
-    if cells < WORTHWHILE { 1 } else { rayon::current_num_threads().min(8) }
+    if cells < WORTHWHILE { 1 } else { threads().min(8) }
 }
 
 /// Cuts `0..rows` into bands, and maps them in order.

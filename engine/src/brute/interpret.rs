@@ -71,7 +71,7 @@ impl<'a> Interpreter<'a> {
 
     pub fn work(&self, amount: usize) -> Result<(), Stop> {
         self.work.set(self.work.get() + amount);
-        self.context.budget.tick(self.work.get())?;
+        self.context.budget.tick(8 * amount)?;
         if self.work.get() > MOST_WORK { Err(too_large()) } else { Ok(()) }
     }
 

@@ -1,7 +1,8 @@
 //! The rules played literally, on tiny boards.
 //!
-//! Nothing here uses the checker, the compiled expressions, the plan or a lowering: every solution is listed, and
-//! the syntax is walked as it was written. So it shares no bug with the other back ends, beyond the parser's.
+//! Every solution is listed, and the syntax is walked as it was written, with no compiled expression, plan or
+//! lowering. What it does share with the other back ends: the parser, the checker's verdict on which rules are
+//! admitted and which queries they hold, the board, and the arithmetic on integers.
 
 mod interpret;
 mod listing;
@@ -33,7 +34,8 @@ impl Brute {
     fn finding(&mut self, context: Context, ask: Ask) -> Result<Finding, Stop> {
         let (query, interpreter) = (&context.game.queries[ask.query], self.interpreter(context)?);
         let Form::Call(name, arguments) = &*query.syntax.form else { unreachable!("a query is a call") };
-        let (best, left) = interpreter.query(name, arguments, &Place::at(ask.at.unwrap_or_default()))?;
+        let [at, outer, outermost] = [ask.at, ask.outer[0], ask.outer[1]].map(Option::unwrap_or_default);
+        let (best, left) = interpreter.query(name, arguments, &Place::at(outermost).member(outer).member(at))?;
         let value = match Counter::of(context.game, query)? {
             None => best.into(),
             Some(counter) => left.iter().fold(Value::Int(0), |mut count, _| {
@@ -64,7 +66,7 @@ impl Solver for Brute {
                 return Err(Fault::new(Cause::Unanswered(inner), query.syntax.span, None).into());
             }
         }
-        notes.say("algorithm", "every solution is listed, and the rules are read as they were written");
+        notes.ran("brute", "every solution is listed, and the rules are read as they were written");
         self.listing.iter().for_each(|listing| notes.size("solutions", listing.solutions.len()));
         finding
     }
@@ -91,12 +93,16 @@ fn unanswered_inside(context: Context, query: &Query) -> Vec<Ask> {
     let mut asks = Vec::new();
     for stage in &query.stages {
         stage.expr().visit(&mut |expr| {
-            match *expr.op {
-                Op::Query(query, false) => asks.push(Ask { query, at: None }),
-                Op::Query(query, true) => {
-                    asks.extend(context.game.board.size().cells().map(|cell| Ask { query, at: Some(cell) }))
+            if let Op::Query(reply) = *expr.op {
+                let cells = |level: usize| match reply.askers >> level & 1 {
+                    0 => vec![None],
+                    _ => context.game.board.size().cells().map(Some).collect(),
+                };
+                for (at, outer) in
+                    cells(0).into_iter().flat_map(|at| cells(1).into_iter().map(move |outer| (at, outer)))
+                {
+                    asks.extend(cells(2).into_iter().map(|last| Ask { query: reply.query, at, outer: [outer, last] }));
                 }
-                _ => {}
             }
             true
         });

@@ -140,7 +140,7 @@ impl Interpreter<'_> {
 
     /// The best value, for `min` and `max`, and the solutions that a call over solutions ends with.
     pub fn query(&self, name: &str, arguments: &[Syntax], place: &Place) -> Result<(Option<i64>, Vec<usize>), Stop> {
-        let asker = Place::at(place.cell);
+        let asker = *place;
         let chosen = self.solutions(&arguments[0], &asker)?;
         match (name, arguments.get(1)) {
             ("count", test) => match test

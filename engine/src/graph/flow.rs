@@ -55,6 +55,7 @@ pub(crate) fn maximum(network: &Network, budget: &Budget) -> Result<Flow, Spent>
         }
         let (mut tried, mut path, mut node) = (vec![0; network.nodes], Vec::<(usize, usize)>::new(), source);
         loop {
+            budget.tick(1)?;
             if node == sink {
                 let amount = path.iter().map(|&(_, arc)| room[arc]).min().unwrap_or(0);
                 for &(_, arc) in &path {

@@ -20,7 +20,7 @@ pub(crate) struct Labelling {
     /// Loops that improve a path. Every endless label is downstream of one.
     pub loops: Vec<Vec<u32>>,
     /// The algorithm, and what allowed it.
-    pub algorithm: &'static str,
+    pub algorithm: (&'static str, &'static str),
 }
 
 /// Why there are no labels.
@@ -61,16 +61,16 @@ pub(crate) fn label(graph: &PathGraph, sense: Sense, fold: Fold, budget: &Budget
     let (order, lengths) = (paths::order(graph), || graph.arcs.items().iter().map(|arc| arc.length));
     let algorithm = if order.len() == graph.arcs.len() {
         order.iter().try_for_each(|&node| search.relax(node, |_| {}))?;
-        "the moves make no loop, so one pass in topological order"
+        ("kernel::topological", "the moves make no loop, so one pass in topological order")
     } else if fold == Fold::Sum && lengths().any(|length| sense.prefers(length, 0)) {
         search.spfa()?;
-        "there are loops, and moves that improve a route, so SPFA"
+        ("kernel::spfa", "there are loops, and moves that improve a route")
     } else if fold == Fold::Sum && all_equal(lengths()) && all_equal(graph.starts.iter().map(|start| start.1)) {
         search.bfs()?;
-        "there are loops, but every move costs the same, so breadth-first search"
+        ("kernel::bfs", "there are loops, but every move costs the same, so breadth-first search")
     } else {
         search.dijkstra()?;
-        "there are loops, but none improves a route without end, so Dijkstra's algorithm"
+        ("kernel::dijkstra", "there are loops, but none improves a route without end, so Dijkstra's algorithm")
     };
     Ok(Labelling { labels: search.labels, loops: search.loops, algorithm })
 }
@@ -92,7 +92,7 @@ impl Search<'_> {
     /// Offers the paths through `node` to its successors, and tells of each that takes one.
     #[inline]
     fn relax(&mut self, node: u32, mut improved: impl FnMut((i64, u32))) -> Result<(), Halt> {
-        self.budget.tick(node as usize)?;
+        self.budget.tick(1 + self.graph.arcs[node as usize].len())?;
         let Some(before) = self.labels[node as usize].length() else { return Ok(()) };
         for &Arc { head, length } in &self.graph.arcs[node as usize] {
             let offer = self.fold.apply(before, length).ok_or(Halt::Overflow(head))?;

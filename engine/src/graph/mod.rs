@@ -1,4 +1,5 @@
-//! Algorithms on the generic graph models. Each tuned kernel has a plain counterpart in `stock`.
+//! Algorithms on the generic graph models. `stock` has petgraph's for paths, flows and firing orders; the
+//! assignment problem has only the one in `assignment`.
 
 mod assignment;
 pub(crate) mod firing;
@@ -10,6 +11,7 @@ pub(crate) mod paths;
 mod public;
 pub(crate) mod stock;
 pub(crate) mod sweep;
+mod watched;
 
 pub use flow::Network;
 pub use public::{Firing, Packing, Path, best_firing, best_packing, best_path};

@@ -8,7 +8,7 @@ use super::flow::{self, Flow, Network};
 use super::matching::Matching;
 use super::{assignment, stock};
 use crate::context::Stop;
-use crate::options::{Backend, Budget};
+use crate::options::Budget;
 
 /// Nodes of which no two conflict, and a multiplier for each clique that proves none gain more.
 #[derive(Debug)]
@@ -133,10 +133,21 @@ impl Structure {
         Ok(Network { nodes: weights.len() + 2, arcs: inner.chain(outer).collect() })
     }
 
+    /// Whether petgraph is to solve it.
+    pub fn is_for_petgraph(&self, graph: &ConflictGraph, budget: &Budget) -> bool {
+        /// `dinics` takes time in proportion to the vertices times the edges.
+        const SMALL: usize = 4_000_000;
+        let is_assignment = self.lines && Self::common_gain(graph).is_none();
+        budget.wants_petgraph(
+            if is_assignment { usize::MAX } else { self.is_left.len().saturating_mul(self.edges.len()) },
+            SMALL,
+        )
+    }
+
     pub fn solve(&self, graph: &ConflictGraph, budget: &Budget) -> Result<Packed, Stop> {
         let common = Self::common_gain(graph);
         let flow = match common {
-            _ if budget.backend() == Backend::Petgraph => stock::flow(&self.network(graph)?)?,
+            _ if self.is_for_petgraph(graph, budget) => stock::flow(&self.network(graph)?, budget)?,
             Some(gain) => self.match_up(gain, budget)?,
             None if self.lines => {
                 let weights: Vec<i64> = self.meanings.iter().map(|&node| graph.gains[node as usize]).collect();

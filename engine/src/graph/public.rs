@@ -48,7 +48,9 @@ pub struct Firing {
 /// If the gains add up to more than 64 bits hold, or a limit is reached.
 pub fn best_packing(graph: &ConflictGraph, options: &Options) -> Result<Packing> {
     let budget = Budget::start(options);
-    let structure = Structure::of(graph)?.ok().filter(|_| matches!(options.backend, Backend::Auto | Backend::Petgraph));
+    let structure = Structure::of(graph)?
+        .ok()
+        .filter(|_| matches!(options.backend, Backend::Auto | Backend::Petgraph | Backend::Kernel));
     let chosen = match structure {
         Some(structure) => structure.solve(graph, &budget).map_err(|stop| stop.without_game())?.chosen,
         None => linear::maximise(&programs::packing(graph), options)?.map(|best| best.values).unwrap_or_default(),
@@ -60,8 +62,8 @@ pub fn best_packing(graph: &ConflictGraph, options: &Options) -> Result<Packing>
 /// Whether the options choose petgraph's algorithms over the tuned ones.
 fn is_stock(options: &Options) -> Result<bool> {
     match options.backend {
-        Backend::Auto | Backend::Petgraph => Ok(options.backend == Backend::Petgraph),
-        other => Err(Error::unsupported(format!("this model takes `auto` or `petgraph`, and not `{other}`"))),
+        Backend::Auto | Backend::Petgraph | Backend::Kernel => Ok(options.backend == Backend::Petgraph),
+        other => Err(Error::unsupported(format!("this model takes `auto`, `petgraph` or `kernel`, and not `{other}`"))),
     }
 }
 
@@ -69,7 +71,7 @@ fn is_stock(options: &Options) -> Result<bool> {
 ///
 /// # Errors
 /// If a loop makes paths as good as one likes, a length overflows, a limit is reached, or the back end is
-/// neither `auto` nor `petgraph`.
+/// none of `auto`, `petgraph` and `kernel`.
 pub fn best_path(graph: &PathGraph, sense: Sense, options: &Options) -> Result<Option<Path>> {
     let label = if is_stock(options)? { stock::label } else { label };
     let labels = label(graph, sense, Fold::Sum, &Budget::start(options)).map_err(|halt| match halt {
@@ -97,7 +99,7 @@ pub fn best_path(graph: &PathGraph, sense: Sense, options: &Options) -> Result<O
 /// The order of firing that collects most gain.
 ///
 /// # Errors
-/// If a limit is reached, or the back end is neither `auto` nor `petgraph`.
+/// If a limit is reached, or the back end is none of `auto`, `petgraph` and `kernel`.
 pub fn best_firing(graph: &ReachGraph, options: &Options) -> Result<Firing> {
     let search = if is_stock(options)? { stock::fire } else { firing::search };
     let plan = search(graph, firing::bound(graph), &Budget::start(options));

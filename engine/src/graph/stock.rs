@@ -15,6 +15,7 @@ use petgraph::visit::{Bfs, EdgeFiltered, EdgeRef, Walker};
 use super::firing::Plan;
 use super::flow::{Flow, Network};
 use super::labels::{Halt, Labelling, improve, opening};
+use super::watched::Watched;
 use crate::options::Budget;
 
 fn graph_of<W>(nodes: usize, edges: impl IntoIterator<Item = (u32, u32, W)>) -> DiGraph<(), W> {
@@ -25,8 +26,8 @@ fn graph_of<W>(nodes: usize, edges: impl IntoIterator<Item = (u32, u32, W)>) -> 
 }
 
 /// A maximum flow by `dinics`, and its cut by `Bfs`.
-pub(crate) fn flow(network: &Network) -> Result<Flow> {
-    /// `dinics` cannot be interrupted, and takes seconds from about here.
+pub(crate) fn flow(network: &Network, budget: &Budget) -> Result<Flow> {
+    /// `dinics` takes seconds from about here.
     const MOST_NODES: usize = 100_000;
     if network.nodes > MOST_NODES {
         return Err(Error::unsupported(format!(
@@ -36,7 +37,9 @@ pub(crate) fn flow(network: &Network) -> Result<Flow> {
     let graph =
         graph_of(network.nodes, network.arcs.iter().map(|&(tail, head, capacity)| (tail, head, capacity as u64)));
     let (source, sink) = (NodeIndex::new(network.nodes - 2), NodeIndex::new(network.nodes - 1));
-    let along: Vec<i64> = dinics(&graph, source, sink).1.into_iter().map(|amount| amount as i64).collect();
+    let along = dinics(Watched(&graph, &budget.clock), source, sink).1;
+    budget.check()?;
+    let along: Vec<i64> = along.into_iter().map(|amount| amount as i64).collect();
     let residual = network.arcs.iter().zip(&along).flat_map(|(&(tail, head, capacity), &amount)| {
         [(amount < capacity).then_some((tail, head, ())), (amount > 0).then_some((head, tail, ()))]
     });
@@ -73,7 +76,7 @@ pub(crate) fn label(model: &PathGraph, sense: Sense, fold: Fold, budget: &Budget
         return Ok(Labelling {
             labels,
             loops: Vec::new(),
-            algorithm: "the moves make no loop, so petgraph's toposort",
+            algorithm: ("petgraph::toposort", "the moves make no loop, so one pass in topological order"),
         });
     }
     // Costs are to be minimised, from one source. A shift makes those that must be so non-negative.
@@ -87,10 +90,11 @@ pub(crate) fn label(model: &PathGraph, sense: Sense, fold: Fold, budget: &Budget
             return Err(Halt::Unsupported("petgraph has no algorithm for the best extreme on loops"));
         }
         Fold::Extreme(_) => {
-            let costs = dijkstra(&graph, source, None, |edge| Worst(cost(edge.weight()) + shift));
+            let costs =
+                dijkstra(Watched(&graph, &budget.clock), source, None, |edge| Worst(cost(edge.weight()) + shift));
             (
                 costs.into_iter().map(|(node, cost)| (node.index(), cost.0 - shift)).collect(),
-                "petgraph's dijkstra, on the worst step",
+                ("petgraph::dijkstra", "there are loops, and a route is as bad as its worst step"),
             )
         }
         Fold::Sum if improving => {
@@ -99,25 +103,28 @@ pub(crate) fn label(model: &PathGraph, sense: Sense, fold: Fold, budget: &Budget
                     "petgraph's bellman_ford takes floats, and these lengths are too large for them",
                 ));
             }
-            let paths = bellman_ford(&graph.map(|_, _| (), |_, length| cost(length) as f64), source);
+            let costs = graph.map(|_, _| (), |_, length| cost(length) as f64);
+            let paths = bellman_ford(Watched(&costs, &budget.clock), source);
+            budget.check()?;
             let paths = paths
                 .map_err(|_| Halt::Unsupported("petgraph's bellman_ford gives up at a loop that improves a route"))?;
             let costs = paths.distances.into_iter().enumerate().filter(|(_, cost)| cost.is_finite());
             (
                 costs.map(|(node, cost)| (node, cost as i128)).collect(),
-                "there are loops and moves that improve a route, so petgraph's bellman_ford",
+                ("petgraph::bellman_ford", "there are loops, and moves that improve a route"),
             )
         }
         Fold::Sum => {
-            let costs = dijkstra(&graph, source, None, |edge| {
+            let costs = dijkstra(Watched(&graph, &budget.clock), source, None, |edge| {
                 cost(edge.weight()) + if edge.source() == source { shift } else { 0 }
             });
             (
                 costs.into_iter().map(|(node, cost)| (node.index(), cost - shift)).collect(),
-                "there are loops, so petgraph's dijkstra",
+                ("petgraph::dijkstra", "there are loops, but no move improves a route"),
             )
         }
     };
+    budget.check()?;
     let label = |node| {
         costs.get(&node).map_or(Ok(Label::Unreached), |cost| {
             (sign * cost).try_into().map(Label::Length).map_err(|_| Halt::Overflow(node as u32))
@@ -128,6 +135,11 @@ pub(crate) fn label(model: &PathGraph, sense: Sense, fold: Fold, budget: &Budget
 
 /// The best order of firing: `Bfs` makes the lossless firings, and every lossy one is tried.
 pub(crate) fn fire(model: &ReachGraph, bound: i64, budget: &Budget) -> Plan {
+    fire_within(model, bound, usize::MAX, budget)
+}
+
+/// The same, but it settles for the best of the first `tries` positions.
+pub(crate) fn fire_within(model: &ReachGraph, bound: i64, tries: usize, budget: &Budget) -> Plan {
     let nodes = model.gains.len();
     let opens = (0..nodes).flat_map(|node| model.opens(node).map(move |other| (node as u32, other as u32, ())));
     let graph = graph_of(nodes + 1, opens.chain(model.starts.iter().map(|&start| (nodes as u32, start, ()))));
@@ -149,7 +161,7 @@ pub(crate) fn fire(model: &ReachGraph, bound: i64, budget: &Budget) -> Plan {
     };
     let (mut best, mut seen) = (Plan::default(), HashMap::new());
     let mut pending = vec![(Rc::new((Plan::default(), vec![false; nodes])), None)];
-    while let Some((before, lossy)) = pending.pop().filter(|_| best.gain < bound) {
+    while let Some((before, lossy)) = pending.pop().filter(|_| best.gain < bound && seen.len() < tries) {
         if let Err(spent) = budget.hold(seen.len() * (1 + nodes / 16)).and_then(|()| budget.check()) {
             return Plan { spent: Some(spent), ..best };
         }
@@ -159,6 +171,9 @@ pub(crate) fn fire(model: &ReachGraph, bound: i64, budget: &Budget) -> Plan {
         // make more nodes lossless.
         let mut fired = None;
         while fired.replace(plan.order.len()) != Some(plan.order.len()) {
+            if let Err(spent) = budget.check() {
+                return Plan { spent: Some(spent), ..best };
+            }
             let is_lossless: Vec<bool> = (0..nodes).map(|node| loss(node, &open) == 0).collect();
             let lossless = EdgeFiltered::from_fn(&graph, |edge| is_lossless[edge.target().index()]);
             Bfs::new(&lossless, NodeIndex::new(nodes))

@@ -1,57 +1,61 @@
-//! A linear model as an integer program, solved by good_lp on a thread of its own.
-//!
-//! The solvers behind good_lp can be given a time limit but cannot be interrupted. So one runs in slices of growing
-//! length, and a search that no longer needs it leaves it to end with its slice.
+//! A linear model as an integer program, solved through good_lp on a thread that ends with the search.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
-use good_lp::solvers::{SolutionStatus, WithTimeLimit};
-use good_lp::{Expression, ProblemVariables, ResolutionError, Solution, SolverModel, Variable, WithMipGap, variable};
 use gridproof_models::error::{Error, Result};
-use gridproof_models::generic::{Constraint, LinearModel, Literal};
-use rustc_hash::FxHashMap;
+use gridproof_models::generic::{Constraint, LinearModel};
 
-use super::{Event, cuts};
+use super::program::{Halt, Program, Wanted, finish};
+use super::{Event, branch, cuts};
 use crate::options::Budget;
 
-pub(super) const NAME: &str = if cfg!(feature = "highs") { "ILP (HiGHS)" } else { "ILP (microlp)" };
+pub(super) const NAME: &str = if cfg!(feature = "highs") { "good_lp::highs" } else { "good_lp::microlp" };
 
-const FIRST_SLICE: Duration = Duration::from_secs(4);
-/// The solvers work in floats, with tolerances. Past these sums of weights a difference of 1 could escape them:
-/// microlp drops a branch that gains less than 10⁻⁹ of the objective.
-const LARGEST_OBJECTIVE: i128 = 1 << 27;
-const LARGEST_CONSTRAINT: i64 = 1 << 24;
-/// Past this many variables the solver cannot even load the model within a slice.
+/// The solvers take a value within 10⁻⁶ of an integer for that integer, and their other tolerances are smaller. With
+/// weights that add up to no more than this, no sum moves by more than 0.27, and so no optimum does.
+const TRUSTED: u64 = 1 << 18;
+/// Past this sum of weights, floats are too coarse even to steer a search.
+const LARGEST: i128 = 1 << 40;
+/// Past this many variables, loading the model takes seconds, and cannot be interrupted.
 const MOST_VARIABLES: usize = 200_000;
 
 pub(super) struct Worker {
     events: Receiver<Event>,
     has_news: Arc<AtomicBool>,
+    is_dismissed: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
 }
 
 impl Worker {
     pub fn start(model: &LinearModel, budget: &Budget) -> Result<Self> {
-        if model.objective.iter().map(|term| i128::from(term.0).abs()).sum::<i128>() > LARGEST_OBJECTIVE
-            || model.constraints.iter().any(|constraint| constraint.reach() > LARGEST_CONSTRAINT)
+        let reach = |constraint: &Constraint| i128::from(constraint.reach()) * (1 + constraint.unless.len() as i128);
+        if model.objective.iter().map(|term| i128::from(term.0).abs()).sum::<i128>() > LARGEST
+            || model.constraints.iter().any(|constraint| reach(constraint) > LARGEST)
         {
             return Err(Error::unsupported("the numbers are too large for an ILP solver, which works in floats"));
         }
         if model.variables > MOST_VARIABLES {
             return Err(Error::unsupported(format!("the integer program would have over {MOST_VARIABLES} variables")));
         }
-        let ((sender, events), has_news) = (mpsc::channel(), Arc::new(AtomicBool::new(false)));
-        let (model, budget, flag) = (model.clone(), budget.clone(), has_news.clone());
-        std::thread::spawn(move || {
-            let tell = |event| sender.send(event).inspect(|()| flag.store(true, Ordering::Relaxed)).is_ok();
-            // Once the search has dropped its end, this is the flag's only holder.
-            if let Err(error) = work(model, &budget, &tell, &|| Arc::strong_count(&flag) > 1) {
-                tell(Event::Failed(error));
+        let (sender, events) = mpsc::channel();
+        let [has_news, is_dismissed]: [Arc<AtomicBool>; 2] = Default::default();
+        let (model, budget, news, dismissed) = (model.clone(), budget.clone(), has_news.clone(), is_dismissed.clone());
+        let thread = std::thread::Builder::new().spawn(move || {
+            let tell = |event| _ = sender.send(event).inspect(|()| news.store(true, Ordering::Relaxed));
+            match work(model, &tell, &|| !dismissed.load(Ordering::Relaxed) && budget.check().is_ok()) {
+                Ok(()) => tell(Event::Finished),
+                Err(Halt::Stopped) => tell(Event::Bound(i64::MAX)),
+                Err(Halt::Failed(why)) => {
+                    tell(Event::Failed(Error::unsupported(format!("the ILP solver failed: {why}"))))
+                }
             }
         });
-        Ok(Self { events, has_news })
+        let thread = thread.map_err(|error| Error::unsupported(format!("the ILP's thread cannot start: {error}")))?;
+        Ok(Self { events, has_news, is_dismissed, thread: Some(thread) })
     }
 
     /// A flag that is set when there is news.
@@ -72,112 +76,77 @@ impl Worker {
     }
 }
 
-fn work(
-    mut model: LinearModel,
-    budget: &Budget,
-    tell: &dyn Fn(Event) -> bool,
-    is_wanted: &dyn Fn() -> bool,
-) -> Result<()> {
-    // Slices end a little before the time limit, so that the best so far arrives in time.
-    let within = |slice: Duration| budget.remaining().map_or(slice, |remaining| slice.min(remaining.mul_f64(0.9)));
-    let mut slice = FIRST_SLICE;
-    if let Ok(Some((values, true))) = solve(&model, false, within(slice)) {
-        let gains =
-            model.objective.iter().map(|&(gain, literal)| gain as f64 * share(literal, values[literal.variable()]));
-        let relaxed: f64 = gains.sum();
-        tell(Event::Bound((relaxed + 1e-6 * relaxed.abs().max(100.0)).floor() as i64));
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.is_dismissed.store(true, Ordering::Relaxed);
+        // A panic of the solver's has been heard as a failure already.
+        let _ = self.thread.take().map(JoinHandle::join);
     }
-    while is_wanted() {
-        if budget.check().is_err() {
-            std::thread::sleep(Duration::from_millis(10));
-            continue;
-        }
-        let (values, is_best) = match solve(&model, true, within(slice)) {
-            Ok(Some(solution)) => solution,
-            Ok(None) => break,
-            Err(ResolutionError::Other(why)) if why.contains("imit") || why.contains("NoSolution") => {
-                slice *= 4;
-                continue;
+}
+
+/// Solves the model, and again with the cuts that its solution needs, until that needs none.
+fn work(mut model: LinearModel, tell: &dyn Fn(Event), is_wanted: Wanted) -> Result<(), Halt> {
+    while let Some(program) = Program::of(&model) {
+        let is_feasible = |values: &[bool]| model.constraints.iter().all(|constraint| constraint.holds(values));
+        let mut found = |values: Vec<bool>| {
+            if is_feasible(&values) && cuts::against(&model.connections, &values).is_empty() {
+                tell(Event::Found(values));
             }
-            Err(error) => return Err(Error::unsupported(format!("the ILP solver failed: {error}"))),
         };
-        let values: Vec<bool> = values.iter().map(|&value| value > 0.5).collect();
-        let is_feasible = model.constraints.iter().all(|constraint| constraint.holds(&values));
-        if is_best && !is_feasible {
-            return Err(Error::unsupported("the ILP solver's solution breaks a constraint once it is rounded"));
-        }
-        let cuts = cuts::against(&model.connections, &values);
-        if is_best {
-            tell(Event::Bound(model.gain(&values)));
+        let best = if model.variables == 0 {
+            Some(Vec::new())
         } else {
-            slice *= 4;
-        }
-        if is_feasible && cuts.is_empty() {
-            tell(Event::Found(values));
-            if is_best {
-                break;
+            let Some(relaxed) = finish(program.start(false), is_wanted, &mut |_| {})? else { break };
+            let bound = relaxed.duals().and_then(|duals| program.bound(duals, &vec![None; model.variables]));
+            tell(Event::Bound(bound.unwrap_or(i64::MAX)));
+            if program.magnitude() <= TRUSTED {
+                optimum(&program, is_wanted, &mut found)?
+            } else {
+                branch::optimum(&model, &program, relaxed, is_wanted, &mut found)?
             }
+        };
+        let Some(best) = best else { break };
+        if !is_feasible(&best) {
+            return Err(Halt::Failed("its solution breaks a constraint once it is rounded".into()));
+        }
+        let cuts = cuts::against(&model.connections, &best);
+        tell(Event::Bound(model.gain(&best)));
+        if cuts.is_empty() {
+            tell(Event::Found(best));
+            break;
         }
         model.constraints.extend(cuts);
     }
-    tell(Event::Finished);
     Ok(())
 }
 
-fn share(literal: Literal, value: f64) -> f64 {
-    if literal.is_positive() { value } else { 1.0 - value }
+/// The best values by microlp's own branch and bound.
+#[cfg(not(feature = "highs"))]
+fn optimum(program: &Program, is_wanted: Wanted, found: &mut dyn FnMut(Vec<bool>)) -> Result<Option<Vec<bool>>, Halt> {
+    use super::program::rounded;
+    Ok(finish(program.start(true), is_wanted, &mut |so_far| found(rounded(so_far)))?.as_ref().map(rounded))
 }
 
-/// The values of the variables, and whether they are proved best; `None` if there are none.
-fn solve(model: &LinearModel, integral: bool, limit: Duration) -> Result<Option<(Vec<f64>, bool)>, ResolutionError> {
-    let rows: Vec<Constraint> = model.constraints.iter().filter_map(Constraint::plain).collect();
-    if rows.iter().any(|row| row.limit < 0) {
-        return Ok(None);
-    }
-    if model.variables == 0 {
-        return Ok(Some((Vec::new(), true)));
-    }
-    let mut variables = ProblemVariables::new();
-    let columns: Vec<Variable> =
-        variables.add_vector(if integral { variable().binary() } else { variable().min(0).max(1) }, model.variables);
-    let sum = |terms: &[(i64, Literal)]| {
-        let mut sum = Expression::with_capacity(terms.len());
-        for &(weight, literal) in terms {
-            let (weight, column) = (weight as f64, columns[literal.variable()]);
-            sum.add_mul(if literal.is_positive() { weight } else { -weight }, column);
-            sum += if literal.is_positive() { 0.0 } else { weight };
-        }
-        sum
-    };
-    let problem = variables.maximise(sum(&model.objective));
-    #[cfg(feature = "highs")]
-    let problem = problem.using(good_lp::highs);
-    #[cfg(not(feature = "highs"))]
-    let problem = problem.using(good_lp::microlp);
-    let mut problem = problem
-        .with_time_limit(limit.as_secs_f64())
-        .with_mip_gap(0.0)
-        .map_err(|_| ResolutionError::Other("no gap of 0"))?;
-
-    // A row and its mirror image are one equation, which the simplex method handles far better than two rows.
-    let limits: FxHashMap<&[(i64, Literal)], i64> = rows.iter().map(|row| (&row.terms[..], row.limit)).collect();
-    for row in &rows {
-        let mirror: Vec<(i64, Literal)> = row.terms.iter().map(|&(weight, literal)| (weight, !literal)).collect();
-        let is_equation = limits.get(&row.terms[..]) == Some(&row.limit)
-            && limits.get(&mirror[..]) == Some(&(row.reach() - row.limit));
-        if !is_equation {
-            problem.add_constraint(sum(&row.terms).leq(row.limit as f64));
-        } else if row.terms < mirror {
-            problem.add_constraint(sum(&row.terms).eq(row.limit as f64));
+/// The best values by HiGHS. It cannot be paused, so it starts anew with twice the time until that is enough.
+#[cfg(feature = "highs")]
+fn optimum(program: &Program, is_wanted: Wanted, found: &mut dyn FnMut(Vec<bool>)) -> Result<Option<Vec<bool>>, Halt> {
+    use good_lp::solvers::{SolutionStatus, WithTimeLimit};
+    use good_lp::{ResolutionError, Solution, SolverModel, WithMipGap};
+    for seconds in std::iter::successors(Some(0.1), |seconds| Some(2.0 * seconds)).take_while(|_| is_wanted()) {
+        let (problem, columns) = program.load(true, good_lp::highs);
+        let problem = problem.with_time_limit(seconds).with_mip_gap(0.0);
+        match problem.map_err(|_| Halt::Failed("it takes no gap of 0".into()))?.solve() {
+            Ok(solution) => {
+                let values = columns.iter().map(|&column| solution.value(column) > 0.5).collect();
+                if matches!(solution.status(), SolutionStatus::Optimal) {
+                    return Ok(Some(values));
+                }
+                found(values);
+            }
+            Err(ResolutionError::Infeasible) => return Ok(None),
+            Err(ResolutionError::Other(why)) if why.contains("imit") || why.contains("NoSolution") => {}
+            Err(error) => return Err(Halt::Failed(error.to_string())),
         }
     }
-    match problem.solve() {
-        // A time-out can return a solution too, so the status decides.
-        Ok(solution) => Ok(Some((
-            columns.iter().map(|&column| solution.value(column)).collect(),
-            matches!(solution.status(), SolutionStatus::Optimal),
-        ))),
-        Err(ResolutionError::Infeasible) => Ok(None),
-        Err(error) => Err(error),
-    }
+    Err(Halt::Stopped)
 }

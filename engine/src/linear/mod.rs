@@ -1,12 +1,16 @@
 //! Solvers for a [`LinearModel`]: a SAT solver and an ILP solver, which share nothing but the cuts.
 
 mod adder;
+#[cfg(feature = "ilp")]
+mod branch;
 mod cuts;
 #[cfg(feature = "ilp")]
 mod ilp;
 #[cfg(not(feature = "ilp"))]
 #[path = "no_ilp.rs"]
 mod ilp;
+#[cfg(feature = "ilp")]
+mod program;
 pub(crate) mod sat;
 
 use std::time::{Duration, Instant};
@@ -94,7 +98,10 @@ pub(crate) fn search(
     let bound = model.objective.iter().map(|term| term.0.max(0)).sum();
     let mut search = Search { best: None, bound, spent: None, solver: "" };
     let (mut sat, mut worker) = match budget.backend() {
-        Backend::Auto | Backend::Sat => (Some(Sat::new(model, budget)), None),
+        Backend::Auto | Backend::Sat => match Sat::new(model, budget) {
+            Ok(sat) => (Some(sat), None),
+            Err(spent) => return Ok(Search { spent: Some(spent), ..search }),
+        },
         Backend::Ilp => (None, Some(Worker::start(model, budget)?)),
         other => return Err(Error::unsupported(format!("`{other}` has no algorithm for linear constraints"))),
     };
@@ -138,13 +145,18 @@ pub(crate) struct Solutions<'a> {
 }
 
 impl<'a> Solutions<'a> {
-    pub fn of(model: &'a LinearModel, primary: usize, budget: &'a Budget) -> Self {
-        match budget.backend() {
+    pub fn of(model: &'a LinearModel, primary: usize, budget: &'a Budget) -> Result<Self, Spent> {
+        Ok(match budget.backend() {
             Backend::Auto | Backend::Sat => {
-                Self { model: LinearModel::new(), sat: Some(Sat::new(model, budget)), primary, budget }
+                Self { model: LinearModel::new(), sat: Some(Sat::new(model, budget)?), primary, budget }
             }
             _ => Self { model: LinearModel { objective: Vec::new(), ..model.clone() }, sat: None, primary, budget },
-        }
+        })
+    }
+
+    /// Who finds them.
+    pub fn solver(&self) -> &'static str {
+        if self.sat.is_some() { sat::NAME } else { ilp::NAME }
     }
 
     pub fn next(&mut self) -> Result<Result<Option<Vec<bool>>, Spent>> {

@@ -10,7 +10,7 @@ use gridproof_models::generic::LinearModel;
 use super::Event;
 use crate::options::Budget;
 
-pub(super) const NAME: &str = "ILP";
+pub(super) const NAME: &str = "good_lp";
 
 pub(super) enum Worker {}
 

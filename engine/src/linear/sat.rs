@@ -15,7 +15,7 @@ use rustsat::types::{Lit, Var};
 use super::{Event, adder, cuts, other_than};
 use crate::options::{Budget, Spent};
 
-pub(super) const NAME: &str = "SAT (BatSat)";
+pub(super) const NAME: &str = "batsat";
 
 /// Up to this many literals, "at most one" is cheapest pair by pair.
 const PAIRWISE: usize = 25;
@@ -40,7 +40,7 @@ fn lit(literal: Literal) -> Lit {
 }
 
 impl<'a> Sat<'a> {
-    pub fn new(model: &'a LinearModel, budget: &'a Budget) -> Self {
+    pub fn new(model: &'a LinearModel, budget: &'a Budget) -> Result<Self, Spent> {
         let mut solver = BasicSolver::default();
         // Guessing each variable the way that the objective likes makes the first solution a good one.
         let mut guesses = vec![lbool::UNDEF; model.variables];
@@ -54,8 +54,11 @@ impl<'a> Sat<'a> {
         // What is given outright comes first, so that the rest is encoded with it taken out.
         let is_given = |constraint: &&Constraint| constraint.terms.is_empty() && constraint.unless.len() == 1;
         let (given, rest): (Vec<_>, Vec<_>) = model.constraints.iter().partition(is_given);
-        given.into_iter().chain(rest).for_each(|constraint| sat.add(constraint));
-        sat
+        for constraint in given.into_iter().chain(rest) {
+            budget.tick(16 * (constraint.terms.len() + constraint.unless.len()))?;
+            sat.add(constraint);
+        }
+        Ok(sat)
     }
 
     fn own(&mut self, lit: Lit) -> batsat::Lit {
@@ -89,7 +92,12 @@ impl<'a> Sat<'a> {
         }
         let mut clauses = Cnf::new();
         let (guarded, enforcers) = self.encode(&terms, limit, &mut clauses);
-        clauses.into_iter().for_each(|clause| self.clause(clause.into_iter().chain(unless().filter(|_| guarded))));
+        // Without all its clauses the solver must not answer, and once the budget is spent it never does.
+        let budget = self.budget;
+        clauses
+            .into_iter()
+            .take_while(|_| budget.tick(8).is_ok())
+            .for_each(|clause| self.clause(clause.into_iter().chain(unless().filter(|_| guarded))));
         enforcers.into_iter().for_each(|enforcer| self.clause(unless().chain([enforcer])));
     }
 
@@ -153,6 +161,7 @@ impl<'a> Sat<'a> {
         });
         let assumed: Vec<batsat::Lit> = assumed.iter().map(|&literal| self.own(lit(literal))).collect();
         loop {
+            self.budget.check().ok()?;
             match self.solver.solve_limited(&assumed) {
                 result if result == lbool::FALSE => return Some(None),
                 result if result == lbool::TRUE => {}

@@ -17,7 +17,7 @@ pub(crate) fn graph(context: Context, blast: &Blast) -> Result<ReachGraph, Stop>
     let node = |cell: Cell| cell.index() as u32;
     let mut graph = ReachGraph { starts: field.from.iter().map(node).collect(), ..ReachGraph::default() };
     for cell in board.size().cells() {
-        context.budget.tick(cell.index())?;
+        context.budget.tick(1)?;
         let is_site = field.from.contains(cell) || field.breaks.contains(cell);
         let (rim, wasted) = if is_site { context.game.footprint(blast, cell)? } else { Default::default() };
         graph.gains.push(field.gain.get(board, cell));

@@ -13,6 +13,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::context::{Context, Stop};
+use crate::options::{Budget, Spent};
 
 const WHAT: &str = "conflicts between cells";
 
@@ -29,13 +30,17 @@ pub(crate) fn cliques(context: Context, place: &Place, among: &CellSet) -> Resul
     for sight in Sight::all(&place.conflict) {
         match sight {
             Sight::Group(groups) => groups.members.iter().for_each(|members| line(&mut members.iter().copied())),
-            Sight::Ray(step, passes) => {
+            Sight::Ray(step, passes, groups) => {
                 // A segment begins at a cell that nothing sees along this step.
-                let passes = truths(eval.board(), passes, &CellSet::full(size).moved(step))?;
+                let passes = truths(context.game.env(), passes, &CellSet::full(size).moved(step))?;
+                let group = |cell: &Cell| groups.map_or(Some(0), |groups| groups.of[cell.index()]);
                 for first in passes.absent(0..size.area()) {
-                    line(&mut std::iter::successors(Some(first), |&cell| {
-                        size.step(cell, step).filter(|&next| passes.contains(next))
-                    }));
+                    let onward = |&cell: &Cell| size.step(cell, step).filter(|&next| passes.contains(next));
+                    let mut segment: Vec<Cell> =
+                        std::iter::successors(Some(first), onward).filter(|cell| group(cell).is_some()).collect();
+                    context.budget.tick(8 * segment.len())?;
+                    segment.sort_by_key(group);
+                    segment.chunk_by(|a, b| group(a) == group(b)).for_each(|alike| line(&mut alike.iter().copied()));
                 }
             }
             Sight::Steps(stencil) => {
@@ -43,6 +48,7 @@ pub(crate) fn cliques(context: Context, place: &Place, among: &CellSet) -> Resul
                 let forward = || both_ways.offsets().filter(|&step| step > Offset::HERE);
                 limits::within(among.len().saturating_mul(forward().count()), context.budget.most_edges(), WHAT)?;
                 for cell in among.iter() {
+                    context.budget.tick(stencil.len())?;
                     let seen =
                         forward().filter_map(|step| size.step(cell, step)).filter(|&other| among.contains(other));
                     pairs.extend(seen.map(|other| [cell, other]));
@@ -50,7 +56,6 @@ pub(crate) fn cliques(context: Context, place: &Place, among: &CellSet) -> Resul
             }
             Sight::Other(set) => {
                 for cell in among.iter() {
-                    context.budget.tick(cell.index())?;
                     let seen = eval
                         .members(set, &Spot::at(cell))?
                         .into_iter()
@@ -80,26 +85,35 @@ pub(crate) fn graph(cells: &[Cell], gains: Vec<i64>, cliques: &Lists<Cell>) -> C
 }
 
 /// The same conflicts, with pairs merged greedily into larger cliques, which bound a linear program far better.
-pub(crate) fn merged(cliques: &Lists<Cell>, cells: usize) -> Lists<Cell> {
+pub(crate) fn merged(cliques: &Lists<Cell>, cells: usize, budget: &Budget) -> Result<Lists<Cell>, Spent> {
     let pairs = || cliques.iter().filter(|clique| clique.len() == 2).map(|pair| (pair[0], pair[1]));
-    let neighbours = Lists::grouped(cells, pairs().flat_map(|(a, b)| [(a.index(), b), (b.index(), a)]));
-    let (mut uncovered, all): (FxHashSet<_>, FxHashSet<_>) = (pairs().collect(), pairs().collect());
+    // Sorted pairs make sorted lists of neighbours.
+    let mut sorted: Vec<(Cell, Cell)> = pairs().collect();
+    sorted.sort();
+    let neighbours = Lists::grouped(cells, sorted.iter().flat_map(|&(a, b)| [(a.index(), b), (b.index(), a)]));
+    let place = |a: Cell, b: Cell| {
+        let (a, b) = (a.min(b), a.max(b));
+        neighbours[a.index()].binary_search(&b).ok().map(|place| neighbours.range(a.index()).start + place)
+    };
+    let mut covered = vec![false; neighbours.items().len()];
     let mut merged: Lists<Cell> =
         cliques.iter().filter(|clique| clique.len() > 2).map(|clique| clique.iter().copied()).collect();
     for (a, b) in pairs() {
-        if !uncovered.contains(&(a, b)) {
+        budget.tick(neighbours[a.index()].len())?;
+        if place(a, b).is_some_and(|place| covered[place]) {
             continue;
         }
         let mut clique = vec![a, b];
         for &other in neighbours[a.index()].iter().rev() {
-            if clique.iter().all(|&member| all.contains(&(member.min(other), member.max(other)))) {
+            if clique.iter().all(|&member| place(member, other).is_some()) {
                 clique.push(other);
             }
         }
         clique.sort_unstable();
-        (0..clique.len())
-            .for_each(|i| clique[..i].iter().for_each(|&earlier| _ = uncovered.remove(&(earlier, clique[i]))));
+        for (index, &later) in clique.iter().enumerate() {
+            clique[..index].iter().filter_map(|&earlier| place(earlier, later)).for_each(|place| covered[place] = true);
+        }
         merged.push(clique);
     }
-    merged
+    Ok(merged)
 }

@@ -51,8 +51,7 @@ pub struct Drawing {
 }
 
 fn lowered<T>(game: &Game, options: &Options, lower: impl FnOnce(Context, Ask, Sense) -> Result<T, Stop>) -> Result<T> {
-    let first =
-        game.queries.iter().enumerate().find_map(|(query, asked)| Some((Ask { query, at: None }, asked.plain()?.0)));
+    let first = game.queries.iter().enumerate().find_map(|(query, asked)| Some((Ask::of(query), asked.plain()?.0)));
     let (ask, sense) = first.ok_or_else(|| {
         Error::unsupported("the answer asks for no plain `min` or `max`, so there is no one model to export")
             .help("try --set answer={max}")

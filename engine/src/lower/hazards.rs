@@ -79,7 +79,7 @@ impl Lowering<'_> {
         if alarms.is_empty() {
             return Ok(());
         }
-        let mut sat = Sat::new(&self.model, self.budget);
+        let mut sat = Sat::new(&self.model, self.budget)?;
         sat.add(&Constraint::clause(alarms.iter().copied()));
         if let Some(values) = sat.solve(&[])? {
             evaluate(&self.eval.placing(&self.placement(&values)))?;

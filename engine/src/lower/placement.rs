@@ -2,7 +2,7 @@
 
 use gridproof_models::cell_set::CellSet;
 use gridproof_models::expr::column::truths;
-use gridproof_models::expr::{Eval, Expr, Spot};
+use gridproof_models::expr::{Eval, Expr, Op, Spot};
 use gridproof_models::generic::{Connection, Constraint, LinearModel, Literal};
 use gridproof_models::grid::Cell;
 use gridproof_models::limits;
@@ -53,6 +53,8 @@ pub(crate) struct Lowering<'a> {
     origin: Origin,
     /// What is already asserted, with the literals that lift it; many cells ask for the same.
     asserted: FxHashSet<(Formula, Vec<Literal>)>,
+    /// The signatures of the truths that were demanded.
+    demanded: FxHashSet<Vec<i64>>,
     named: FxHashMap<Formula, Literal>,
     terms: usize,
 }
@@ -62,7 +64,7 @@ impl<'a> Lowering<'a> {
         let (size, picks) = (context.game.board.size(), context.game.picks(place)?);
         let pieces = usize::try_from(picks.end().saturating_sub(*picks.start()).saturating_add(1)).unwrap_or(0);
         let on = truths(
-            context.game.board,
+            context.game.env(),
             &place.on,
             &if pieces == 0 { CellSet::empty(size) } else { CellSet::full(size) },
         )?;
@@ -71,7 +73,7 @@ impl<'a> Lowering<'a> {
         let mut this = Self {
             model: LinearModel { variables, ..LinearModel::default() },
             origins: Origins::default(),
-            cliques: conflicts::merged(&conflicts::cliques(context, place, &on)?, size.area()),
+            cliques: conflicts::merged(&conflicts::cliques(context, place, &on)?, size.area(), context.budget)?,
             cells: on.iter().collect(),
             picks: (*picks.start(), pieces),
             eval: context.eval(),
@@ -81,6 +83,7 @@ impl<'a> Lowering<'a> {
             slots: vec![None; size.area()],
             origin: Origin::Definition,
             asserted: FxHashSet::default(),
+            demanded: FxHashSet::default(),
             named: FxHashMap::default(),
             terms: 0,
         };
@@ -90,10 +93,10 @@ impl<'a> Lowering<'a> {
                 (0..pieces).map(|piece| this.holds(slot, piece)).chain([!Literal::of(slot)]).collect();
             this.one_of(choices.iter().copied());
             this.add(Constraint::clause(choices));
+            this.fits()?;
         }
         for (index, requirement) in place.require.iter().enumerate() {
             for cell in size.cells().take(if requirement.reads.is_global() { 1 } else { usize::MAX }) {
-                context.budget.tick(cell.index())?;
                 this.origin = Origin::Requirement(index, cell);
                 this.demand(requirement, &Spot::at(cell))?;
             }
@@ -121,7 +124,8 @@ impl<'a> Lowering<'a> {
         Ok(this)
     }
 
-    fn fits(&self) -> Result<(), Stop> {
+    pub(super) fn fits(&self) -> Result<(), Stop> {
+        self.budget.tick(64)?;
         limits::within(self.model.variables, limits::VARIABLES, "variables in the linear model")?;
         Ok(limits::within(self.terms, limits::EDGES / 4, "terms in the linear model")?)
     }
@@ -134,10 +138,45 @@ impl<'a> Lowering<'a> {
 
     /// Makes a truth hold wherever it has a value.
     fn demand(&mut self, truth: &Expr, spot: &Spot) -> Result<(), Stop> {
-        let formula = self.truth(truth, spot)?;
+        let formula = self.undemanded(truth, spot)?;
         let alarm = self.alarm();
         self.assert(formula, alarm.into_iter().collect());
         self.fits()
+    }
+
+    /// A truth that must hold, less the parts that were demanded before: all cells of a group ask the same of it.
+    fn undemanded(&mut self, truth: &Expr, spot: &Spot) -> Result<Formula, Stop> {
+        match &*truth.op {
+            _ if !truth.reads.picks => {}
+            Op::If(condition, a, b) if !condition.reads.picks => {
+                return self.undemanded(if self.eval.holds(condition, spot)? { a } else { b }, spot);
+            }
+            Op::If(a, b, otherwise) if otherwise.constant() == Some(0) => {
+                let a = self.undemanded(a, spot)?;
+                let b = self.under(&a, true, |this| this.undemanded(b, spot))?;
+                return Ok(Formula::all([a, b]));
+            }
+            _ => {
+                let mut signature = vec![std::ptr::from_ref::<Op>(&truth.op).addr() as i64];
+                if self.sign(truth, spot, &mut signature).is_some() && !self.demanded.insert(signature) {
+                    return Ok(Formula::Known(true));
+                }
+            }
+        }
+        self.truth(truth, spot)
+    }
+
+    /// Adds all that `expr` takes from the cell at hand, if that is only numbers and groups.
+    fn sign(&self, expr: &Expr, spot: &Spot, signature: &mut Vec<i64>) -> Option<()> {
+        match &*expr.op {
+            _ if expr.reads.cells == 0 => {}
+            _ if !expr.reads.picks => signature.push(self.eval.int(expr, spot).ok()?),
+            Op::Unary(_, a) => self.sign(a, spot, signature)?,
+            Op::Binary(_, a, b) => [a, b].into_iter().try_for_each(|part| self.sign(part, spot, signature))?,
+            Op::If(a, b, c) => [a, b, c].into_iter().try_for_each(|part| self.sign(part, spot, signature))?,
+            _ => signature.push(expr.groups()?.of[spot.cell.index()].map_or(-1, i64::from)),
+        }
+        Some(())
     }
 
     pub fn slot(&self, cell: Cell) -> Option<usize> {

@@ -43,6 +43,7 @@ impl StateGraph {
             Index { states: States::default(), width: space.tracked.len(), numbers: StateIndex::new(cells) };
         let (mut moves, mut ends, mut brought, mut heads) = (Lists::default(), Vec::new(), Vec::new(), Vec::new());
         for cell in stepper.starts()?.iter() {
+            index.make_room(context, walk, space)?;
             let vars = stepper.open(cell)?;
             index.node(cell, &stepper.pack(&vars));
             brought.extend(Gauge::brought(space, &vars, 0));
@@ -50,11 +51,8 @@ impl StateGraph {
         let starts = index.states.cells.len();
         while let Some(&cell) = index.states.cells.get(moves.len()) {
             let node = moves.len();
-            context.budget.tick(node)?;
-            // Without variables the states are the cells, and the board's own limit holds.
-            let held = context.budget.hold(if index.width == 0 { 0 } else { index.states.cells.len() });
-            held.map_err(|Spent(reason)| Spent(format!("{reason}{}", index.culprit(walk, space))))?;
-            limits::within(moves.items().len(), context.budget.most_edges(), WHAT)?;
+            index.make_room(context, walk, space)?;
+            limits::within(moves.items().len().max(brought.len() / 2), context.budget.most_edges(), WHAT)?;
             let vars = stepper.unpack(&index.states.values[node * index.width..]);
             stepper.moves(cell, &vars, |to, after| {
                 heads.push(index.node(to, &stepper.pack(after)));
@@ -89,6 +87,15 @@ struct Index {
 }
 
 impl Index {
+    /// Holds the states to the limit. A state of many variables takes the memory of several, and counts as those.
+    #[inline]
+    fn make_room(&self, context: Context, walk: &Walk, space: &Space) -> Result<(), Spent> {
+        const VARIABLES_A_STATE: usize = 4;
+        context.budget.tick(16)?;
+        // Without variables the states are the cells, and the board's own limit holds.
+        let held = context.budget.hold(self.states.cells.len() * self.width.div_ceil(VARIABLES_A_STATE));
+        held.map_err(|Spent(reason)| Spent(format!("{reason}{}", self.culprit(walk, space))))
+    }
     /// The variable that takes most values, in words for a message.
     fn culprit(&self, walk: &Walk, space: &Space) -> String {
         const SAMPLE: usize = 1 << 18;

@@ -9,12 +9,24 @@ use super::formula::{Formula, Sum, Term, among};
 use super::placement::Lowering;
 use crate::context::Stop;
 
-/// The most values that a number may take where each must be looked at: in a product, a quotient, `abs` or `max`.
+/// The most values that a number may take where each must be looked at: in a product, a quotient or a root.
 const MOST_CASES: usize = 4096;
+/// The most pairs of values that two such numbers may take.
+const MOST_PAIRS: usize = 4 * MOST_CASES;
+
+/// A number, or the better of two.
+enum Extreme {
+    One(Term),
+    Best(Sense, Term, Term),
+}
+
+fn are_few(a: &Term, b: &Term) -> bool {
+    matches!((a, b), (Term::Cases(a), Term::Cases(b)) if a.len() * b.len() <= MOST_PAIRS)
+}
 
 fn too_many_cases() -> Stop {
     Stop::unsupported(format!(
-        "an operation other than `+`, `-` or a comparison has over {MOST_CASES} cases that depend on the placement"
+        "a product, quotient, remainder, power or root, or the best over a set, has over {MOST_CASES} cases that depend on the placement"
     ))
 }
 
@@ -34,6 +46,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn truth(&mut self, expr: &Expr, spot: &Spot) -> Result<Formula, Stop> {
+        self.fits()?;
         Ok(match &*expr.op {
             _ if !expr.reads.picks => Formula::Known(self.eval.holds(expr, spot)?),
             Op::Placed => {
@@ -44,8 +57,8 @@ impl Lowering<'_> {
             Op::In(set) => self.contains(set, spot, spot.cell)?,
             Op::Connected(set) => self.connected(set, spot)?,
             Op::Binary(op, a, b) if op.compares() => {
-                let (a, b) = (self.term(a, spot)?, self.term(b, spot)?);
-                self.compare(*op, a, b).ok_or_else(|| overflow(expr, spot))?
+                let (a, b) = (self.extreme(a, spot)?, self.extreme(b, spot)?);
+                self.compare_extremes(*op, &a, &b).ok_or_else(|| overflow(expr, spot))?
             }
             Op::If(condition, a, b) => match self.truth(condition, spot)? {
                 Formula::Known(holds) => self.truth(if holds { a } else { b }, spot)?,
@@ -72,7 +85,11 @@ impl Lowering<'_> {
                 Term::Cases(pieces.chain([(0, Formula::Literal(!Literal::of(slot)))]).collect())
             }),
             Op::At(frame, a) => self.term(a, &spot.frame(*frame))?,
-            Op::Unary(op @ (Unary::Abs | Unary::Sqrt), a) => {
+            Op::Unary(Unary::Abs, _) | Op::Binary(Binary::Min | Binary::Max, ..) => match self.extreme(expr, spot)? {
+                Extreme::One(term) => term,
+                Extreme::Best(sense, a, b) => self.choose(sense, a, b).ok_or_else(overflow)?,
+            },
+            Op::Unary(op @ Unary::Sqrt, a) => {
                 let a = self.term(a, spot)?;
                 let cases = self.cases(a)?;
                 self.defined(cases.into_iter().map(|(a, when)| (op.apply(a).ok(), when)))
@@ -108,6 +125,64 @@ impl Lowering<'_> {
         })
     }
 
+    /// A number, with an `abs`, `min` or `max` at its top left open if it is of sums.
+    fn extreme(&mut self, expr: &Expr, spot: &Spot) -> Result<Extreme, Stop> {
+        let (op, sense, a, b) = match &*expr.op {
+            _ if !expr.reads.picks => return self.term(expr, spot).map(Extreme::One),
+            Op::Unary(Unary::Abs, a) => match self.tabled(a, spot)? {
+                Term::Cases(cases) => {
+                    return Ok(Extreme::One(self.defined(cases.into_iter().map(|(a, when)| (a.checked_abs(), when)))));
+                }
+                Term::Sum(sum) => {
+                    let negated = Sum::default().plus(-1, &sum).ok_or_else(|| overflow(expr, spot))?;
+                    (Binary::Max, Sense::Max, Term::Sum(sum), Term::Sum(negated))
+                }
+            },
+            Op::Binary(Binary::Min, a, b) => (Binary::Min, Sense::Min, self.term(a, spot)?, self.term(b, spot)?),
+            Op::Binary(Binary::Max, a, b) => (Binary::Max, Sense::Max, self.term(a, spot)?, self.term(b, spot)?),
+            _ => return self.term(expr, spot).map(Extreme::One),
+        };
+        Ok(if are_few(&a, &b) { Extreme::One(self.by_cases(op, a, b)?) } else { Extreme::Best(sense, a, b) })
+    }
+
+    /// A number, case by case if it is the sum or difference of two that have few.
+    fn tabled(&mut self, expr: &Expr, spot: &Spot) -> Result<Term, Stop> {
+        let Op::Binary(op @ (Binary::Add | Binary::Subtract), a, b) = &*expr.op else { return self.term(expr, spot) };
+        let (a, b) = (self.term(a, spot)?, self.term(b, spot)?);
+        if are_few(&a, &b) {
+            self.by_cases(*op, a, b)
+        } else {
+            self.combine(*op, a, b)?.ok_or_else(|| overflow(expr, spot))
+        }
+    }
+
+    /// The better of two numbers, by one choice between them; `None` if it overflows.
+    fn choose(&mut self, sense: Sense, a: Term, b: Term) -> Option<Term> {
+        let first =
+            self.compare(if sense == Sense::Max { Binary::AtLeast } else { Binary::AtMost }, a.clone(), b.clone())?;
+        let first = self.brief(first);
+        self.gated(a, &first).plus(1, &self.gated(b, &!first)).map(Term::Sum)
+    }
+
+    /// `a op b`, for a comparison. The better of two numbers is compared as each of them is.
+    fn compare_extremes(&mut self, op: Binary, a: &Extreme, b: &Extreme) -> Option<Formula> {
+        let (sense, parts, other, op) = match (a, b) {
+            (Extreme::One(a), Extreme::One(b)) => return self.compare(op, a.clone(), b.clone()),
+            (Extreme::Best(sense, first, second), other) => (*sense, [first, second], other, op),
+            (other, Extreme::Best(sense, first, second)) => (*sense, [first, second], other, op.mirrored()),
+        };
+        let mut each = |op| {
+            let [first, second] = parts.map(|part| self.compare_extremes(op, &Extreme::One(part.clone()), other));
+            let needs_both = matches!(op, Binary::AtMost | Binary::Less) == (sense == Sense::Max);
+            Some(if needs_both { Formula::all([first?, second?]) } else { Formula::any([first?, second?]) })
+        };
+        Some(match op {
+            Binary::Equal => Formula::all([each(Binary::AtMost)?, each(Binary::AtLeast)?]),
+            Binary::Unequal => Formula::any([each(Binary::Less)?, each(Binary::Greater)?]),
+            _ => each(op)?,
+        })
+    }
+
     /// `term` where `gate` holds, and 0 elsewhere.
     fn gated(&mut self, term: Term, gate: &Formula) -> Sum {
         let cases = match term {
@@ -138,6 +213,7 @@ impl Lowering<'_> {
         };
         let (least, most) =
             sum.range().filter(|(least, most)| most.abs_diff(*least) < MOST_CASES as u64).ok_or_else(too_many_cases)?;
+        self.budget.tick(sum.terms.len() * (most - least) as usize)?;
         let case = |value| Some((value, self.compare(Binary::Equal, Term::Sum(sum.clone()), Term::known(value))?));
         (least..=most).map(case).collect::<Option<_>>().ok_or_else(too_many_cases)
     }
@@ -151,18 +227,22 @@ impl Lowering<'_> {
             (Binary::Subtract, ..) if !is_table => self.gated(a, &always).plus(-1, &self.gated(b, &always)),
             (Binary::Multiply, Some(factor), _) if !is_table => Sum::default().plus(factor, &self.gated(b, &always)),
             (Binary::Multiply, _, Some(factor)) if !is_table => Sum::default().plus(factor, &self.gated(a, &always)),
-            _ => {
-                let (a, b) = (self.cases(a)?, self.cases(b)?);
-                if a.len() * b.len() > 4 * MOST_CASES {
-                    return Err(too_many_cases());
-                }
-                let pair = |a: &(i64, Formula), b: &(i64, Formula)| {
-                    (op.apply(a.0, b.0).ok(), Formula::all([a.1.clone(), b.1.clone()]))
-                };
-                return Ok(Some(self.defined(a.iter().flat_map(|a| b.iter().map(move |b| pair(a, b))))));
-            }
+            _ => return self.by_cases(op, a, b).map(Some),
         };
         Ok(sum.map(Term::Sum))
+    }
+
+    /// `a op b`, for each value of the one and each of the other.
+    fn by_cases(&mut self, op: Binary, a: Term, b: Term) -> Result<Term, Stop> {
+        let (a, b) = (self.cases(a)?, self.cases(b)?);
+        if a.len() * b.len() > MOST_PAIRS {
+            return Err(too_many_cases());
+        }
+        self.budget.tick(8 * a.len() * b.len())?;
+        let pair = |a: &(i64, Formula), b: &(i64, Formula)| {
+            (op.apply(a.0, b.0).ok(), Formula::all([a.1.clone(), b.1.clone()]))
+        };
+        Ok(self.defined(a.iter().flat_map(|a| b.iter().map(move |b| pair(a, b)))))
     }
 
     /// `a op b`, for a comparison; `None` if it overflows.

@@ -38,10 +38,17 @@ impl Solver for Blaster<'_> {
             }))
         };
         notes.say("model", "a reachability graph with gain accounting: a blast opens the cells that it clears");
-        let stepping = if backend == Backend::Auto { side_steps(context, blast, notes)? } else { None };
+        if backend == Backend::Auto
+            && let Some((plan, bound)) = by_lossless_blasts(context, blast, notes)?
+        {
+            notes.ran("petgraph::Bfs", "the least wasteful first blast, then every blast that wastes nothing");
+            return Ok(found(plan.gain, runs(&plan), Some(Certificate::FirstLoss { rim_only: true, bound })));
+        }
+        let is_tuned = matches!(backend, Backend::Auto | Backend::Kernel);
+        let stepping = if is_tuned { side_steps(context, blast, notes)? } else { None };
         if let Some((gain, bound, runs)) = stepping.clone().filter(|(gain, bound, _)| gain == bound) {
-            notes.say(
-                "algorithm",
+            notes.ran(
+                "kernel::side_steps",
                 "a side step from a blast wastes nothing new, so the least wasteful first blast, then side steps",
             );
             return Ok(found(gain, runs, Some(Certificate::FirstLoss { rim_only: false, bound })));
@@ -58,16 +65,19 @@ impl Solver for Blaster<'_> {
         let plan = match backend {
             Backend::Ilp => by_program(context, &graph, notes)?,
             Backend::Petgraph => {
-                notes.say("algorithm", "lossless blasts by petgraph's Bfs, and a search over the lossy ones");
+                notes.ran("petgraph::Bfs", "lossless blasts at once, and a search over the lossy ones");
                 stock::fire(&graph, bound, context.budget)
             }
-            Backend::Auto => {
-                notes.say("algorithm", "lossless blasts at once, and branch and bound over the lossy ones");
+            Backend::Auto | Backend::Kernel => {
+                notes.ran(
+                    "kernel::branch_and_bound",
+                    "lossless blasts at once, and branch and bound over the lossy ones",
+                );
                 firing::search(&graph, bound, context.budget)
             }
             other => return Err(Stop::unsupported(format!("`{other}` is for placements"))),
         };
-        let runs = plan.order.iter().map(|&node| Run::single(Cell::new(node as usize))).collect();
+        let runs = runs(&plan);
         if let Some(spent) = plan.spent {
             return Err(unfinished(spent.0, plan.gain, bound, runs));
         }
@@ -84,6 +94,25 @@ impl Solver for Blaster<'_> {
     }
 }
 
+fn runs(plan: &Plan) -> Vec<Run> {
+    plan.order.iter().map(|&node| Run::single(Cell::new(node as usize))).collect()
+}
+
+/// On a small graph, the plan that wastes nothing after its first blast, and the bound, if it meets that.
+fn by_lossless_blasts(context: Context, blast: &Blast, notes: &mut Notes) -> Result<Option<(Plan, i64)>, Stop> {
+    const SMALL: usize = 50_000;
+    let size = context.game.board.size();
+    let edges = blast.stencils().map_or(size.area().saturating_pow(2), |(clears, _)| clears.pairs(size, size.area()));
+    if !context.budget.wants_petgraph(edges.max(size.area() * 16), SMALL) {
+        return Ok(None);
+    }
+    let graph = notes.lower(|| blasts::graph(context, blast))?;
+    notes.size("nodes", graph.gains.len());
+    notes.size("edges", graph.collects.items().len() + graph.wastes.items().len());
+    let bound = firing::bound(&graph);
+    Ok(Some((stock::fire_within(&graph, bound, 2, context.budget), bound)).filter(|(plan, _)| plan.gain == bound))
+}
+
 fn by_program(context: Context, graph: &ReachGraph, notes: &mut Notes) -> Result<Plan, Stop> {
     let (model, nodes) = (notes.lower(|| programs::firing(graph))?, graph.gains.len());
     notes.size("variables", model.variables);
@@ -91,7 +120,7 @@ fn by_program(context: Context, graph: &ReachGraph, notes: &mut Notes) -> Result
     let search = linear::search(&model, model.variables, context.budget, &|best, bound| {
         context.budget.report(best, Some(bound))
     })?;
-    notes.say("algorithm", format!("an integer program over the order of blasts, by {}", search.solver));
+    notes.ran(search.solver, "an integer program over the order of blasts");
     let values = search.best.map(|best| best.values).unwrap_or_default();
     let order: Vec<u32> = values
         .iter()

@@ -16,7 +16,6 @@ use crate::graph::packing::Structure;
 use crate::lower::conflicts;
 use crate::lower::leaper::Leaper;
 use crate::lower::placement::{Lowering, Origin};
-use crate::options::Backend;
 
 /// The gains of a query that is the best sum over placed cells, where there is one kind of piece.
 struct Gains {
@@ -31,8 +30,8 @@ impl Gains {
         let (board, picks) = (context.game.board, context.game.picks(place)?);
         let plain = context.game.queries[ask.query].plain_gain().filter(|_| picks.start() == picks.end());
         let Some((sense, gain)) = plain else { return Ok(None) };
-        let on = truths(board, &place.on, &CellSet::full(board.size()))?;
-        let column = Column::of(board, gain, &on)?;
+        let on = truths(context.game.env(), &place.on, &CellSet::full(board.size()))?;
+        let column = Column::of(context.game.env(), gain, &on)?;
         Ok(Some(Self {
             gaining: column.cells(board, &on, |gain| sense.prefers(gain, 0)),
             column,
@@ -129,15 +128,13 @@ impl Conflicts {
                 false => "a conflict graph, which two-colours: it is bipartite",
             },
         );
-        notes.say(
-            "algorithm",
-            match (Structure::common_gain(&graph), structure.lines) {
-                _ if context.budget.backend() == Backend::Petgraph => "max-flow and min-cut, by petgraph's dinics",
-                (Some(_), _) => "equal gains, so max-flow is a matching, by push-relabel",
-                (None, true) => "a matching of most weight between the lines, by the Hungarian method",
-                (None, false) => "max-flow and min-cut, by Dinic's algorithm",
-            },
-        );
+        let (algorithm, why) = match (Structure::common_gain(&graph), structure.lines) {
+            _ if structure.is_for_petgraph(&graph, context.budget) => ("petgraph::dinics", "max-flow and min-cut"),
+            (Some(_), _) => ("kernel::push_relabel", "equal gains, so max-flow is a matching"),
+            (None, true) => ("kernel::hungarian", "a matching of most weight between the lines"),
+            (None, false) => ("kernel::dinic", "max-flow and min-cut"),
+        };
+        notes.ran(algorithm, why);
         let packed = structure.solve(&graph, context.budget)?;
         let used = || (0..cliques.len()).filter(|&clique| packed.multipliers[clique] > 0);
         let cover = reasons.map(|all| Cover {
@@ -171,6 +168,9 @@ pub(crate) fn by_offsets(
         return Ok(None);
     };
     let Some(gains) = notes.lower(|| Gains::of(context, place, ask))? else { return Ok(None) };
+    if context.budget.wants_petgraph(gains.gaining.len(), 1000) {
+        return Ok(None);
+    }
     let board = context.game.board;
     let gain = gains.gaining.iter().next().map_or(1, |cell| gains.column.get(board, cell));
     if !gains.column.cells(board, &gains.gaining, |other| other != gain).is_empty() {
@@ -180,7 +180,7 @@ pub(crate) fn by_offsets(
         "model",
         format!("a conflict graph, left implicit. It is bipartite: the board two-colours {}", leaper.colouring()),
     );
-    notes.say("algorithm", "equal gains, so max-flow is a matching, by push-relabel");
+    notes.ran("kernel::push_relabel", "equal gains, so max-flow is a matching");
     notes.size("nodes", gains.gaining.len());
     let (chosen, cliques) = leaper.solve(&gains.gaining, context.budget)?;
     let multipliers = vec![gain.saturating_abs(); if gain.unsigned_abs() == 1 { 0 } else { cliques.len() }];

@@ -20,18 +20,18 @@ pub(crate) struct Placer<'a>(pub &'a Place);
 impl Solver for Placer<'_> {
     fn ask(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop> {
         let (place, backend, mut lowering) = (self.0, context.budget.backend(), None);
-        if backend == Backend::Auto
+        if matches!(backend, Backend::Auto | Backend::Kernel)
             && let Some(finding) = by_offsets(context, place, ask, notes)?
         {
             return Ok(finding);
         }
-        if matches!(backend, Backend::Auto | Backend::Petgraph)
+        if matches!(backend, Backend::Auto | Backend::Petgraph | Backend::Kernel)
             && let Some(conflicts) = Conflicts::of(context, place, ask, &mut lowering, notes)?
             && let Some(finding) = conflicts.solve(context, ask, notes)?
         {
             return Ok(finding);
         }
-        if backend == Backend::Petgraph {
+        if matches!(backend, Backend::Petgraph | Backend::Kernel) {
             return Err(Stop::unsupported("the puzzle is not the best gain on a bipartite conflict graph"));
         }
         let lowering = lowering.map_or_else(|| notes.lower(|| Lowering::of(context, place)), Ok)?;
@@ -39,12 +39,18 @@ impl Solver for Placer<'_> {
         if !cfg!(feature = "ilp") {
             notes.say("build", "this gridproof was built without the `ilp` feature, so SAT works alone");
         }
-        by_constraints(context, lowering, ask, notes)
+        Spot::asking(ask, |asker| by_constraints(context, lowering, ask, asker, notes))
     }
 }
 
-fn by_constraints(context: Context, mut lowering: Lowering, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop> {
-    let (query, asker) = (&context.game.queries[ask.query], Spot::at(ask.at.unwrap_or_default()));
+fn by_constraints(
+    context: Context,
+    mut lowering: Lowering,
+    ask: Ask,
+    asker: &Spot,
+    notes: &mut Notes,
+) -> Result<Finding, Stop> {
+    let query = &context.game.queries[ask.query];
     let counter = Counter::of(context.game, query)?;
     let none = Finding {
         ask,
@@ -69,8 +75,8 @@ fn by_constraints(context: Context, mut lowering: Lowering, ask: Ask, notes: &mu
     }
     let counter = counter.unwrap_or(Counter::Exact);
     measure(&lowering, notes);
-    notes.say("algorithm", "placements are counted one by one, each ruled out in turn");
-    let mut solutions = Solutions::of(&lowering.model, lowering.primary(), context.budget);
+    let mut solutions = Solutions::of(&lowering.model, lowering.primary(), context.budget)?;
+    notes.ran(solutions.solver(), "placements are counted one by one, each ruled out in turn");
     let (mut finding, mut found) = (none, 0);
     while counter != Counter::UpTo(found) {
         // The clause that rules a placement out is as long as the board.
@@ -121,7 +127,7 @@ fn optimise(
     let search = linear::search(&lowering.model, lowering.primary(), context.budget, &report)?;
     let best = search.best.map(|best| (value(best.gain), lowering.placement(&best.values)));
     match search.spent {
-        None => notes.say("algorithm", search.solver),
+        None => notes.ran(search.solver, "no structure applies, so a general solver"),
         Some(spent) if !decides => return Err(spent.into()),
         Some(Spent(reason)) => {
             let (best, solution) = best.map(|(best, placement)| (best, Solution::Placement(placement))).unzip();
@@ -144,9 +150,10 @@ pub(crate) fn rival(
     finding: &Finding,
     first: &Placement,
 ) -> Result<Option<Solution>, Stop> {
-    let (query, asker) = (&context.game.queries[finding.ask.query], Spot::at(finding.ask.at.unwrap_or_default()));
+    let query = &context.game.queries[finding.ask.query];
     let mut lowering = Lowering::of(context, place)?;
-    if let (Some(Certificate::Cover(cover)), Some((sense, gain))) = (&finding.certificate, query.plain_gain()) {
+    let gain = query.plain_gain().filter(|_| !query.breaks_ties);
+    if let (Some(Certificate::Cover(cover)), Some((sense, gain))) = (&finding.certificate, gain) {
         let eval = context.eval();
         let gains = lowering
             .cells
@@ -155,20 +162,21 @@ pub(crate) fn rival(
         let gains = gains.collect::<Result<_, _>>()?;
         meet(&mut lowering, cover, gains);
     } else {
-        for stage in &query.stages {
+        Spot::asking(finding.ask, |asker| {
             let (eval, spot) = (context.eval(), asker.member(asker.cell));
-            match stage {
-                Stage::Filter(test) => lowering.require(test, &spot)?,
+            query.demands().iter().try_for_each(|stage| match stage {
+                Stage::Filter(test) => lowering.require(test, &spot),
                 Stage::Best(sense, objective) => {
                     let sum = lowering.sum(objective, &spot)?;
                     lowering.add(as_good_as(&sum, *sense, eval.placing(first).int(objective, &spot)?));
+                    Ok(())
                 }
-            }
-        }
+            })
+        })?;
     }
     lowering.add(lowering.other_than(first));
     let budget = context.budget.with(Backend::Auto);
-    let second = Solutions::of(&lowering.model, lowering.primary(), &budget).next()??;
+    let second = Solutions::of(&lowering.model, lowering.primary(), &budget)?.next()??;
     Ok(second.map(|values| Solution::Placement(lowering.placement(&values))))
 }
 

@@ -22,6 +22,9 @@ use crate::graph::stock;
 use crate::lower::states::StateGraph;
 use crate::options::Backend;
 
+/// Up to this many nodes and arcs, petgraph labels a graph in a few milliseconds.
+pub(crate) const SMALL: usize = 10_000;
+
 pub(crate) struct Survey<'a> {
     context: Context<'a>,
     states: &'a StateGraph,
@@ -90,15 +93,16 @@ impl<'a> Survey<'a> {
         let (states, eval) = (self.states, self.context.eval());
         let length = |brought, node| gauge.map_or(Ok(0), |gauge| gauge.length(brought, states.cell(node)));
         let closing =
-            |node| gauge.map_or(Ok(0), |gauge| gauge.closing(&eval, states.cell(node), self.vars(node), self.ask.at));
+            |node| gauge.map_or(Ok(0), |gauge| gauge.closing(&eval, states.cell(node), self.vars(node), self.ask));
         let starts = self
             .starts
             .iter()
             .map(|&node| Ok((node, length(states.start_brings(node), node)?)))
             .collect::<Result<_, Fault>>()?;
         let ends = self.ends.iter().map(|&node| Ok((node, closing(node)?))).collect::<Result<_, Fault>>()?;
-        let arcs =
-            self.arcs.try_map(|&(head, place)| Ok(Arc { head, length: length(states.move_brings(place), head)? }))?;
+        let arcs = self
+            .arcs
+            .try_map::<_, Fault>(|&(head, place)| Ok(Arc { head, length: length(states.move_brings(place), head)? }))?;
         Ok(if self.backwards {
             PathGraph { arcs, starts: ends, ends: starts }
         } else {
@@ -110,8 +114,7 @@ impl<'a> Survey<'a> {
         let (eval, mut kept) = (self.context.eval(), Vec::new());
         for &node in &self.ends {
             kept.extend(
-                (Stepper::read(&eval, test, self.states.cell(node), &self.vars(node), self.ask.at)? != 0)
-                    .then_some(node),
+                (Stepper::read(&eval, test, self.states.cell(node), &self.vars(node), self.ask)? != 0).then_some(node),
             );
         }
         self.ends = kept;
@@ -163,8 +166,19 @@ impl<'a> Survey<'a> {
         decides: bool,
     ) -> Result<(Labelling, Option<Vec<Cell>>), Stop> {
         let (graph, fold) = (self.graph(Some(gauge))?, gauge.fold);
-        let label = if self.context.budget.backend() == Backend::Petgraph { stock::label } else { label };
-        let labelling = label(&graph, sense, fold, self.context.budget).map_err(|halt| match halt {
+        let budget = self.context.budget;
+        // A query that each cell asks on its own is many searches, and those add up.
+        let times = if self.ask == Ask::of(self.ask.query) { 1 } else { self.context.game.board.size().area() };
+        let size = (graph.arcs.len() + graph.arcs.items().len()).saturating_mul(times);
+        let is_slow = fold == Fold::Sum && graph.arcs.items().iter().any(|arc| sense.prefers(arc.length, 0));
+        let small = if is_slow && paths::order(&graph).len() < graph.arcs.len() { SMALL / 10 } else { SMALL };
+        let labelling = match budget.wants_petgraph(size, small).then(|| stock::label(&graph, sense, fold, budget)) {
+            Some(Err(Halt::Unsupported(_))) | None if budget.backend() != Backend::Petgraph => {
+                label(&graph, sense, fold, budget)
+            }
+            labelling => labelling.expect("`petgraph` always wants petgraph"),
+        };
+        let labelling = labelling.map_err(|halt| match halt {
             Halt::Overflow(node) => gauge.overflow(self.states.cell(node)).into(),
             Halt::Spent(spent) => spent.into(),
             Halt::Unsupported(why) => Stop::unsupported(why),
@@ -221,7 +235,7 @@ impl<'a> Survey<'a> {
         graph.starts.iter().for_each(|&(node, _)| counter.add(&mut counts[node as usize], &Value::Int(1)));
         graph.ends.iter().for_each(|&(node, _)| is_end[node as usize] = true);
         for &node in &order {
-            self.context.budget.tick(node as usize)?;
+            self.context.budget.tick(16)?;
             // A count can be thousands of digits long, so it is let go once it has been passed on.
             let count = std::mem::replace(&mut counts[node as usize], Value::Nothing);
             graph.arcs[node as usize].iter().for_each(|arc| counter.add(&mut counts[arc.head as usize], &count));

@@ -1,17 +1,18 @@
 //! Walks: a sweep where the moves allow one, and a search of the reachable states where they do not.
 
 use gridproof_models::expr::arithmetic::Fold;
+use gridproof_models::expr::column::Lane;
 use gridproof_models::generic::{Arc, Constraint, PathGraph};
 use gridproof_models::grid::Cell;
 use gridproof_models::lists::Lists;
-use gridproof_models::outcome::{Ask, Certificate, Finding, Solution, Value};
+use gridproof_models::outcome::{Ask, CellLabels, Certificate, Finding, Solution, Value};
 use gridproof_models::parallel;
 use gridproof_models::play::Counter;
 use gridproof_models::rules::Walk;
 use gridproof_models::rules::query::Stage;
 
 use super::Solver;
-use super::survey::Survey;
+use super::survey::{SMALL, Survey};
 use crate::context::{Context, Notes, Stop};
 use crate::graph::paths::Tree;
 use crate::graph::sweep::Sweep;
@@ -44,12 +45,17 @@ impl Solver for Walker<'_> {
         if backend == Backend::Sat {
             return Err(Stop::unsupported("`sat` is for placements"));
         }
-        let swept =
-            self.swept.get_or_insert_with(|| if backend == Backend::Auto { sweep(context, notes) } else { Vec::new() });
+        let edges = self
+            .walk
+            .moves
+            .stencil()
+            .map_or(usize::MAX, |steps| (steps.len() + 1).saturating_mul(game.board.size().area()));
+        let is_tuned = backend != Backend::Ilp && !context.budget.wants_petgraph(edges, SMALL);
+        let swept = self.swept.get_or_insert_with(|| if is_tuned { sweep(context, notes) } else { Vec::new() });
         if let Some(finding) = swept.extract_if(.., |finding| finding.ask == ask).next() {
             notes.say("model", "a DAG of cells, left implicit: the moves are fixed steps, and no rule reads any state");
-            notes.say(
-                "algorithm",
+            notes.ran(
+                "kernel::sweep",
                 "all moves point forward, so one sweep of the rows for each longest or shortest path",
             );
             notes.size("nodes", game.board.size().area());
@@ -86,7 +92,7 @@ fn sweep(context: Context, notes: &mut Notes) -> Vec<Finding> {
         let (labels, best) = sweep.run(sense);
         let (total, route) = best.unzip();
         Finding {
-            ask: Ask { query, at: None },
+            ask: Ask::of(query),
             value: total.into(),
             solution: route.map(Solution::Route),
             certificate: Some(Certificate::CellLabels(labels)),
@@ -116,18 +122,28 @@ fn by_labels(
             &survey.gauge(stages.len())?,
             index + 1 == query.stages.len() && counter.is_none(),
         )?;
-        notes.say("algorithm", labelling.algorithm);
+        notes.ran(labelling.algorithm.0, labelling.algorithm.1);
         stages.push(labelling.labels);
     }
     if let Some(counter) = counter {
         survey.prune()?;
         (order, route) = survey.count(counter)?;
-        notes.say("algorithm", "routes are counted in topological order");
+        notes.ran("kernel::count", "routes are counted in topological order");
     }
     let mut replies = std::mem::take(&mut survey.replies);
     let value = if survey.is_for_every_cell() { Value::ForEveryCell(replies) } else { replies.remove(0) };
-    let certificate = Some(Certificate::Labels { states: states.states.clone(), stages, order });
-    Ok(Finding { ask, value, solution: route.map(Solution::Route), certificate })
+    // Which algorithm ran does not change the kind of proof.
+    let game = context.game;
+    let is_sweep = || game.lattice(query).is_some_and(|(_, lattice)| Sweep::of(game.board, lattice).is_some());
+    let certificate = if context.budget.backend() == Backend::Auto && is_sweep() {
+        let mut labels = vec![i64::NONE; game.board.size().area()];
+        let lengths = states.states.cells.iter().zip(&stages[0]);
+        lengths.for_each(|(cell, label)| labels[cell.index()] = label.length().unwrap_or(i64::NONE));
+        Certificate::CellLabels(CellLabels::Wide(labels))
+    } else {
+        Certificate::Labels { states: states.states.clone(), stages, order }
+    };
+    Ok(Finding { ask, value, solution: route.map(Solution::Route), certificate: Some(certificate) })
 }
 
 /// A route as one unit of flow, with each stage's best a constraint on the next.
@@ -152,7 +168,7 @@ fn by_program(context: Context, mut survey: Survey, ask: Ask, notes: &mut Notes)
         let graph = survey.graph(Some(&survey.gauge(stage)?))?;
         model.objective = programs::lengths(&graph, sense)?;
         let search = linear::search(&model, model.variables, context.budget, &|_, _| {})?;
-        notes.say("algorithm", format!("one unit of flow from a start to an end, by {}", search.solver));
+        notes.ran(search.solver, "one unit of flow from a start to an end");
         let Some(best) = search.spent.map_or(Ok(search.best), Err)? else { break };
         finding.value = Value::Int(sense.sign() * best.gain);
         finding.solution = path_of(&graph, &best.values).map(|path| Solution::Route(survey.cells(&path)));

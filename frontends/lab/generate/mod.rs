@@ -105,7 +105,7 @@ impl<'a> Generator<'a> {
     /// The board, if it is valid and can be written with the parameters that the rules fix.
     pub fn admit(&self, board: board::Board) -> Result<Board> {
         let rules = &self.puzzle.rules;
-        rules.admit(&board)?;
+        rules.admit(&board, gridproof_models::clock::Clock::NEVER)?;
         if let Some((_, count)) = rules.layout.list
             && self.ranges.params[count].as_ref().is_some_and(|range| !range.contains(&board.params()[count]))
         {

@@ -5,7 +5,7 @@
 
 use gridproof_models::board::{Board, Kind};
 use gridproof_models::expr::bind::Binder;
-use gridproof_models::expr::{Eval, Expr, Op, Spot};
+use gridproof_models::expr::{Env, Eval, Expr, Op, Spot};
 use gridproof_models::rules::Rules;
 
 use super::dice::Dice;
@@ -16,7 +16,8 @@ use super::stock::Stock;
 const TURNS: usize = 6;
 
 fn value(expr: &Expr, board: &Board) -> Option<i64> {
-    Eval::new(board).int(&Binder(board).expr(expr), &Spot::default()).ok()
+    let env = Env::untimed(board);
+    Eval::new(env).int(&Binder(env).expr(expr), &Spot::default()).ok()
 }
 
 pub(super) fn holds(condition: &Expr, board: &Board) -> bool {

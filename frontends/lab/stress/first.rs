@@ -18,7 +18,7 @@ pub(super) fn first<T: Send>(count: usize, test: impl Fn(usize) -> Option<T> + S
     thread::scope(|scope| {
         // As much stack as a main thread has, for a solver that recurses.
         let spawn = |_| thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work).ok();
-        let helpers: Vec<_> = (1..rayon::current_num_threads().min(count)).filter_map(spawn).collect();
+        let helpers: Vec<_> = (1..gridproof_models::parallel::threads().min(count)).filter_map(spawn).collect();
         let own = work();
         let hits = helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|p| std::panic::resume_unwind(p)));
         hits.chain([own]).flatten().min_by_key(|hit| hit.0)

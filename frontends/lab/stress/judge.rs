@@ -76,8 +76,7 @@ fn skip(error: Error) -> Result<Verdict> {
 
 /// Whether the answer draws a solution that is not known to be the only one.
 fn is_ambiguous(outcome: &Outcome, options: &Options) -> bool {
-    outcome.board.rules.answer.iter().any(Print::draws_a_solution)
-        && !matches!(gridproof_engine::rival(&outcome.board.game(), &outcome.report, options), Ok(None))
+    outcome.board.rules.answer.iter().any(Print::draws_a_solution) && !matches!(outcome.rival(options), Ok(None))
 }
 
 /// Plays the back ends against each other. What they said is given without times, so that a report can be repeated.

@@ -55,6 +55,17 @@ impl Binary {
         result.ok_or(Cause::Overflow)
     }
 
+    /// The comparison that holds of `b` and `a` when this one holds of `a` and `b`.
+    pub fn mirrored(self) -> Self {
+        match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::Greater => Self::Less,
+            Self::AtLeast => Self::AtMost,
+            symmetric => symmetric,
+        }
+    }
+
     /// Whether the result is a truth.
     pub fn compares(self) -> bool {
         matches!(self, Self::Equal | Self::Unequal | Self::Less | Self::AtMost | Self::Greater | Self::AtLeast)

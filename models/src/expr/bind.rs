@@ -9,14 +9,14 @@ use rustc_hash::FxBuildHasher;
 
 use super::arithmetic::Binary;
 use super::column::{self, Column};
-use super::{Aggregate, Eval, Expr, Frame, Groups, Op, Set, SetOp, Shape, Spot, Table, offsets};
-use crate::board::{Board, Face};
+use super::{Aggregate, Env, Eval, Expr, Frame, Groups, Op, Set, SetOp, Shape, Spot, Table, offsets};
+use crate::board::Face;
 use crate::cell_set::CellSet;
 use crate::lists::Lists;
 
 /// Binds expressions to a board.
 #[derive(Clone, Copy, Debug)]
-pub struct Binder<'a>(pub &'a Board);
+pub struct Binder<'a>(pub Env<'a>);
 
 impl Binder<'_> {
     /// An expression with the same value as `expr` on this board.
@@ -42,6 +42,10 @@ impl Binder<'_> {
             Op::Binary(op, a, b) => Op::Binary(*op, bind(self, a), bind(self, b)),
             Op::If(condition, a, b) => return bind(self, condition).choose(bind(self, a), bind(self, b)),
             Op::At(frame, a) => Op::At(*frame, self.expr(a)),
+            // A count over the board is that of a set, which may turn out to be a shape or a group.
+            Op::Over(Aggregate::Sum, set, each) if *set.shape == Shape::Board && alike(each).is_some() => {
+                Op::Over(Aggregate::Sum, self.set(&Set::new(Shape::Where(set.clone(), each.clone()))), Expr::int(1))
+            }
             Op::Over(how, set, each) => Op::Over(*how, self.set(set), self.expr(each)),
             Op::In(set) => Op::In(self.set(set)),
             Op::Connected(set) => Op::Connected(self.set(set)),
@@ -66,12 +70,12 @@ impl Binder<'_> {
     /// A sum over fixed cells, by columns.
     fn sum(self, set: &Set, each: &Expr) -> Option<i64> {
         let cells = self.fixed(set)?;
-        Column::of(self.0, each, &cells).ok()?.sum(self.0, &cells).try_into().ok()
+        Column::of(self.0, each, &cells).ok()?.sum(self.0.board, &cells).try_into().ok()
     }
 
     fn fixed(self, set: &Set) -> Option<Arc<CellSet>> {
         match &*set.shape {
-            Shape::Board => Some(Arc::new(CellSet::full(self.0.size()))),
+            Shape::Board => Some(Arc::new(CellSet::full(self.0.board.size()))),
             Shape::Fixed(cells) => Some(cells.clone()),
             _ => None,
         }
@@ -90,7 +94,7 @@ impl Binder<'_> {
                 _ => None,
             }
         }
-        let palette = &self.0.faces().palette;
+        let palette = &self.0.board.faces().palette;
         // With a face for nearly every cell, a table saves nothing, and one for each leaf would fill the memory.
         if palette.len() > 1 << 16 {
             return None;
@@ -110,6 +114,7 @@ impl Binder<'_> {
             Shape::Leap(a, b) => Shape::Leap(self.expr(a), self.expr(b)),
             Shape::Ray(steps, passes) => Shape::Ray(self.set(steps), self.expr(passes)),
             Shape::Same(key) => self.same(self.expr(key)),
+            Shape::Where(within, test) if let Some(set) = self.grouped(within, test) => return set,
             Shape::Where(set, test) => Shape::Where(self.set(set), self.expr(test)),
             Shape::Best(sense, set, each) => Shape::Best(*sense, self.set(set), self.expr(each)),
             Shape::Both(op, a, b) => self.both(*op, self.set(a), self.set(b)),
@@ -122,6 +127,23 @@ impl Binder<'_> {
         };
         let set = Set::new(shape);
         self.simpler(&set).map_or(set, Set::new)
+    }
+
+    /// The members of `within` that pass `test`, if that asks for something to be the same as at the asking cell.
+    fn grouped(self, within: &Set, test: &Expr) -> Option<Set> {
+        let (key, rest) = alike(test).filter(|_| within.stencil().is_none())?;
+        if rest.constant() != Some(1) && offsets::is_shape(&self.expr(test)) {
+            return None;
+        }
+        let (key, eval) = (self.expr(key), Eval::new(self.0));
+        // Unlike `same`, a comparison is an error where the key has no value.
+        let keys = self.0.board.size().cells().map(|cell| eval.int(&key, &Spot::at(cell)).ok().map(Some));
+        let group = Set::new(groups(keys.collect::<Option<Vec<_>>>()?.into_iter()));
+        let set = match self.set(within) {
+            within if *within.shape == Shape::Board => group,
+            within => Set::new(self.both(SetOp::Intersection, within, group)),
+        };
+        Some(if rest.constant() == Some(1) { set } else { self.set(&Set::new(Shape::Where(set, rest))) })
     }
 
     fn simpler(self, set: &Set) -> Option<Shape> {
@@ -141,7 +163,7 @@ impl Binder<'_> {
             Shape::Where(within, test) if let Some(within) = self.fixed(within) => {
                 Some(Shape::Fixed(Arc::new(column::truths(self.0, test, &within).ok()?)))
             }
-            _ => Some(Shape::Fixed(Arc::new(CellSet::of(self.0.size(), eval.members(set, &anywhere).ok()?)))),
+            _ => Some(Shape::Fixed(Arc::new(CellSet::of(self.0.board.size(), eval.members(set, &anywhere).ok()?)))),
         }
     }
 
@@ -157,17 +179,23 @@ impl Binder<'_> {
             (SetOp::Intersection, Shape::Group(a), Shape::Group(b)) => {
                 groups(a.of.iter().zip(&b.of).map(|(a, b)| Some((i64::from((*a)?) << 32) + i64::from((*b)?))))
             }
+            // Groups stay groups within each part of a union.
+            (SetOp::Intersection, Shape::Both(SetOp::Union, first, second), Shape::Group(_)) => {
+                let [first, second] = [first, second].map(|part| Set::new(self.both(op, part.clone(), b.clone())));
+                Shape::Both(SetOp::Union, first, second)
+            }
             // No cell sees itself by a ray, and a union of parts is what the lowering looks for.
             (SetOp::Difference, Shape::Ray(..), _) if b == Set::offsets([crate::grid::Offset::HERE]) => *a.shape,
-            (SetOp::Intersection, ..) if breadth(&a) > breadth(&b) => Shape::Both(op, b, a),
+            (SetOp::Intersection, ..) if breadth(&a) > breadth(&b) => self.both(op, b, a),
             _ => Shape::Both(op, a, b),
         }
     }
 
     fn same(self, key: Expr) -> Shape {
         let eval = Eval::new(self.0);
-        let keys =
-            || self.0.size().cells().map(|cell| eval.defined(&key, &Spot::at(cell))).collect::<Result<Vec<_>, _>>();
+        let keys = || {
+            self.0.board.size().cells().map(|cell| eval.defined(&key, &Spot::at(cell))).collect::<Result<Vec<_>, _>>()
+        };
         if key.reads.is_static()
             && let Ok(keys) = keys()
         {
@@ -179,6 +207,35 @@ impl Binder<'_> {
         }
         Shape::Same(key)
     }
+}
+
+/// If one of the truths that `test` joins by `&&` is `key == here.key`: that key, and the other truths.
+fn alike(test: &Expr) -> Option<(&Expr, Expr)> {
+    let is_asked = |key: &Expr, other: &Expr| {
+        key.reads.is_static() && !key.reads.is_constant() && unframed(other).is_some_and(|other| other == *key)
+    };
+    match &*test.op {
+        Op::Binary(Binary::Equal, a, b) if is_asked(a, b) => Some((a, Expr::int(1))),
+        Op::Binary(Binary::Equal, a, b) if is_asked(b, a) => Some((b, Expr::int(1))),
+        Op::If(a, b, otherwise) if otherwise.constant() == Some(0) && b.is_truth() => match alike(a) {
+            Some((key, rest)) => Some((key, rest.and(b.clone()))),
+            None => alike(b)
+                .map(|(key, rest)| (key, if rest.constant() == Some(1) { a.clone() } else { a.clone().and(rest) })),
+        },
+        _ => None,
+    }
+}
+
+/// An expression about the asking cell alone, as that cell would write it: `row + col` for `here.row + here.col`.
+fn unframed(expr: &Expr) -> Option<Expr> {
+    let op = match &*expr.op {
+        _ if expr.reads.is_constant() => return Some(expr.clone()),
+        Op::At(Frame::Asker, inner) => return Some(inner.clone()),
+        Op::Unary(op, a) => Op::Unary(*op, unframed(a)?),
+        Op::Binary(op, a, b) => Op::Binary(*op, unframed(a)?, unframed(b)?),
+        _ => return None,
+    };
+    Some(Expr::new(op, expr.span))
 }
 
 /// The cells grouped by their keys.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::arithmetic::Unary;
 use super::lanes::{Lanes, Stretch};
-use super::{Before, Eval, Expr, Fault, Op, Shape, Spot, Table};
+use super::{Before, Env, Eval, Expr, Fault, Op, Shape, Spot, Table};
 use crate::board::{Board, Codes};
 use crate::cell_set::CellSet;
 use crate::grid::{Cell, Offset};
@@ -66,21 +66,22 @@ enum Row {
 
 impl Column {
     /// The values of `expr` at the cells `within`.
-    pub fn of(board: &Board, expr: &Expr, within: &CellSet) -> Result<Self, Fault> {
-        Self::entering(board, expr, None, within)
+    pub fn of(env: Env, expr: &Expr, within: &CellSet) -> Result<Self, Fault> {
+        Self::entering(env, expr, None, within)
     }
 
     /// The values of `expr` when the cells `within` are entered by `step`.
-    pub fn entering(board: &Board, expr: &Expr, step: Option<Offset>, within: &CellSet) -> Result<Self, Fault> {
+    pub fn entering(env: Env, expr: &Expr, step: Option<Offset>, within: &CellSet) -> Result<Self, Fault> {
         match &*expr.op {
             Op::Int(value) => return Ok(Self { values: Values::Uniform, range: (*value, *value) }),
             Op::Lookup(table) => return Ok(Self { values: Values::ByFace(table.clone()), range: table.range }),
             _ => {}
         }
-        let cols = board.cols();
-        let bands = parallel::bands(board.rows(), cols, |band| {
+        let cols = env.board.cols();
+        let bands = parallel::bands(env.board.rows(), cols, |band| {
+            let eval = Eval::new(env);
             let rows = band.map(|row| {
-                let Some((stretch, lanes)) = along(board, expr, step, within, row)? else {
+                let Some((stretch, lanes)) = along(&eval, expr, step, within, row)? else {
                     return Ok((Row::Narrow(vec![0; cols]), (0, 0)));
                 };
                 let (values, range) = stretch.spread(lanes);
@@ -207,15 +208,15 @@ fn padded<T: Copy + Default>(cols: usize, at: usize, values: &[i64], narrow: imp
 }
 
 /// The cells of `within` where `expr` holds.
-pub fn truths(board: &Board, expr: &Expr, within: &CellSet) -> Result<CellSet, Fault> {
-    Truths { board, step: None, stuck: None }.of(expr, within)
+pub fn truths(env: Env, expr: &Expr, within: &CellSet) -> Result<CellSet, Fault> {
+    Truths { env, step: None, stuck: None }.of(expr, within)
 }
 
 /// Finds the cells where a truth holds, a machine word of them at a time where it can.
 #[derive(Clone, Copy, Debug)]
 pub struct Truths<'a> {
     /// The board.
-    pub board: &'a Board,
+    pub env: Env<'a>,
     /// The step by which every cell is entered, for a truth about a move.
     pub step: Option<Offset>,
     /// The cells that no move leaves, for a truth that reads `stuck` outside any arithmetic.
@@ -225,11 +226,11 @@ pub struct Truths<'a> {
 impl Truths<'_> {
     /// The cells of `within` where `expr` holds. Only those cells can give a fault.
     pub fn of(self, expr: &Expr, within: &CellSet) -> Result<CellSet, Fault> {
-        let board = self.board;
+        let board = self.env.board;
         let cells = match (&*expr.op, self.step, self.stuck) {
             _ if within.is_empty() => return Ok(within.clone()),
             (Op::Int(_) | Op::Lookup(_), ..) => {
-                return Ok(Column::of(board, expr, within)?.cells(board, within, |value| value != 0));
+                return Ok(Column::of(self.env, expr, within)?.cells(board, within, |value| value != 0));
             }
             (Op::Unary(Unary::Not, a), ..) => self.of(a, within)?.complement(),
             (Op::If(condition, a, b), ..) => {
@@ -241,9 +242,9 @@ impl Truths<'_> {
             (Op::Walled, Some(step), _) => board.walled_cells(step),
             (Op::Stuck, _, Some(stuck)) => stuck.clone(),
             _ => {
-                let mut cells = CellSet::empty(board.size());
+                let (eval, mut cells) = (Eval::new(self.env), CellSet::empty(board.size()));
                 for row in 0..board.rows() {
-                    match along(board, expr, self.step, within, row)? {
+                    match along(&eval, expr, self.step, within, row)? {
                         None | Some((_, Lanes::Same(0))) => {}
                         Some((Stretch { first, len, .. }, Lanes::Same(_))) => {
                             cells.insert_range(first.index()..first.index() + len);
@@ -272,20 +273,21 @@ impl Truths<'_> {
 
 /// The values of `expr` along a stretch of `row` that holds all of the row's cells in `within`, if there are any.
 fn along(
-    board: &Board,
+    eval: &Eval,
     expr: &Expr,
     step: Option<Offset>,
     within: &CellSet,
     row: usize,
 ) -> Result<Option<(Stretch, Lanes)>, Fault> {
-    let size = board.size();
+    let (board, size) = (eval.board, eval.board.size());
+    eval.clock.tick(size.cols)?;
     let end = row * size.cols + size.arrivals(step.map_or(0, |step| step.cols)).end;
     let Some(first) = within.present(row * size.cols..end).next() else { return Ok(None) };
     let stretch = Stretch { first, len: end - first.index(), step };
     if let Some(lanes) = stretch.eval(board, expr) {
         return Ok(Some((stretch, lanes)));
     }
-    let (eval, mut values, mut range) = (Eval::new(board), vec![0; stretch.len], (0, 0));
+    let (mut values, mut range) = (vec![0; stretch.len], (0, 0));
     for cell in within.present(first.index()..end) {
         let from = step.and_then(|step| size.step(cell, -step));
         let before = from.map(|from| Before { from, vars: &[], walled: board.walled(from, cell) });

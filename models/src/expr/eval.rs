@@ -5,9 +5,10 @@ use std::cell::RefCell;
 use rustc_hash::FxHashMap;
 
 use super::syntax::Span;
-use super::{Aggregate, Expr, Frame, Op, Set};
+use super::{Aggregate, Expr, Frame, Op, Reply, Set};
 use crate::board::Board;
 use crate::cell_set::CellSet;
+use crate::clock::{Clock, Expired};
 use crate::grid::Cell;
 use crate::outcome::{Ask, Placement, Replies, Value};
 use crate::rules::STEPS;
@@ -37,6 +38,8 @@ pub enum Cause {
     Unanswered(Ask),
     /// A query that a loop makes infinite.
     Endless(Ask),
+    /// There was no time to work it out.
+    Expired(Expired),
 }
 
 /// An expression without a value: why, where in the rules, and at which cell.
@@ -66,6 +69,12 @@ impl Fault {
     /// At which cell.
     pub fn cell(&self) -> Option<Cell> {
         self.details.2
+    }
+}
+
+impl From<Expired> for Fault {
+    fn from(expired: Expired) -> Self {
+        Self::new(Cause::Expired(expired), Span::default(), None)
     }
 }
 
@@ -112,6 +121,22 @@ impl<'a> Spot<'a> {
         Self { cell, asker: Some(self), ..*self }
     }
 
+    /// The query behind `reply`, as asked from here.
+    #[inline]
+    pub fn ask(&self, reply: Reply) -> Ask {
+        let mut askers = std::iter::successors(Some(self), |spot| spot.asker);
+        let [at, outer @ ..]: [_; Ask::LEVELS] =
+            std::array::from_fn(|level| askers.next().filter(|_| reply.askers >> level & 1 != 0).map(|spot| spot.cell));
+        Ask { query: reply.query, at, outer }
+    }
+
+    /// Calls `read` with the spot that `ask` is asked from.
+    #[inline]
+    pub fn asking<R>(ask: Ask, read: impl FnOnce(&Spot) -> R) -> R {
+        let [at, outer, outermost] = [ask.at, ask.outer[0], ask.outer[1]].map(Option::unwrap_or_default);
+        read(&Spot::at(outermost).member(outer).member(at))
+    }
+
     /// At the asking cell, or the moment before.
     #[inline]
     pub fn frame(&self, frame: Frame) -> Self {
@@ -125,21 +150,38 @@ impl<'a> Spot<'a> {
     }
 }
 
+/// A board, and the clock that work on it runs against.
+#[derive(Clone, Copy, Debug)]
+pub struct Env<'a> {
+    /// The board.
+    pub board: &'a Board,
+    /// The clock.
+    pub clock: &'a Clock,
+}
+
+impl<'a> Env<'a> {
+    /// A board, with no limit on the time.
+    pub fn untimed(board: &'a Board) -> Self {
+        Self { board, clock: Clock::NEVER }
+    }
+}
+
 /// Evaluates expressions on one board, for one placement, given the replies to the queries so far.
 #[derive(Debug)]
 pub struct Eval<'a> {
     pub(super) board: &'a Board,
+    pub(super) clock: &'a Clock,
     placement: Option<&'a Placement>,
     replies: Option<&'a Replies>,
-    /// The values of aggregates that are the same at every cell, by the address of their operation. An evaluator
-    /// is used only for expressions that outlive it.
-    known: RefCell<FxHashMap<usize, i64>>,
+    /// The values of aggregates that are the same at every cell, or throughout a group, by the address of their
+    /// operation and that group. An evaluator is used only for expressions that outlive it.
+    known: RefCell<FxHashMap<(usize, Option<u32>), i64>>,
 }
 
 impl<'a> Eval<'a> {
     /// An evaluator for expressions that read no placement and no query.
-    pub fn new(board: &'a Board) -> Self {
-        Self { board, placement: None, replies: None, known: RefCell::default() }
+    pub fn new(Env { board, clock }: Env<'a>) -> Self {
+        Self { board, clock, placement: None, replies: None, known: RefCell::default() }
     }
 
     /// The same, with the replies to queries.
@@ -149,12 +191,17 @@ impl<'a> Eval<'a> {
 
     /// An evaluator like this one, for `placement`.
     pub fn placing<'b>(&'b self, placement: &'b Placement) -> Eval<'b> {
-        Eval { board: self.board, placement: Some(placement), replies: self.replies, known: RefCell::default() }
+        Eval { placement: Some(placement), known: RefCell::default(), ..*self }
     }
 
     /// The board.
     pub fn board(&self) -> &'a Board {
         self.board
+    }
+
+    /// The clock.
+    pub fn clock(&self) -> &'a Clock {
+        self.clock
     }
 
     /// Whether a truth holds.
@@ -198,27 +245,43 @@ impl<'a> Eval<'a> {
             Op::Stuck => spot.stuck.into(),
             Op::Placed => self.placement.is_some_and(|placement| placement.placed().contains(cell)).into(),
             Op::Pick => self.placement.map_or(0, |placement| placement.pick(cell)),
-            Op::Query(query, local) => match self.reply(*query, local.then_some(cell), expr.span)? {
+            Op::Query(reply) => match self.reply(spot.ask(*reply), expr.span)? {
                 Value::Int(value) => *value,
                 _ => return Err(fault(Cause::Overflow)),
             },
             Op::Fail(cause) => return Err(fault(*cause)),
+            Op::Unary(..) | Op::Binary(..) if expr.reads.queries => self.with_counts(expr, spot)?,
             Op::Unary(op, a) => op.apply(self.int(a, spot)?).map_err(fault)?,
             Op::Binary(op, a, b) => op.apply(self.int(a, spot)?, self.int(b, spot)?).map_err(fault)?,
             Op::If(condition, a, b) => self.int(if self.holds(condition, spot)? { a } else { b }, spot)?,
             Op::At(frame, a) => self.int(a, &spot.frame(*frame))?,
             Op::In(set) => self.contains(set, spot, cell)?.into(),
-            Op::Over(how, set, each) => self.once(expr, || self.over(*how, set, each, spot)?.map_err(fault))?,
-            Op::Connected(set) => self.once(expr, || {
+            Op::Over(how, set, each) => self.once(expr, cell, || self.over(*how, set, each, spot)?.map_err(fault))?,
+            Op::Connected(set) => self.once(expr, cell, || {
                 let cells = CellSet::of(board.size(), self.members(set, spot)?);
                 Ok((cells.components().len() <= 1).into())
             })?,
         })
     }
 
+    /// An operation whose operands may be past 64 bits, though its value is not.
+    #[inline(never)]
+    fn with_counts(&self, expr: &Expr, spot: &Spot) -> Result<i64, Fault> {
+        let fault = |cause| Fault::new(cause, expr.span, (!expr.reads.is_global()).then_some(spot.cell));
+        let narrow = || match &*expr.op {
+            Op::Binary(op, a, b) => op.apply(self.int(a, spot)?, self.int(b, spot)?).map_err(fault),
+            Op::Unary(op, a) => op.apply(self.int(a, spot)?).map_err(fault),
+            _ => unreachable!("only operations have operands"),
+        };
+        narrow().or_else(|narrow| match narrow.cause() {
+            Cause::Overflow if expr.reads_a_count() => self.unbounded(expr, spot)?.try_into().map_err(|_| narrow),
+            _ => Err(narrow),
+        })
+    }
+
     /// The reply to a query, if it is a number of any size.
-    pub fn reply(&self, query: usize, at: Option<Cell>, span: Span) -> Result<&'a Value, Fault> {
-        let ask = Ask { query, at };
+    pub fn reply(&self, ask: Ask, span: Span) -> Result<&'a Value, Fault> {
+        let at = ask.at;
         match self.replies.and_then(|replies| replies.value(ask)) {
             None => Err(Fault::new(Cause::Unanswered(ask), span, at)),
             Some(Value::Nothing) => Err(Fault::new(Cause::Empty, span, at)),
@@ -228,11 +291,13 @@ impl<'a> Eval<'a> {
     }
 
     #[inline(never)]
-    fn once(&self, expr: &Expr, compute: impl FnOnce() -> Result<i64, Fault>) -> Result<i64, Fault> {
-        if !expr.reads.is_global() {
-            return compute();
-        }
-        let key = std::ptr::from_ref::<Op>(&expr.op).addr();
+    fn once(&self, expr: &Expr, cell: Cell, compute: impl FnOnce() -> Result<i64, Fault>) -> Result<i64, Fault> {
+        let group = match expr.groups() {
+            _ if expr.reads.is_global() => None,
+            Some(groups) if expr.reads.vars == 0 && !expr.reads.moves => groups.of[cell.index()],
+            _ => return compute(),
+        };
+        let key = (std::ptr::from_ref::<Op>(&expr.op).addr(), group);
         if let Some(&value) = self.known.borrow().get(&key) {
             return Ok(value);
         }

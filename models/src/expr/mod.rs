@@ -7,6 +7,7 @@ pub mod arithmetic;
 pub mod bind;
 pub mod column;
 mod eval;
+mod exact;
 mod lanes;
 mod offsets;
 mod shapes;
@@ -14,6 +15,6 @@ pub mod syntax;
 mod tree;
 pub mod window;
 
-pub use eval::{Before, Cause, Eval, Fault, Spot};
+pub use eval::{Before, Cause, Env, Eval, Fault, Spot};
 pub use shapes::Members;
-pub use tree::{Aggregate, Expr, Frame, Groups, Op, Reads, Set, SetOp, Shape, Table};
+pub use tree::{Aggregate, Expr, Frame, Groups, Op, Reads, Reply, Set, SetOp, Shape, Table};

@@ -4,23 +4,28 @@
 //! only how the two cells lie to each other, so it is tested once for each offset.
 
 use super::arithmetic::Binary;
-use super::{Eval, Expr, Frame, Op, Spot};
-use crate::board::Board;
+use super::{Env, Eval, Expr, Frame, Op, Spot};
 use crate::stencil::Stencil;
 
 /// A board has four times as many offsets as cells, and on a larger one they could fill the memory.
 const MOST_CELLS: usize = 1 << 22;
 
 /// The offsets from an asking cell at which a bound `test` holds, if nothing else decides that.
-pub(super) fn stencil(board: &Board, test: &Expr) -> Option<Stencil> {
-    let (eval, size) = (Eval::new(board), board.size());
-    if test.reads.cells != 0b11 || drift(test)? != (0, 0) || size.area() > MOST_CELLS {
+pub(super) fn stencil(env: Env, test: &Expr) -> Option<Stencil> {
+    let (eval, size) = (Eval::new(env), env.board.size());
+    if !is_shape(test) || size.area() > MOST_CELLS {
         return None;
     }
     Stencil::passing(size, |offset| {
+        env.clock.tick(1).ok()?;
         let asker = size.cell(offset.rows.min(0).unsigned_abs() as usize, offset.cols.min(0).unsigned_abs() as usize);
         eval.holds(test, &Spot::at(asker).member(size.step(asker, offset)?)).ok()
     })
+}
+
+/// Whether a bound `test` reads only how a cell lies to the one that asks.
+pub(super) fn is_shape(test: &Expr) -> bool {
+    test.reads.cells == 0b11 && drift(test) == Some((0, 0))
 }
 
 /// What `expr` gains when both cells move a row down, and a column right, if that is the same everywhere.

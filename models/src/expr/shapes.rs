@@ -11,7 +11,16 @@ pub type Members = SmallVec<[Cell; 16]>;
 
 impl Eval<'_> {
     /// The cells of `set`.
+    ///
+    /// Every long evaluation goes through many members, so this is where the clock is looked at.
     pub fn members(&self, set: &Set, spot: &Spot) -> Result<Members, Fault> {
+        let members = self.list(set, spot)?;
+        self.clock.tick(1 + members.len())?;
+        Ok(members)
+    }
+
+    #[inline]
+    fn list(&self, set: &Set, spot: &Spot) -> Result<Members, Fault> {
         let size = self.board.size();
         let mut cells = match &*set.shape {
             Shape::Board => return Ok(size.cells().collect()),
@@ -28,7 +37,10 @@ impl Eval<'_> {
                 let group = groups.of[spot.cell.index()];
                 return Ok(group.map_or(&[][..], |group| &groups.members[group as usize]).into());
             }
-            Shape::Same(_) => return keep(size.cells().collect(), |cell| self.contains(set, spot, cell)),
+            Shape::Same(_) => {
+                self.clock.tick(size.area())?;
+                return keep(size.cells().collect(), |cell| self.contains(set, spot, cell));
+            }
             Shape::Where(set, test) => {
                 return keep(self.members(set, spot)?, |cell| self.holds(test, &spot.member(cell)));
             }
@@ -40,7 +52,7 @@ impl Eval<'_> {
             Shape::At(frame, set) => return self.members(set, &spot.frame(*frame)),
             Shape::Best(sense, set, each) => {
                 let members = self.members(set, spot)?;
-                let values = members.iter().map(|&cell| self.int(each, &spot.member(cell)));
+                let values = members.iter().map(|&cell| self.exact(each, &spot.member(cell)));
                 let values = values.collect::<Result<Vec<_>, _>>()?;
                 let best = sense.best(&values);
                 return Ok(members

@@ -120,6 +120,17 @@ pub struct Groups {
     pub members: Lists<Cell>,
 }
 
+/// The reply to a query, as an expression reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reply {
+    /// Its place among the rules' queries.
+    pub query: usize,
+    /// The cells that it depends on, as in [`Reads::cells`].
+    pub askers: u8,
+    /// Whether it is a count, which may be of any size.
+    pub counts: bool,
+}
+
 /// An integer expression.
 #[derive(Clone, Debug)]
 pub struct Expr {
@@ -172,8 +183,8 @@ pub enum Op {
     Placed,
     /// The cell's piece, or 0.
     Pick,
-    /// The result of a query; `true` if that depends on the cell that asks.
-    Query(usize, bool),
+    /// The result of a query.
+    Query(Reply),
     /// An error, if it is ever evaluated.
     Fail(Cause),
     /// An operation on one integer.
@@ -202,7 +213,9 @@ impl Expr {
             Op::Var(var) => Reads { vars: 1 << var, ..Reads::NOTHING },
             Op::Walled | Op::Stuck => Reads { moves: true, ..Reads::NOTHING },
             Op::Placed | Op::Pick => Reads { picks: true, ..Reads::PLACE },
-            Op::Query(_, local) => Reads { queries: true, ..if *local { Reads::PLACE } else { Reads::NOTHING } },
+            Op::Query(Reply { askers, .. }) => {
+                Reads { queries: true, cells: (*askers).into(), geometry: *askers != 0, ..Reads::NOTHING }
+            }
             Op::Unary(_, a) => a.reads,
             Op::Binary(_, a, b) => a.reads | b.reads,
             Op::If(a, b, c) => a.reads | b.reads | c.reads,
@@ -258,6 +271,19 @@ impl Expr {
         Self::new(Op::Binary(op, self, other), span)
     }
 
+    /// Whether its form shows that it is 0 or 1.
+    pub fn is_truth(&self) -> bool {
+        match &*self.op {
+            Op::Int(value) => (0..=1).contains(value),
+            Op::Lookup(table) => table.range.0 >= 0 && table.range.1 <= 1,
+            Op::Is(_) | Op::Named(_) | Op::Closed(_) | Op::Placed | Op::In(_) | Op::Unary(Unary::Not, _) => true,
+            Op::Binary(op, ..) => op.compares(),
+            Op::If(_, a, b) => a.is_truth() && b.is_truth(),
+            Op::At(_, inner) => inner.is_truth(),
+            _ => false,
+        }
+    }
+
     /// Calls `visit` on this expression, and wherever it returns true on the expressions inside.
     pub fn visit<'a>(&'a self, visit: &mut dyn FnMut(&'a Self) -> bool) {
         if !visit(self) {
@@ -274,6 +300,12 @@ impl Expr {
             Op::In(set) | Op::Connected(set) => set.visit(visit),
             _ => {}
         }
+    }
+
+    /// The one partition through which alone the expression depends on the cell at hand, if there is such a one.
+    pub fn groups(&self) -> Option<&Groups> {
+        let Op::Over(_, set, each) = &*self.op else { return None };
+        set.groups().filter(|_| self.reads.cells == 1 && each.reads.cells <= 1)
     }
 
     /// Whether any part of the expression passes `test`.
@@ -376,6 +408,17 @@ impl Set {
             Shape::Stencil(_) | Shape::Figure(..) | Shape::Step(..) | Shape::Leap(..) => true,
             Shape::Both(_, a, b) | Shape::If(_, a, b) => a.is_steps() && b.is_steps(),
             _ => false,
+        }
+    }
+
+    /// The partition, if the set is the group of the cell at hand, perhaps narrowed by what is the same for all.
+    fn groups(&self) -> Option<&Groups> {
+        match &*self.shape {
+            Shape::Group(groups) => Some(groups),
+            Shape::Where(set, test) | Shape::Best(_, set, test) if test.reads.cells <= 1 => set.groups(),
+            Shape::Both(_, a, b) if b.reads.cells == 0 => a.groups(),
+            Shape::Both(_, a, b) if a.reads.cells == 0 => b.groups(),
+            _ => None,
         }
     }
 

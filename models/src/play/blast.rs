@@ -35,11 +35,11 @@ impl Game<'_> {
     fn survey(&self, blast: &Blast) -> Result<Field> {
         let (board, all) = (self.board, CellSet::full(self.board.size()));
         let refuse = |message| Err(self.rules.error(ErrorKind::Evaluation, blast.gain.span, message));
-        let from = truths(board, &blast.from, &all).map_err(|fault| self.error(&fault))?;
-        let breaks = truths(board, &blast.breaks, &all).map_err(|fault| self.error(&fault))?;
-        let gain = crate::expr::bind::Binder(board)
+        let from = truths(self.env(), &blast.from, &all).map_err(|fault| self.error(&fault))?;
+        let breaks = truths(self.env(), &blast.breaks, &all).map_err(|fault| self.error(&fault))?;
+        let gain = crate::expr::bind::Binder(self.env())
             .expr(&blast.breaks.clone().choose(blast.gain.clone(), crate::expr::Expr::int(0)));
-        let gain = Column::of(board, &gain, &all).map_err(|fault| self.error(&fault))?;
+        let gain = Column::of(self.env(), &gain, &all).map_err(|fault| self.error(&fault))?;
         if gain.range().0 < 0
             && let Some(cell) = gain.cells(board, &all, |gain| gain < 0).iter().next()
         {
@@ -71,7 +71,7 @@ impl Game<'_> {
 
     /// The breakable cells that a blast at `cell` reaches: those on its rim, and those it wastes.
     pub fn footprint(&self, blast: &Blast, cell: Cell) -> Result<(Members, Members)> {
-        let (eval, breaks) = (Eval::new(self.board), &self.field(blast)?.breaks);
+        let (eval, breaks) = (Eval::new(self.env()), &self.field(blast)?.breaks);
         let members = |set| eval.members(set, &Spot::at(cell)).map_err(|fault| self.error(&fault));
         let (mut rim, mut wasted) = (members(&blast.clears)?, members(&blast.wastes)?);
         let (reached, mut inner) = (rim.len(), wasted.iter().peekable());
@@ -148,6 +148,7 @@ impl<'a> Replay<'a> {
         let Some((step, length)) = run.stride(size) else { return Ok(Some(run.last)) };
         let (mut cell, mut came_by) = (run.first, Offset::HERE);
         for played in 0..=length {
+            self.game.clock.tick(self.edges.first().map_or(1, |(_, strips)| strips.len()))?;
             if !self.may_blast(cell) {
                 return Ok(Some(cell));
             }

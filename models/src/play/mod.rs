@@ -4,19 +4,22 @@ mod answer;
 mod blast;
 mod place;
 mod sweep;
+mod trend;
 mod walk;
 
 use std::sync::OnceLock;
 
 pub use blast::{Field, Replay};
-pub use place::{Sight, only_forbids};
+pub use place::Sight;
 pub use sweep::{Lattice, Move};
+pub use trend::{Trend, only_forbids};
 pub use walk::{Counter, Gauge, Stepper, Vars};
 
 use crate::board::Board;
+use crate::clock::Clock;
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::expr::bind::Binder;
-use crate::expr::{Cause, Eval, Expr, Fault, Spot};
+use crate::expr::{Cause, Env, Eval, Expr, Fault, Spot};
 use crate::outcome::Ask;
 use crate::rules::query::Query;
 use crate::rules::{Blast, Place, Rules, Var, Verb, Walk};
@@ -28,6 +31,8 @@ pub struct Game<'a> {
     pub rules: &'a Rules,
     /// The board.
     pub board: &'a Board,
+    /// The clock that all work on the game runs against.
+    pub clock: Clock,
     /// The verb, bound to the board.
     pub verb: Verb,
     /// The queries, bound to the board.
@@ -38,8 +43,8 @@ pub struct Game<'a> {
 
 impl<'a> Game<'a> {
     /// Binds the rules to a board that was read for them.
-    pub fn new(rules: &'a Rules, board: &'a Board) -> Self {
-        let binder = Binder(board);
+    pub fn new(rules: &'a Rules, board: &'a Board, clock: Clock) -> Self {
+        let binder = Binder(Env { board, clock: &clock });
         let bind = |expr: &Expr| Expr { span: expr.span, ..binder.expr(expr) };
         let var = |var: &Var| Var { name: var.name.clone(), start: bind(&var.start), next: bind(&var.next) };
         let verb = match &rules.verb {
@@ -69,18 +74,22 @@ impl<'a> Game<'a> {
             }),
         };
         let queries = rules.queries.iter().map(|query| query.bound(binder)).collect();
-        Self { rules, board, verb, queries, lattice: OnceLock::new(), field: OnceLock::new() }
+        Self { rules, board, clock, verb, queries, lattice: OnceLock::new(), field: OnceLock::new() }
+    }
+
+    /// The board and the clock.
+    pub fn env(&self) -> Env<'_> {
+        Env { board: self.board, clock: &self.clock }
     }
 
     /// The value of an expression that the board alone fixes.
     pub fn constant(&self, expr: &Expr) -> Result<i64, Fault> {
-        Eval::new(self.board).int(expr, &Spot::default())
+        Eval::new(self.env()).int(expr, &Spot::default())
     }
 
-    /// A query as it was written, with the cell that asks.
+    /// A query as it was written, with the cells that ask.
     pub fn describe(&self, ask: Ask) -> String {
-        let text = self.rules.text(self.queries[ask.query].syntax.span);
-        ask.at.map_or_else(|| text.to_owned(), |cell| format!("{text} at {}", self.board.name(cell)))
+        self.rules.describe(self.board, ask)
     }
 
     /// A fault, as an error for the user.
@@ -90,10 +99,19 @@ impl<'a> Game<'a> {
 }
 
 impl Rules {
+    /// A query as it was written, with the cells of `board` that ask.
+    pub fn describe(&self, board: &Board, ask: Ask) -> String {
+        let askers =
+            ask.at.map(|cell| ("at", cell)).into_iter().chain(ask.outer.iter().flatten().map(|&cell| ("for", cell)));
+        let text = self.text(self.queries[ask.query].syntax.span).to_owned();
+        askers.fold(text, |text, (word, cell)| format!("{text} {word} {}", board.name(cell)))
+    }
+
     /// A fault on `board`, as an error for the user.
     pub fn fault(&self, board: &Board, fault: &Fault) -> Error {
         let place = fault.cell().map_or(String::new(), |cell| format!(" at {}", board.name(cell)));
         let (what, help) = match fault.cause() {
+            Cause::Expired(expired) => return expired.into(),
             Cause::Overflow => ("a result does not fit in 64 bits", None),
             Cause::DivisionByZero => ("division by zero", None),
             Cause::NegativePower => ("`pow` with a negative exponent", None),
@@ -116,10 +134,11 @@ impl Rules {
     }
 
     /// Refuses a board that fails one of the `valid` conditions.
-    pub fn admit(&self, board: &Board) -> Result<()> {
+    pub fn admit(&self, board: &Board, clock: &Clock) -> Result<()> {
+        let env = Env { board, clock };
         for condition in &self.layout.valid {
-            let bound = Binder(board).expr(condition);
-            if !Eval::new(board).holds(&bound, &Spot::default()).map_err(|fault| self.fault(board, &fault))? {
+            let bound = Binder(env).expr(condition);
+            if !Eval::new(env).holds(&bound, &Spot::default()).map_err(|fault| self.fault(board, &fault))? {
                 let values =
                     self.params.iter().zip(board.params()).map(|(param, value)| format!("{} = {value}", param.name));
                 let values: Vec<String> = values.collect();

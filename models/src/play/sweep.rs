@@ -5,7 +5,7 @@ use crate::board::Board;
 use crate::cell_set::CellSet;
 use crate::expr::arithmetic::Sense;
 use crate::expr::column::{Column, Lane, Truths, truths};
-use crate::expr::{Expr, Fault, Op};
+use crate::expr::{Env, Expr, Fault, Op};
 use crate::grid::Offset;
 use crate::rules::query::Query;
 use crate::rules::{TOTAL, Verb, Walk};
@@ -47,28 +47,27 @@ impl Game<'_> {
         }
         let steps = walk.moves.stencil().filter(|steps| steps.len() <= MOST_MOVES)?;
         // A fault may be at a cell that no route reaches, so it is left for a search from the starts to find.
-        let lattice = self.lattice.get_or_init(|| Lattice::of(self.board, walk, steps.offsets()).ok());
+        let lattice = self.lattice.get_or_init(|| Lattice::of(self.env(), walk, steps.offsets()).ok());
         Some((sense, lattice.as_ref()?))
     }
 }
 
 impl Lattice {
-    fn of(board: &Board, walk: &Walk, steps: impl Iterator<Item = Offset>) -> Result<Self, Fault> {
-        let on = truths(board, &walk.on, &CellSet::full(board.size()))?;
+    fn of(env: Env, walk: &Walk, steps: impl Iterator<Item = Offset>) -> Result<Self, Fault> {
+        let on = truths(env, &walk.on, &CellSet::full(env.board.size()))?;
         let legal =
             Expr::new(Op::Walled, walk.cross.span).choose(walk.cross.clone(), Expr::int(1)).and(walk.allow.clone());
-        let same_gain = if walk.gain.reads.moves { None } else { Some(Column::of(board, &walk.gain, &on)?) };
+        let same_gain = if walk.gain.reads.moves { None } else { Some(Column::of(env, &walk.gain, &on)?) };
         let (mut moves, mut stuck) = (Vec::new(), on.clone());
         for step in steps {
-            let enters = Truths { board, step: Some(step), stuck: None }.of(&legal, &on.moved(step).and(&on))?;
-            let gain =
-                same_gain.clone().map_or_else(|| Column::entering(board, &walk.gain, Some(step), &enters), Ok)?;
+            let enters = Truths { env, step: Some(step), stuck: None }.of(&legal, &on.moved(step).and(&on))?;
+            let gain = same_gain.clone().map_or_else(|| Column::entering(env, &walk.gain, Some(step), &enters), Ok)?;
             stuck = stuck.minus(&enters.moved(-step));
             moves.push(Move { step, enters, gain });
         }
-        let starts = truths(board, &walk.start, &on)?;
-        let opening = Column::of(board, &walk.vars[TOTAL].start, &starts)?;
-        Ok(Self { starts, opening, ends: Truths { board, step: None, stuck: Some(&stuck) }.of(&walk.end, &on)?, moves })
+        let starts = truths(env, &walk.start, &on)?;
+        let opening = Column::of(env, &walk.vars[TOTAL].start, &starts)?;
+        Ok(Self { starts, opening, ends: Truths { env, step: None, stuck: Some(&stuck) }.of(&walk.end, &on)?, moves })
     }
 
     /// A bound on the absolute value of any one gain.

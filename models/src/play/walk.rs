@@ -6,9 +6,9 @@ use super::Game;
 use crate::cell_set::CellSet;
 use crate::error::ErrorKind;
 use crate::expr::arithmetic::Fold;
-use crate::expr::{Before, Cause, Eval, Expr, Fault, Op, Spot, column};
+use crate::expr::{Before, Cause, Env, Eval, Expr, Fault, Op, Spot, column};
 use crate::grid::Cell;
-use crate::outcome::Value;
+use crate::outcome::{Ask, Value};
 use crate::rules::plan::{Measure, Space};
 use crate::rules::query::{Query, Tally};
 use crate::rules::{STEPS, TOTAL, Walk};
@@ -45,14 +45,14 @@ impl<'a> Stepper<'a> {
         let kept = space.tracked.iter().copied().chain(space.gathered.iter().map(|&(var, _)| var));
         let furthest = space.horizon.iter().map(|constant| game.constant(constant).unwrap_or(i64::MAX)).max();
         Ok(Self {
-            eval: Eval::new(game.board),
+            eval: Eval::new(game.env()),
             walk,
             tracked: space.tracked.clone(),
             updated: kept.filter(|&var| var != STEPS).collect(),
             neutral,
             // Two past the furthest, so that `prev.steps` is past it too.
             horizon: furthest.map_or(i64::MAX, |furthest| furthest.max(0).saturating_add(2)),
-            on: column::truths(game.board, &walk.on, &CellSet::full(game.board.size()))?,
+            on: column::truths(game.env(), &walk.on, &CellSet::full(game.board.size()))?,
             has_walls: game.board.walls().next().is_some(),
             allow_is_early: walk.allow.reads.vars == 0,
             end_reads_stuck: walk.end.mentions(|op| *op == Op::Stuck),
@@ -70,7 +70,7 @@ impl<'a> Stepper<'a> {
 
     /// The cells where a route may begin.
     pub fn starts(&self) -> Result<CellSet, Fault> {
-        column::truths(self.eval.board(), &self.walk.start, &self.on)
+        column::truths(Env { board: self.eval.board(), clock: self.eval.clock() }, &self.walk.start, &self.on)
     }
 
     /// The number of cells that may be stood on.
@@ -174,10 +174,11 @@ impl<'a> Stepper<'a> {
         self.eval.holds(&self.walk.end, &Spot { stuck: self.end_reads_stuck && stuck()?, ..standing(cell, vars) })
     }
 
-    /// The value of a query's expression for a route that ends with these variables, as asked by `asker`.
+    /// The value of a query's expression for a route that ends with these variables, as `ask` asks it.
     #[inline]
-    pub fn read(eval: &Eval, expr: &Expr, cell: Cell, vars: &[i64], asker: Option<Cell>) -> Result<i64, Fault> {
-        eval.int(expr, &Spot { asker: Some(&Spot::at(asker.unwrap_or_default())), ..standing(cell, vars) })
+    pub fn read(eval: &Eval, expr: &Expr, cell: Cell, vars: &[i64], ask: Ask) -> Result<i64, Fault> {
+        eval.clock().tick(1)?;
+        Spot::asking(ask, |asker| eval.int(expr, &Spot { asker: Some(asker), ..standing(cell, vars) }))
     }
 }
 
@@ -220,9 +221,9 @@ impl<'a> Gauge<'a> {
     }
 
     /// The length of stopping in a state: the part of the objective that is not gathered.
-    pub fn closing(&self, eval: &Eval, cell: Cell, mut vars: Vars, asker: Option<Cell>) -> Result<i64, Fault> {
+    pub fn closing(&self, eval: &Eval, cell: Cell, mut vars: Vars, ask: Ask) -> Result<i64, Fault> {
         self.terms.iter().for_each(|&(var, ..)| vars[var] = self.fold.neutral());
-        Stepper::read(eval, self.objective, cell, &vars, asker)
+        Stepper::read(eval, self.objective, cell, &vars, ask)
     }
 
     /// The fault of a length that overflows at `cell`.

@@ -4,10 +4,12 @@
 //! rules, and checks the certificate if there is one. Then it works out the answer's text from the findings.
 
 mod blast;
+mod cliques;
 mod lattice;
 mod place;
 mod walk;
 
+use crate::clock::Expired;
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::expr::{Cause, Eval, Expr, Fault};
 use crate::outcome::{Ask, Certificate, Claim, Finding, Replies, Solution, Status, Unfinished, Value};
@@ -28,6 +30,12 @@ enum Objection {
 impl From<Fault> for Objection {
     fn from(fault: Fault) -> Self {
         Self::Fault(fault)
+    }
+}
+
+impl From<Expired> for Objection {
+    fn from(expired: Expired) -> Self {
+        Self::Error(expired.into())
     }
 }
 
@@ -55,7 +63,8 @@ fn flaw<T>(flaw: impl Into<String>) -> Ruling<T> {
 
 /// Checks a claim, and returns the status that it has earned.
 ///
-/// Takes time near-linear in the board and the evidence, but checks a clique that is no line pair by pair.
+/// Takes time near-linear in the board and the evidence, but checks a clique pair by pair if it is no line, group or
+/// crowded sum. If the game's clock runs out, the error is of the kind [`ErrorKind::Limit`].
 pub fn judge(game: &Game, claim: &Claim) -> Result<Status> {
     let referee = Referee { game, replies: &claim.replies };
     let (mut status, mut charts) = (Status::Certified, walk::Charts::default());
@@ -84,7 +93,9 @@ pub fn judge_rival(game: &Game, replies: &Replies, finding: &Finding, solution: 
         let own = finding.solution.as_ref().filter(|own| *own != solution);
         let Some(own) = own else { return flaw("the second solution is the first again") };
         let (first, second) = (referee.play(finding.ask, own)?, referee.play(finding.ask, solution)?);
-        ensure!(first == second, "the second solution scores {second:?}, not {first:?}");
+        let optimises = |stage: &&Stage| matches!(stage, Stage::Best(..));
+        let demanded = referee.query(finding.ask)?.demands().iter().filter(optimises).count();
+        ensure!(first[..demanded] == second[..demanded], "the second solution scores {second:?}, not {first:?}");
         Ok(())
     })
 }
@@ -103,6 +114,7 @@ impl<'a> Referee<'a> {
             Err(Objection::Flaw(flaw)) => flaw,
             Err(Objection::Fault(fault)) => match fault.cause() {
                 Cause::Unanswered(ask) => format!("there is no finding for `{}`", self.game.describe(ask)),
+                Cause::Expired(expired) => return Err(expired.into()),
                 _ => self.game.error(&fault).message().to_owned(),
             },
         };
@@ -113,7 +125,7 @@ impl<'a> Referee<'a> {
 
     /// A query reads only earlier queries, so findings cannot vouch for each other in a circle.
     fn eval(self) -> Eval<'a> {
-        Eval::new(self.game.board).replying(self.replies)
+        Eval::new(self.game.env()).replying(self.replies)
     }
 
     fn query(self, ask: Ask) -> Ruling<&'a Query> {
@@ -129,7 +141,8 @@ impl<'a> Referee<'a> {
         } else {
             query.is_local() == ask.at.is_some()
         };
-        ensure!(fits, "the finding and the query differ on whether a cell asks");
+        let outer = ask.outer.iter().zip(1..).all(|(cell, level)| cell.is_some() == (query.askers >> level & 1 != 0));
+        ensure!(fits && outer, "the finding and the query differ on whether a cell asks");
         let scores = solution.as_ref().map(|solution| self.play(*ask, solution)).transpose()?;
         match (&query.tally, value, &scores) {
             (_, Value::ForEveryCell(_), _) => {
@@ -159,7 +172,10 @@ impl<'a> Referee<'a> {
     }
 
     fn unfinished(self, unfinished: &Unfinished) -> Ruling {
-        let (Some(ask), Some(solution)) = (unfinished.ask, &unfinished.solution) else { return Ok(()) };
+        let (Some(ask), Some(solution)) = (unfinished.ask, &unfinished.solution) else {
+            ensure!(unfinished.best.unwrap_or(0) == 0, "a best so far is given, and no solution that has it");
+            return Ok(());
+        };
         let scores = self.play(ask, solution)?;
         let is_a_score = self.query(ask)?.tally.is_none() && unfinished.best.is_some();
         ensure!(!is_a_score || scores.last() == unfinished.best.as_ref(), "the best solution so far scores {scores:?}");
@@ -170,8 +186,8 @@ impl<'a> Referee<'a> {
     fn play(self, ask: Ask, solution: &Solution) -> Ruling<Vec<i64>> {
         let query = self.query(ask)?;
         match (&self.game.verb, solution) {
-            (Verb::Walk(walk), Solution::Route(route)) => self.route(walk, query, ask.at, route),
-            (Verb::Place(place), Solution::Placement(placement)) => self.placement(place, query, ask.at, placement),
+            (Verb::Walk(walk), Solution::Route(route)) => self.route(walk, query, ask, route),
+            (Verb::Place(place), Solution::Placement(placement)) => self.placement(place, query, ask, placement),
             (Verb::Blast(blast), Solution::Blasts(runs)) => Ok(vec![self.blasts(blast, runs)?]),
             _ => flaw("the solution is of the wrong kind for these rules"),
         }

@@ -8,10 +8,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Referee, Ruling, ensure, flaw};
+use crate::clock::Clock;
 use crate::expr::arithmetic::{Fold, Sense};
 use crate::grid::Cell;
 use crate::lists::Lists;
-use crate::outcome::{Finding, Label, Value};
+use crate::outcome::{Ask, Finding, Label, Value};
 use crate::parallel;
 use crate::play::{Counter, Game, Gauge, Stepper};
 use crate::rules::Walk;
@@ -53,6 +54,7 @@ impl Chart {
         let state = |node: u32| (states.cells[node as usize], &states.values[node as usize * width..][..width]);
         let mut index = StateIndex::new(game.board.size().area());
         for node in 0..states.cells.len() as u32 {
+            game.clock.tick(4)?;
             let (cell, values) = state(node);
             ensure!(index.number(cell, values, node) == node, "a state is listed twice");
         }
@@ -156,7 +158,7 @@ impl Survey {
     }
 
     /// Checks `order`, and calls `leave` with each stop and the number of paths that reach it.
-    fn counts(&self, order: &[u32], counter: Counter, mut leave: impl FnMut(Link, &Value)) -> Ruling {
+    fn counts(&self, order: &[u32], counter: Counter, clock: &Clock, mut leave: impl FnMut(Link, &Value)) -> Ruling {
         let mut rank = vec![OUTSIDE; self.nodes];
         for (position, &node) in order.iter().enumerate() {
             ensure!(
@@ -173,6 +175,7 @@ impl Survey {
         onward[self.nodes].iter().for_each(|link| counter.add(&mut counts[link.to as usize], &Value::Int(1)));
         let unordered = || (0..self.nodes).filter(|&node| rank[node] == OUTSIDE && !onward[node].is_empty());
         for node in order.iter().map(|&node| node as usize).chain(unordered()) {
+            clock.tick(16)?;
             let count = if rank[node] == OUTSIDE {
                 Value::Endless
             } else {
@@ -196,7 +199,8 @@ impl Survey {
 }
 
 impl Referee<'_> {
-    pub(super) fn route(self, walk: &Walk, query: &Query, at: Option<Cell>, route: &[Cell]) -> Ruling<Vec<i64>> {
+    pub(super) fn route(self, walk: &Walk, query: &Query, ask: Ask, route: &[Cell]) -> Ruling<Vec<i64>> {
+        let at = ask.at;
         let stepper = Stepper::literal(self.game, walk, &self.game.rules.spaces[query.plan.space])?;
         let name = |cell| self.game.board.name(cell);
         let (Some(&first), Some(&last)) = (route.first(), route.last()) else { return flaw("the route has no cell") };
@@ -222,7 +226,7 @@ impl Referee<'_> {
             name(last)
         );
         let eval = self.eval();
-        self.scores(query, |expr| Stepper::read(&eval, expr, last, &vars, at))
+        self.scores(query, |expr| Stepper::read(&eval, expr, last, &vars, ask))
     }
 
     pub(super) fn labels(
@@ -267,10 +271,12 @@ impl Referee<'_> {
         );
         let (mut bests, mut stage) = (vec![Value::Nothing; groups], 0);
         for step in &query.stages {
+            self.game.clock.check()?;
             survey.prune();
             let Stage::Best(sense, objective) = step else {
-                let passes =
-                    |node| Stepper::read(&eval, step.expr(), cell(node), &vars(node), at).map(|holds| holds != 0);
+                let passes = |node| {
+                    Stepper::read(&eval, step.expr(), cell(node), &vars(node), finding.ask).map(|holds| holds != 0)
+                };
                 let passed = survey.links.iter().map(|&(place, _)| stop(place).map_or(Ok(true), passes));
                 let mut passed = passed.collect::<Result<Vec<_>, _>>()?.into_iter();
                 survey.links.retain(|_| passed.next() == Some(true));
@@ -279,13 +285,14 @@ impl Referee<'_> {
             let (labels, gauge) =
                 (&proof.stages[stage], Gauge::new(self.game, space, &query.plan.measures[stage], objective)?);
             let lengths = survey.links.iter().map(|&(place, _)| match stop(place) {
-                Some(node) => gauge.closing(&eval, cell(node), vars(node), at),
+                Some(node) => gauge.closing(&eval, cell(node), vars(node), finding.ask),
                 None => gauge.length(
                     &chart.brought[place as usize * space.gathered.len()..],
                     cell(chart.links[place as usize].to),
                 ),
             });
             let lengths = lengths.collect::<Result<Vec<_>, _>>()?;
+            self.game.clock.check()?;
             let offers = survey.offers(labels, *sense, gauge.fold, &lengths)?;
             bests.iter_mut().filter(|best| **best != Value::Endless).for_each(|best| *best = Value::Nothing);
             for (&(_, link), offer) in survey.links.iter().zip(&offers).filter(|((_, link), _)| link.to == OUTSIDE) {
@@ -319,7 +326,7 @@ impl Referee<'_> {
             survey.prune();
             bests.iter_mut().filter(|best| **best != Value::Endless).for_each(|best| *best = Value::Int(0));
             let endless: Vec<bool> = bests.iter().map(|best| *best == Value::Endless).collect();
-            survey.counts(proof.order, counter, |link, count| {
+            survey.counts(proof.order, counter, &self.game.clock, |link, count| {
                 if !endless[group(link)] {
                     counter.add(&mut bests[group(link)], count);
                 }

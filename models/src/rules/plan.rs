@@ -52,7 +52,7 @@ fn reads(expr: &Expr, var: usize) -> bool {
 pub(super) fn plan(walk: &Walk, queries: &mut [Query]) -> Vec<Space> {
     let mut spaces: Vec<Space> = Vec::new();
     for query in queries {
-        let for_every_cell = query.pool != Pool::Solutions && !query.reads_asker;
+        let for_every_cell = query.pool != Pool::Solutions && query.askers & 1 == 0;
         let (space, measures) = space_of(walk, query, for_every_cell);
         let shared =
             spaces.iter().position(|other| (&other.tracked, &other.horizon) == (&space.tracked, &space.horizon));

@@ -83,8 +83,11 @@ pub struct Query {
     pub stages: Vec<Stage>,
     /// How to count what is left. Without it, the reply is the best value of the last stage.
     pub tally: Option<Tally>,
-    /// Whether a stage, as it was written, reads the cell that asks. A board may make that reading a constant.
-    pub reads_asker: bool,
+    /// A bit for the asking cell, and for each cell further out, that a stage as it was written reads. A board may
+    /// make that reading a constant.
+    pub askers: u8,
+    /// Whether the last stage only picks a placement to print, by a gain that the rules do not state.
+    pub breaks_ties: bool,
     /// For a walk, how to answer it.
     pub plan: Plan,
     /// The query as a call of `min`, `max` or `count`.
@@ -94,7 +97,12 @@ pub struct Query {
 impl Query {
     /// Whether the reply depends on the cell that asks.
     pub fn is_local(&self) -> bool {
-        self.pool != Pool::Solutions || self.reads_asker
+        self.pool != Pool::Solutions || self.askers & 1 != 0
+    }
+
+    /// The stages that a second solution must do as well at, to show that the first is not the only one.
+    pub fn demands(&self) -> &[Stage] {
+        &self.stages[..self.stages.len() - usize::from(self.breaks_ties)]
     }
 
     /// The stages that optimise, each with its sense.
@@ -107,7 +115,9 @@ impl Query {
     /// The sense and the expression, if the query is just the best of one expression over all solutions.
     pub fn plain(&self) -> Option<(Sense, &Expr)> {
         match (&self.stages[..], &self.tally) {
-            ([Stage::Best(sense, expr)], None) if !self.is_local() => Some((*sense, expr)),
+            ([Stage::Best(sense, expr)], None) if self.pool == Pool::Solutions && self.askers == 0 => {
+                Some((*sense, expr))
+            }
             _ => None,
         }
     }

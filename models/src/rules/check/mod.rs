@@ -127,6 +127,17 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// `syntax`, or what it stands for if it is a `let`.
+    fn resolved<'s>(&self, syntax: &'s Syntax) -> &'s Syntax
+    where
+        'a: 's,
+    {
+        match &*syntax.form {
+            Form::Name(name) if let Some(body) = self.loader.written.lets.get(name) => self.resolved(body),
+            _ => syntax,
+        }
+    }
+
     /// Checks one node with `check`, within the limits. A `let` is checked where it is used, as if written there.
     fn node<T>(&mut self, syntax: &Syntax, check: impl FnOnce(&mut Self, &Syntax) -> Result<T>) -> Result<T> {
         self.nodes += 1;
@@ -137,13 +148,7 @@ impl<'a> Checker<'a> {
         if self.depth > limits::DEPTH {
             return Err(self.too_deep(syntax));
         }
-        let loader = self.loader;
-        let mut syntax = syntax;
-        while let Form::Name(name) = &*syntax.form
-            && let Some(body) = loader.written.lets.get(name)
-        {
-            syntax = body;
-        }
+        let syntax = self.resolved(syntax);
         self.known(syntax)?;
         self.depth += 1;
         let checked = check(self, syntax);
@@ -154,7 +159,7 @@ impl<'a> Checker<'a> {
     fn sort(&self, syntax: &Syntax) -> Result<Sort> {
         use crate::expr::arithmetic::Binary::Subtract;
         self.known(syntax)?;
-        let join = |a, b| {
+        let join = |a, b| -> Result<Sort> {
             let sorts = [self.sort(a)?, self.sort(b)?];
             let widest =
                 [Sort::Text, Sort::Solutions, Sort::Cells, Sort::Number].into_iter().find(|sort| sorts.contains(sort));

@@ -148,7 +148,7 @@ impl Checker<'_> {
     pub(super) fn name(&mut self, name: &str, syntax: &Syntax, scope: Scope) -> Result<Expr> {
         let (loader, moment) = (self.loader, scope.level.moment);
         let of_cell = |op| self.needs_cell(syntax, scope).map(|()| at(op, syntax));
-        let refuse = |why| Err(self.out_of_scope(syntax, scope, why));
+        let refuse = |why: &str| Err(self.out_of_scope(syntax, scope, why));
         let no_route = match (self.verb, scope.queries) {
             ("walk", true) => "it describes one route; ask about them all, as in `min(solutions, steps)`",
             ("walk", false) => "it describes a route, and this key is about a cell alone; `allow` can test a move",
@@ -168,7 +168,7 @@ impl Checker<'_> {
             };
         }
         let corner = |row: Op, col: Op| {
-            let is = |place, last| Ok(of_cell(place)?.binary(Binary::Equal, at(last, syntax)));
+            let is = |place, last| of_cell(place).map(|place| place.binary(Binary::Equal, at(last, syntax)));
             Ok(is(Op::Row, row)?.and(is(Op::Col, col)?))
         };
         match (name, moment) {
@@ -194,6 +194,9 @@ impl Checker<'_> {
                 refuse("it describes one solution; `max` and `min` are the best totals")
             }
             ("total" | "steps" | "first" | "walled" | "stuck", Moment::Nowhere) => refuse(no_route),
+            ("walled" | "stuck", _) if scope.level.member => {
+                refuse(&format!("it describes the route, and no member of a set; write `here.{name}`"))
+            }
             ("total" | "steps" | "walled", Moment::Opening | Moment::First) | ("first", Moment::Moving) => {
                 Ok(Expr::int(0))
             }

@@ -5,7 +5,8 @@ use super::{Checker, Sort, at};
 use crate::error::Result;
 use crate::expr::arithmetic::{Binary, Sense};
 use crate::expr::syntax::{Form, Piece, Syntax};
-use crate::expr::{Expr, Op};
+use crate::expr::{Expr, Op, Reply};
+use crate::outcome::Ask;
 use crate::rules::TOTAL;
 use crate::rules::query::{BUILT_IN_SOLUTIONS, BUILT_IN_TOTAL, Pool, Print, Query, Stage, Tally};
 
@@ -45,9 +46,9 @@ impl Checker<'_> {
                 }
             };
         }
-        let Op::Query(query, _) = *self.query(&best_of("max", pool, syntax), scope)?.op else {
-            unreachable!("a query is read by its own operation")
-        };
+        let breaks_ties = !self.loader.written.keys.contains_key("gain");
+        let query = Query { breaks_ties, ..self.question(&best_of("max", pool, syntax), scope)? };
+        let query = self.register(query).query;
         Ok(Print::Grid(Some(query), Box::new(self.print(each, scope.placing().member())?)))
     }
 
@@ -58,17 +59,19 @@ impl Checker<'_> {
 
     /// A call of `min`, `max`, `count` or `sum` over solutions.
     pub(super) fn query(&mut self, syntax: &Syntax, scope: Scope) -> Result<Expr> {
+        let query = self.question(syntax, scope)?;
+        Ok(at(Op::Query(self.register(query)), syntax))
+    }
+
+    fn question(&mut self, syntax: &Syntax, scope: Scope) -> Result<Query> {
         let Form::Call(name, arguments) = &*syntax.form else { return Err(self.mismatch(syntax, Sort::Number)) };
         if !scope.queries {
             return Err(self.out_of_scope(syntax, scope, "only `answer` can ask about the solutions"));
         }
-        // A query is answered once for each asking cell, so nothing else about the asker may reach into it.
-        let level = Level { cell: scope.level.cell, moment: Moment::Nowhere, picks: false, solution: false };
-        let asker = Scope { level, asker: None, ..scope };
-        let walks = self.verb == "walk";
+        let (asker, walks) = (scope.sealed(), self.verb == "walk");
         let moment = if walks { Moment::Standing } else { Moment::Nowhere };
-        let level = Level { cell: walks, moment, picks: self.verb == "place", solution: true };
-        let member = Scope { level, asker: Some(&asker), ..scope };
+        let level = Level { cell: walks, member: false, moment, picks: self.verb == "place", solution: true };
+        let member = Scope { level, ..asker.member() };
 
         let (pool, mut stages) = self.solutions(&arguments[0], member)?;
         match (name.as_str(), &arguments[1..]) {
@@ -82,29 +85,32 @@ impl Checker<'_> {
             }
         }
         let tally = (name == "count").then_some(Tally::Exact);
-        let reads_asker = stages.iter().any(|stage| stage.expr().reads.cells > 1);
-        let query = Query { pool, stages, tally, reads_asker, plan: Default::default(), syntax: syntax.clone() };
-        if query.stages.iter().any(|stage| stage.expr().reads.cells > 3) {
-            return Err(
-                self.error(syntax, "a query can read the cell that asks, but not the cell that asks about that")
-            );
+        let askers = stages.iter().fold(0, |askers, stage| askers | stage.expr().reads.cells >> 1);
+        if askers >> Ask::LEVELS != 0 {
+            return Err(self.error(syntax, format!("`here.` can go at most {} levels out of a query", Ask::LEVELS)));
         }
+        let (askers, plan, syntax) = (askers as u8, Default::default(), syntax);
+        let query = Query { pool, stages, tally, askers, breaks_ties: false, plan, syntax: syntax.clone() };
         if self.verb == "blast"
             && !query.plain().is_some_and(|(sense, of)| sense == Sense::Max && *of.op == Op::Var(TOTAL))
         {
             return Err(self.error(syntax, "a blast puzzle asks only for `max`"));
         }
         query.stages.iter().try_for_each(|stage| self.joins_only(stage.expr(), matches!(stage, Stage::Filter(_))))?;
-        Ok(self.register(query))
+        Ok(query)
     }
 
-    /// The expression that reads the reply to `query`. Equal queries share one.
-    fn register(&mut self, query: Query) -> Expr {
+    /// The reply to `query`. Equal queries share one.
+    fn register(&mut self, query: Query) -> Reply {
         let same =
             |other: &Query| (other.pool, &other.stages, &other.tally) == (query.pool, &query.stages, &query.tally);
         let known = self.queries.iter().position(same);
-        let reply = at(Op::Query(known.unwrap_or(self.queries.len()), query.is_local()), &query.syntax);
-        self.queries.extend(known.is_none().then_some(query));
+        let askers = query.askers | u8::from(query.is_local());
+        let reply = Reply { query: known.unwrap_or(self.queries.len()), askers, counts: query.tally.is_some() };
+        match known {
+            Some(known) => self.queries[known].breaks_ties &= query.breaks_ties,
+            None => self.queries.push(query),
+        }
         reply
     }
 
@@ -145,14 +151,15 @@ impl Checker<'_> {
     /// Asks for no more of a count than `a op b` needs: its remainder, or how it compares with a constant.
     pub(super) fn loosen_counts(&mut self, op: Binary, a: &mut Expr, b: &mut Expr) {
         let (count, constant) = if op.compares() && a.reads.is_constant() { (b, a) } else { (a, b) };
-        let Op::Query(index, _) = *count.op else { return };
+        let Op::Query(Reply { query: index, .. }) = *count.op else { return };
         if self.queries[index].tally == Some(Tally::Exact) && constant.reads.is_constant() {
             let tally = match op {
                 Binary::Remainder => Tally::Modulo(constant.clone()),
                 _ if op.compares() => Tally::Against(constant.clone()),
                 _ => return,
             };
-            *count = self.register(Query { tally: Some(tally), ..self.queries[index].clone() });
+            let reply = self.register(Query { tally: Some(tally), ..self.queries[index].clone() });
+            *count = Expr::new(Op::Query(reply), count.span);
         }
     }
 }

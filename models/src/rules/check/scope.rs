@@ -22,11 +22,18 @@ pub(super) enum Moment {
 pub(super) struct Level {
     /// Whether there is a cell at hand.
     pub cell: bool,
+    /// Whether that is a member of a set, and so not the route's own.
+    pub member: bool,
     pub moment: Moment,
     /// Whether there is a placement.
     pub picks: bool,
     /// Whether there is a whole solution, of which `total` can be read.
     pub solution: bool,
+}
+
+impl Level {
+    /// About the board as a whole.
+    pub const BOARD: Self = Self { cell: false, member: false, moment: Moment::Nowhere, picks: false, solution: false };
 }
 
 /// What can be read here, and at each cell that asks.
@@ -38,13 +45,15 @@ pub(super) struct Scope<'a> {
     pub asker: Option<&'a Scope<'a>>,
     /// Whether the solutions can be asked about.
     pub queries: bool,
+    /// Whether a query is asked here. It is answered once for each asking cell, so from inside it nothing can be
+    /// read of the askers but their cells.
+    pub sealed: bool,
 }
 
 impl<'a> Scope<'a> {
     /// About the board as a whole.
     pub fn board(key: &'static str) -> Self {
-        let level = Level { cell: false, moment: Moment::Nowhere, picks: false, solution: false };
-        Self { key, level, asker: None, queries: false }
+        Self { key, level: Level::BOARD, asker: None, queries: false, sealed: false }
     }
 
     /// About one cell, at `moment` of a route.
@@ -60,6 +69,16 @@ impl<'a> Scope<'a> {
 
     /// About a member of a set of cells that is asked for here.
     pub fn member(&'a self) -> Self {
-        Self { level: Level { cell: true, ..self.level }, asker: Some(self), ..*self }
+        Self { level: Level { cell: true, member: true, ..self.level }, asker: Some(self), sealed: false, ..*self }
+    }
+
+    /// The same, as a query that is asked here sees it.
+    pub fn sealed(self) -> Self {
+        Self { level: Level { cell: self.level.cell, ..Level::BOARD }, sealed: true, ..self }
+    }
+
+    /// Where `here.` leads, if any cell asks.
+    pub fn outer(self) -> Option<Self> {
+        self.asker.map(|&asker| if self.sealed { asker.sealed() } else { asker })
     }
 }

@@ -2,10 +2,10 @@
 
 use super::scope::{Level, Moment, Scope};
 use super::{Checker, Sort, at};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::expr::arithmetic::{Binary, Sense, Unary};
 use crate::expr::syntax::{Form, Infix, Syntax};
-use crate::expr::{Aggregate, Cause, Expr, Frame, Op};
+use crate::expr::{Aggregate, Cause, Expr, Frame, Op, Set};
 
 /// Where `here.` or `prev.` leads.
 pub(super) enum Framed<'a> {
@@ -85,9 +85,20 @@ impl Checker<'_> {
 
     pub(super) fn frame<'s>(&self, frame: &str, syntax: &Syntax, scope: Scope<'s>) -> Result<Framed<'s>> {
         if frame == "here" {
-            return Ok(scope.asker.map_or(Framed::Same, |asker| Framed::At(Frame::Asker, *asker)));
+            // In these keys two cells are in play, and a reader could take `here.` for either.
+            let advice = match (scope.outer(), self.verb, scope.key) {
+                (Some(asker), ..) => return Ok(Framed::At(Frame::Asker, asker)),
+                (_, "walk", "gain" | "next" | "allow" | "cross") => {
+                    "no cell asks: write `prev.value` for the cell left, and plain `value` for the cell entered"
+                }
+                (_, "walk", "on") => "`on` reads one cell alone; `allow` can compare it with `prev.`, the cell left",
+                (_, "blast", "gain" | "breaks") => "this key reads the cell that is cleared, and no other",
+                _ => return Ok(Framed::Same),
+            };
+            return Err(self.out_of_scope(syntax, scope, advice));
         }
-        let before = Scope { level: Level { moment: Moment::Standing, ..scope.level }, asker: None, ..scope };
+        let before =
+            Scope { level: Level { moment: Moment::Standing, member: false, ..scope.level }, asker: None, ..scope };
         match scope.level.moment {
             Moment::Moving => Ok(Framed::At(Frame::Previous, before)),
             Moment::First | Moment::Opening => Ok(Framed::Nowhere(before)),
@@ -122,7 +133,14 @@ impl Checker<'_> {
                 Op::Over(Aggregate::Sum, self.cells(first, scope)?, self.number(each, scope.member())?)
             }
             (_, Sort::Cells | Sort::Truth, [each]) => {
-                Op::Over(Aggregate::Best(sense), self.cells(first, scope)?, self.number(each, scope.member())?)
+                let (set, value) = (self.cells(first, scope)?, self.number(each, scope.member())?);
+                if self.sort(first)? == Sort::Truth && self.could_be_numbers((first, &set), (each, &value), scope)? {
+                    return Err(self.set_or_number(name, syntax));
+                }
+                Op::Over(Aggregate::Best(sense), set, value)
+            }
+            (.., [each]) if self.could_be_cells(first)? && self.number(each, scope.member())?.reads.cells & 1 != 0 => {
+                return Err(self.set_or_number(name, syntax));
             }
             (.., rest) => {
                 let op = if sense == Sense::Min { Binary::Min } else { Binary::Max };
@@ -133,9 +151,55 @@ impl Checker<'_> {
         Ok(at(op, syntax))
     }
 
+    /// Whether `min(truth, each)`, which ranges over the cells where the truth holds, may be meant as the lesser of
+    /// two numbers.
+    fn could_be_numbers(
+        &self,
+        (truth, set): (&Syntax, &Set),
+        (each, value): (&Syntax, &Expr),
+        scope: Scope,
+    ) -> Result<bool> {
+        let is_literal = matches!(&*self.resolved(truth).form, Form::Name(name) if name == "true");
+        let mut picks_cells = false;
+        set.visit(&mut |test| {
+            picks_cells |= test.reads.cells & 1 != 0;
+            false
+        });
+        let (reads_member, reads_asker) = (value.reads.cells & 1 != 0, value.reads.cells > 1);
+        Ok(match (picks_cells, reads_member) {
+            (false, false) => true,
+            // With no cell at hand, what reads a cell can only be about the members.
+            _ if !scope.level.cell => false,
+            (true, false) => true,
+            (false, true) => !is_literal,
+            (true, true) => !reads_asker && (self.sort(each)? == Sort::Truth || value.reads.vars != 0),
+        })
+    }
+
+    /// Whether a number is made of truths by `-`, `|` and `&`, so that it could be a set as well.
+    fn could_be_cells(&self, syntax: &Syntax) -> Result<bool> {
+        Ok(match &*self.resolved(syntax).form {
+            Form::Infix(Infix::Union | Infix::Intersection | Infix::Binary(Binary::Subtract), a, b) => {
+                self.could_be_cells(a)? && self.could_be_cells(b)?
+            }
+            _ => self.sort(syntax)? == Sort::Truth,
+        })
+    }
+
+    fn set_or_number(&self, name: &str, syntax: &Syntax) -> Error {
+        self.error(syntax, format!("the first argument of `{name}` could be a set of cells, or a number")).help(format!(
+            "write `{name}(0 + a, b)` for two numbers, or `{name}(board & a, b)` to range over the cells where `a` holds"
+        ))
+    }
+
     fn wall(&mut self, sides: &Syntax, syntax: &Syntax, scope: Scope) -> Result<Expr> {
         self.needs_cell(syntax, scope)?;
         let set = self.cells(sides, scope)?;
+        if matches!(*self.resolved(sides).form, Form::Infix(Infix::Intersection, ..)) && set == Set::offsets([]) {
+            return Err(self
+                .error(sides, "no side is in both sets")
+                .help("for two walls, write `wall(up) && wall(left)`"));
+        }
         let offsets = set.stencil().map(|stencil| stencil.offsets());
         let Some(offsets) =
             offsets.filter(|offsets| offsets.clone().all(|side| side.rows.abs() + side.cols.abs() == 1))

@@ -5,7 +5,7 @@ use super::sets::both;
 use super::{Checker, Sort};
 use crate::error::Result;
 use crate::expr::arithmetic::Binary;
-use crate::expr::syntax::Syntax;
+use crate::expr::syntax::{Form, Infix, Syntax};
 use crate::expr::{Aggregate, Expr, Op, Set, SetOp, Shape};
 use crate::rules::{Blast, Place, STEPS, TOTAL, Var, Verb, Walk};
 
@@ -37,7 +37,32 @@ impl<'a> Checker<'a> {
     /// The union of the shapes under `key`.
     fn shapes(&mut self, key: &'static str, moment: Moment) -> Result<Set> {
         let (shapes, scope) = (self.written(key), Scope::cell(key, moment));
-        shapes.iter().try_fold(Set::offsets([]), |all, syntax| Ok(both(SetOp::Union, all, self.cells(syntax, scope)?)))
+        shapes.iter().try_fold(Set::offsets([]), |all, syntax| {
+            let shape = self.cells(syntax, scope)?;
+            self.chooses_plainly(syntax, scope)?;
+            Ok(both(SetOp::Union, all, shape))
+        })
+    }
+
+    /// Refuses a shape that is an `if` between truths. Its test reads each member, where that of an `if` between
+    /// shapes reads the cell that they are seen from.
+    fn chooses_plainly(&mut self, shape: &Syntax, scope: Scope) -> Result<()> {
+        match &*self.resolved(shape).form {
+            Form::Infix(Infix::Union, a, b) => {
+                [a, b].into_iter().try_for_each(|part| self.chooses_plainly(part, scope))
+            }
+            Form::Infix(Infix::Binary(Binary::Subtract), a, _) => self.chooses_plainly(a, scope),
+            Form::Call(name, arguments)
+                if name == "if"
+                    && self.sort(shape)? == Sort::Truth
+                    && self.truth(&arguments[0], scope.member())?.reads.cells == 1 =>
+            {
+                Err(self
+                    .error(&arguments[0], "this test could be about the cell that sees, or each cell that is seen")
+                    .help("write `if(here.test, a, b)` for the first, or `board & if(test, a, b)` for the second"))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn walk(&mut self) -> Result<Walk> {

@@ -1,0 +1,81 @@
+//! Arithmetic on counts, which is exact at any size. All other numbers have 64 bits.
+
+use num_bigint::{BigInt, Sign};
+
+use super::arithmetic::{Binary, Unary};
+use super::{Aggregate, Cause, Eval, Expr, Fault, Op, Spot};
+use crate::outcome::Value;
+
+/// The most bits in a power of a count.
+const LARGEST_POWER: u64 = 1 << 20;
+
+impl Expr {
+    /// Whether a count of solutions is among its operands.
+    pub fn reads_a_count(&self) -> bool {
+        self.reads.queries && self.mentions(|op| matches!(op, Op::Query(reply) if reply.counts))
+    }
+}
+
+impl Eval<'_> {
+    /// The value of `expr`, which may be past 64 bits if it reads a count.
+    pub fn exact(&self, expr: &Expr, spot: &Spot) -> Result<BigInt, Fault> {
+        match self.int(expr, spot) {
+            Err(fault) if fault.cause() == Cause::Overflow && expr.reads_a_count() => self.unbounded(expr, spot),
+            value => value.map(BigInt::from),
+        }
+    }
+
+    /// The value of an expression that reads a count, with no bound on its operands.
+    pub(super) fn unbounded(&self, expr: &Expr, spot: &Spot) -> Result<BigInt, Fault> {
+        let fault = |cause| Fault::new(cause, expr.span, (!expr.reads.is_global()).then_some(spot.cell));
+        let operand = |part: &Expr, spot: &Spot| {
+            if part.reads_a_count() { self.unbounded(part, spot) } else { self.int(part, spot).map(BigInt::from) }
+        };
+        match &*expr.op {
+            Op::Query(reply) if let Value::Big(count) = self.reply(spot.ask(*reply), expr.span)? => {
+                Ok((**count).clone().into())
+            }
+            Op::At(frame, a) => operand(a, &spot.frame(*frame)),
+            Op::If(condition, a, b) => operand(if self.holds(condition, spot)? { a } else { b }, spot),
+            Op::Unary(op, a) => unary(*op, operand(a, spot)?).map_err(fault),
+            Op::Binary(op, a, b) => binary(*op, operand(a, spot)?, operand(b, spot)?).map_err(fault),
+            Op::Over(how, set, each) => {
+                let values = self.members(set, spot)?.into_iter().map(|cell| operand(each, &spot.member(cell)));
+                let values = values.collect::<Result<Vec<_>, _>>()?;
+                match how {
+                    Aggregate::Sum => Ok(values.into_iter().sum()),
+                    Aggregate::Best(sense) => sense.best(values).ok_or_else(|| fault(Cause::Empty)),
+                }
+            }
+            _ => self.int(expr, spot).map(BigInt::from),
+        }
+    }
+}
+
+fn unary(op: Unary, a: BigInt) -> Result<BigInt, Cause> {
+    match op {
+        Unary::Abs => Ok(a.into_parts().1.into()),
+        Unary::Sqrt if a.sign() == Sign::Minus => Err(Cause::NegativeRoot),
+        Unary::Sqrt => Ok(a.sqrt()),
+        Unary::Not => Ok(u8::from(a.sign() == Sign::NoSign).into()),
+    }
+}
+
+fn binary(op: Binary, a: BigInt, b: BigInt) -> Result<BigInt, Cause> {
+    Ok(match op {
+        Binary::Add => a + b,
+        Binary::Subtract => a - b,
+        Binary::Multiply => a * b,
+        Binary::Min => a.min(b),
+        Binary::Max => a.max(b),
+        Binary::Divide | Binary::Remainder if b.sign() == Sign::NoSign => return Err(Cause::DivisionByZero),
+        Binary::Remainder => (a % &b + &b) % b,
+        Binary::Divide => (&a - (&a % &b + &b) % &b) / b,
+        Binary::Power if b.sign() == Sign::Minus => return Err(Cause::NegativePower),
+        Binary::Power => {
+            let fits = |&exponent: &u32| a.bits().saturating_mul(exponent.into()) <= LARGEST_POWER;
+            a.pow(u32::try_from(b).ok().filter(fits).ok_or(Cause::Overflow)?)
+        }
+        comparison => comparison.apply(a.cmp(&b) as i64, 0)?.into(),
+    })
+}
