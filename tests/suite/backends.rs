@@ -5,7 +5,7 @@ use gridproof::{Backend, Options, Puzzle, Status};
 use crate::support::{Dice, cross_check, gridproof, seeds};
 
 /// The back ends that can express a founding puzzle, `sat` aside.
-const EXPECTED: usize = if cfg!(feature = "ilp") { 4 } else { 3 };
+const EXPECTED: usize = if cfg!(feature = "ilp") { 5 } else { 4 };
 
 fn hold_equal(name: &str, usual: u64, certified: bool, text: impl Fn(&mut Dice) -> String) {
     let puzzle = Puzzle::builtin(name).unwrap();
@@ -50,7 +50,49 @@ fn robots() {
     }
 }
 
-/// The ILP works in floats, and must decline these. The SAT encoding must not grow with them.
+/// A solver's tolerance of 10⁻⁶ is more than 1 in each of these weights.
+#[test]
+fn the_ilp_is_exact_past_its_tolerances() {
+    let knapsack = "answer = '{max}'\ninput = { header = ['limit'], cells = 'numbers' }\n\
+        place = { gain = 'value', require = 'total <= limit' }";
+    for seed in seeds(40).filter(|_| cfg!(feature = "ilp")) {
+        let mut dice = Dice::new(seed);
+        let base = dice.pick(&[1_000_000, 1_500_000, 3_000_000_000]);
+        let weights: Vec<usize> = (0..dice.roll(2..=9)).map(|_| base + dice.roll(0..=12)).collect();
+        let limit = base * dice.roll(1..=weights.len()) + dice.roll(0..=20);
+        let sums =
+            weights.iter().fold(vec![0], |sums, weight| sums.iter().flat_map(|sum| [*sum, sum + weight]).collect());
+        let best = sums.into_iter().filter(|&sum| sum <= limit).max().unwrap().to_string();
+        let text = format!("{limit}\n{}", weights.iter().map(|weight| format!("{weight} ")).collect::<String>());
+        let outcome =
+            Puzzle::from_toml(knapsack).unwrap().board(&text).unwrap().solve(&Options::default().backend(Backend::Ilp));
+        assert_eq!(outcome.unwrap().answer(), Some(&*best), "{text}");
+    }
+}
+
+#[test]
+fn petgraph_solves_the_judges_sizes_and_kernels_the_rest() {
+    let algorithm = |name: &str, text: &str, backend| {
+        let outcome =
+            Puzzle::builtin(name).unwrap().board(text).unwrap().solve(&Options::default().backend(backend)).unwrap();
+        let result: serde_json::Value = serde_json::from_str(&outcome.to_json()).unwrap();
+        let kind = result["queries"][0]["certificate"].as_object().unwrap().keys().next().unwrap().clone();
+        format!("{} {kind}", result["algorithm"].as_str().unwrap())
+    };
+    let knights = |side: usize| format!("{side}\n{}", ("K".repeat(side) + "\n").repeat(side));
+    let robot = |side: usize| ("7 ".repeat(side) + "\n").repeat(side);
+    let mine = |side: usize| format!("{side} {side} 2\n.{}", &("g".repeat(side) + "\n").repeat(side)[1..]);
+    for (name, [small, large], stock, tuned) in [
+        ("knights", [29, 200].map(knights), "petgraph::dinics cover", "kernel::push_relabel cover"),
+        ("robot", [29, 200].map(robot), "petgraph::toposort cell_labels", "kernel::sweep cell_labels"),
+        ("mine", [30, 200].map(mine), "petgraph::Bfs first_loss", "kernel::side_steps first_loss"),
+    ] {
+        assert_eq!(algorithm(name, &small, Backend::Auto), stock);
+        assert_eq!([algorithm(name, &large, Backend::Auto), algorithm(name, &small, Backend::Kernel)], [tuned; 2]);
+    }
+}
+
+/// The ILP works in floats, and may decline these. The SAT encoding must not grow with them.
 #[test]
 fn large_numbers_are_exact() {
     let knapsack = "answer = '{max}'\ninput.cells = 'numbers'\n\
@@ -83,7 +125,7 @@ fn kernels_equal_their_stock_reference_on_larger_boards() {
     }
     for (name, text) in cases {
         let board = Puzzle::builtin(name).unwrap().board(&text).unwrap();
-        let [tuned, stock] = [Backend::Auto, Backend::Petgraph]
+        let [tuned, stock] = [Backend::Kernel, Backend::Petgraph]
             .map(|backend| board.solve(&Options::default().backend(backend)).unwrap());
         assert_eq!((tuned.answer(), tuned.status()), (stock.answer(), Status::Certified), "{name}");
     }

@@ -70,7 +70,7 @@ fn unique_finds_a_second_solution_of_any_verb_that_can_have_one() {
 
 #[test]
 fn explain_shows_the_obstacle_and_the_contradiction() {
-    assert!(gridproof(&["explain", "knights"], KNIGHTS).out.contains("like a chessboard"));
+    assert!(gridproof(&["explain", "knights", "--backend=kernel"], KNIGHTS).out.contains("like a chessboard"));
     assert!(gridproof(&["explain", "kings"], "3").out.contains("is an odd cycle"));
     let out = gridproof(&["explain", "sudoku"], "4 4\n1 - - 1\n- - - -\n- 3 - -\n- - - 2").out;
     assert!(
@@ -87,10 +87,10 @@ fn a_walk_gets_the_algorithm_that_its_structure_admits() {
         ("sides & value > here.value", "value", "topological order"),
         ("sides", "1", "breadth-first search"),
         ("sides", "value", "Dijkstra"),
-        ("sides", "if(value == 2, -1, 9)", "SPFA"),
+        ("sides", "if(value == 2, -1, 9)", "spfa"),
     ] {
         let (moves, gain) = (format!("--set=walk.moves={moves}"), format!("--set=walk.gain={gain}"));
-        let out = gridproof(&["explain", "four-ways", &moves, &gain], "1 2\n3 4").out;
+        let out = gridproof(&["explain", "four-ways", "--backend=kernel", &moves, &gain], "1 2\n3 4").out;
         assert!(out.lines().any(|line| line.starts_with("algorithm") && line.contains(algorithm)), "{out}");
     }
 }

@@ -34,6 +34,70 @@ fn counts_are_exact_at_any_size() {
 }
 
 #[test]
+fn counts_are_exact_wherever_they_stand() {
+    let board = ("1 ".repeat(41) + "\n").repeat(41);
+    for (expression, value) in [
+        ("if(2 * all > all + 1, 'YES', 'NO')", "YES"),
+        ("abs(1 - all) - all", "-1"),
+        ("sqrt(pow(all, 2)) == all && !(all < all)", "1"),
+        ("sum(board, all) / all", "1681"),
+        ("count(board & 2 * count(ending) > all)", "1"),
+        ("sum(argmax(board, count(ending)), row)", "41"),
+        ("min(where(solutions, steps < all / 2), steps)", "80"),
+    ] {
+        let settings = ["let.all=count(solutions)", &format!("answer=\"{{{expression}}}\"")];
+        assert_eq!(robot(&settings, &board).as_deref(), Ok(value), "{expression}");
+    }
+    assert_eq!(
+        robot(&["answer={count(solutions) * 9000000000000000000}"], "1 2\n3 4").as_deref(),
+        Ok("18000000000000000000")
+    );
+    assert!(robot(&["answer={max * 9000000000000000000}"], "1 2\n3 4").unwrap_err().contains("64 bits"));
+}
+
+#[test]
+fn here_goes_out_of_a_query_level_by_level() {
+    let farthest = "answer={max(board, max(board, min(where(starting, value == here.here.value), steps)))}";
+    let settings = [farthest, "walk.start=true", "walk.end=true", "walk.moves=sides"];
+    let board = Puzzle::load("robot", &settings).unwrap().board("1 2 3\n4 5 6").unwrap();
+    assert!(cross_check(&board, farthest) >= 3);
+    assert_eq!(robot(&settings, "1 2 3\n4 5 6").as_deref(), Ok("3"));
+    let heavier = "answer = '{grid(sum(right, count(solutions, total > here.value - here.here.value)))}'";
+    let puzzle = Puzzle::from_toml(&format!("{heavier}\ninput.cells = 'numbers'\nplace.gain = 1")).unwrap();
+    assert_eq!(answer(&puzzle, "1 3 3").as_deref(), Ok("1 7 0"));
+}
+
+#[test]
+fn a_form_with_two_readings_is_refused() {
+    for (rules, why) in [
+        ("walk.state.s = { start = 0, next = 'max(value > 1, s)' }", "could be a set of cells, or a number"),
+        ("walk.state.s = { start = 0, next = 'min(value > 1, s * value)' }", "could be a set"),
+        ("walk.gain = 'max(walled, value)'", "write `here.walled`"),
+        ("walk.gain = 'max(first, value)'", "could be a set"),
+        ("walk.gain = 'max(top_left, top_right)'", "could be a set"),
+        ("walk.gain = 'max(top_left - top_right, value)'", "could be a set"),
+        ("answer = '{max(rows > 1, 2)}'", "could be a set"),
+        ("walk.gain = 'value - here.value'", "write `prev.value`"),
+        ("walk.allow = 'count(sides, value > here.here.value) > 0'", "write `prev.value`"),
+        ("walk.on = 'value >= here.value'", "reads one cell alone"),
+        ("walk.end = 'count(sides, stuck) > 0'", "write `here.stuck`"),
+        ("walk.gain = 'count(sides, !walled)'", "write `here.walled`"),
+        ("walk.gain = 'wall(up & left)'", "no side is in both"),
+        ("walk.moves = 'right | if(value == 0, row > here.row, false)'", "`if(here.test, a, b)`"),
+    ] {
+        let error = Puzzle::from_toml(&format!("extends = 'robot'\n{rules}")).expect_err(rules).to_string();
+        assert!(error.contains(why), "{rules} gave\n{error}");
+    }
+    for (setting, value) in [
+        ("answer={max(value < 3, value)} {max(top_left, 7)} {min(true, value)}", "2 7 1"),
+        ("walk.gain=max(0 + top_left, 0) + min(value > 2, abs(row - here.row) + 0 * steps)", "3 2"),
+        ("walk.moves=if(here.top_left, bottom_right, false)", "5 5"),
+    ] {
+        assert_eq!(robot(&[setting], "1 2\n3 4").as_deref(), Ok(value), "{setting}");
+    }
+}
+
+#[test]
 fn only_loops_between_a_start_and_an_end_matter() {
     let error = robot(&["walk.moves=sides"], "1 2\n3 4").unwrap_err();
     assert!(error.contains("`max` is infinite") && error.contains(" → "), "{error}");
@@ -118,6 +182,45 @@ fn a_rule_with_no_value_is_an_error_only_at_a_placement_that_nothing_else_forbid
             (found, expected) => assert_eq!(found.as_deref().ok(), expected.ok(), "{require}: {found:?}"),
         }
         assert!(cross_check(&puzzle.board("4 6").unwrap(), require) >= 3);
+    }
+}
+
+#[test]
+fn sums_need_no_case_for_each_value() {
+    for (rules, board, expected) in [
+        ("answer = '{min(solutions, abs(2 * total - 30011))}'\nplace.gain = 'value'", "9000 7000 6002 8009", "7"),
+        ("answer = '{max(solutions, min(total, 24000 - total))}'\nplace.gain = 'value'", "9000 7000 4500", "11500"),
+        (
+            "answer = '{count(solutions)}'\nplace.picks = [1, 200]\n\
+                place.require = ['placed', 'value > 0 -> pick == value', 'count(right, abs(pick - here.pick) > 2) == 0']",
+            "100 0 103",
+            "2",
+        ),
+    ] {
+        let puzzle = Puzzle::from_toml(&format!("input.cells = 'numbers'\n{rules}")).unwrap();
+        assert_eq!(answer(&puzzle, board).as_deref(), Ok(expected), "{rules}");
+    }
+}
+
+/// Pair by pair, these would be past the limits on a model, or take hours.
+#[test]
+fn groups_are_read_once() {
+    let side = 400;
+    let board: String =
+        (0..side).map(|row| (0..side).map(|col| ((row + col) % 2).to_string()).collect::<String>() + "\n").collect();
+    for (rules, expected) in [
+        ("answer = '{sum(board, count(same(value)))}'\nplace = {}", 2 * (side * side / 2usize).pow(2)),
+        ("answer = '{sum(board, count(board, row == 1 && value == here.value))}'\nplace = {}", side.pow(3) / 2),
+        ("answer = '{max}'\nplace.conflict = 'rook(true) & value == here.value'", 2 * side),
+        ("answer = '{max}'\nplace.conflict = 'same(value) & (same(row) | same(col))'", 2 * side),
+        (
+            "answer = '{max}'\nplace.require = 'count(same(row), placed) <= 1 && count(same(col), !placed) >= rows - 1'",
+            side,
+        ),
+    ] {
+        let board = Puzzle::from_toml(&format!("input.cells = 'digits'\n{rules}")).unwrap().board(&board).unwrap();
+        let outcome = board.solve(&Options::default()).unwrap();
+        assert_eq!((outcome.answer(), outcome.status()), (Some(&*expected.to_string()), Status::Certified), "{rules}");
     }
 }
 

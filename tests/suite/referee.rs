@@ -3,6 +3,8 @@
 use gridproof::{Board, ErrorKind, Options, Puzzle, Status};
 use serde_json::{Value, json};
 
+use crate::support::{gridproof, gridproof_in};
+
 struct Case {
     board: Board,
     result: Value,
@@ -53,6 +55,7 @@ fn placements() {
     case.rejects(&[("certificate/cover/cliques", json!([]))], "bound of 5");
     case.rejects(&[("certificate/cover/barred", json!([{ "cell": "A1", "required_at": "A1" }]))], "bars A1");
     case.rejects(&[("/queries", json!([]))], "no finding");
+    case.rejects(&[("query", json!("min"))], "it answers `min`, and the rules ask `max`");
 
     let worse = [placing(json!(["A1", "C1"]), json!(["A2", "B3", "C3"])), ("value", json!(2)), ("/answer", json!("3"))];
     case.rejects(&worse, "bound of 3, not 2");
@@ -78,6 +81,60 @@ fn conflicts_that_come_from_requirements() {
     );
     assert_eq!(case.result["status"], "certified");
     case.rejects(&[("certificate/cover/cliques/0/required_at", json!("B2"))], "not a clique");
+}
+
+#[test]
+fn cliques_that_crowd_a_sum() {
+    let rules =
+        ["place.conflict=false", "place.require=sum(same(row), placed * if(col == 4, 1, 2)) <= 3", "place.on=col < 4"];
+    let case = Case::new("knights", &rules, "4\nKKKK\nKKKK\nKKKK\nKKKK");
+    assert_eq!(case.result["status"], "certified");
+    // A piece in D1 and one other do fit, and one in the next row is no part of the sum.
+    case.rejects(&[("certificate/cover/cliques/0/cells", json!(["A1", "B1", "C1", "D1"]))], "not a clique");
+    case.rejects(&[("certificate/cover/cliques/0/cells", json!(["A1", "B1", "C1", "A2"]))], "not a clique");
+}
+
+#[test]
+fn verify_says_what_it_did_not_check() {
+    let folder = tempfile::tempdir().unwrap();
+    let said = |answer: &str, require: &str, flags: &[&str]| {
+        let rules = format!(
+            "answer = '{answer}'\ninput.header = ['n']\nplace = {{ conflict = 'sides', require = '{require}' }}"
+        );
+        std::fs::write(folder.path().join("rules.toml"), rules).unwrap();
+        std::fs::write(folder.path().join("board"), "2").unwrap();
+        let solved = gridproof_in(folder.path(), &[&["solve", "rules.toml", "board", "--json"], flags].concat(), "");
+        gridproof_in(folder.path(), &["verify", "rules.toml", "board", "-"], &solved.out).out
+    };
+    assert_eq!(said("{count(solutions)}", "true", &[]), "solved: one solution stands, but the count is not checked\n");
+    assert_eq!(said("{max}", "placed", &[]), "solved: no solution is given, and that there is none is not checked\n");
+    assert_eq!(
+        said("{max} {count(solutions)}", "true", &["--unique"]),
+        "solved: for `max`, the solution stands, and so does the proof that none is better; \
+         for `count(solutions)`, one solution stands, but the count is not checked; `unique` is not checked\n"
+    );
+}
+
+#[test]
+fn without_a_gain_every_placement_is_a_rival() {
+    let exit = |settings: &[&str]| {
+        let rules = [
+            "solve",
+            "kings",
+            "--unique",
+            "--set",
+            "place.require=top_left -> placed",
+            "--set",
+            "place.conflict=false",
+        ];
+        let settings = settings.iter().flat_map(|&setting| ["--set", setting]);
+        gridproof(&rules.into_iter().chain(settings).collect::<Vec<_>>(), "2").exit
+    };
+    assert_eq!(exit(&["answer={grid(placed)}"]), 1);
+    assert_eq!(exit(&["answer={grid(argmax(solutions, count(placed && row == 1)), placed)}"]), 1);
+    assert_eq!(exit(&["answer={grid(placed)}", "place.on=top_left"]), 0);
+    assert_eq!(exit(&["answer={grid(placed)}", "place.gain=1"]), 0);
+    assert_eq!(exit(&["answer={grid(placed)} {max}"]), 0);
 }
 
 #[test]

@@ -1,0 +1,100 @@
+//! A grammar of rules files, to draw from at random.
+
+use crate::support::Dice;
+
+/// Fills in each `«name»` of `template` with one of that name's choices, which may hold more, to `depth`. Each part
+/// then passes through `write`, with its name.
+pub fn expand(dice: &mut Dice, template: &str, depth: usize, write: &mut dyn FnMut(&str, String) -> String) -> String {
+    let Some((before, rest)) = template.split_once('«') else { return template.to_owned() };
+    let (name, after) = rest.split_once('»').unwrap();
+    let choices = GRAMMAR.iter().find(|rule| rule.0 == name).unwrap().1.split(" ¦ ");
+    let choice = dice.pick(&choices.filter(|choice| depth > 0 || !choice.contains('«')).collect::<Vec<_>>());
+    let part = expand(dice, choice, depth.saturating_sub(1), write);
+    format!("{before}{}{}", write(name, part), expand(dice, after, depth, write))
+}
+
+/// The tokens of the boards that are drawn.
+pub const CELLS: &str = "input.cells = { numbers = 'plain', r = ['red', 2], R = ['red', -1] }";
+pub const TOKENS: [&str; 8] = ["0", "1", "2", "3", "5", "-2", "r", "R"];
+
+const GRAMMAR: &[(&str, &str)] = &[
+    (
+        "number",
+        "value ¦ value ¦ 1 ¦ -value ¦ abs(value) ¦ row - col ¦ value * row ¦ value % 3 ¦ (value + col) / 2 ¦ if(«test», value, 2) ¦ count(«shape», red) ¦ sum(«shape», value) ¦ max(here | sides, value)",
+    ),
+    (
+        "test",
+        "red ¦ !red ¦ value > 0 ¦ value != 2 ¦ row == 1 ¦ col <= 2 ¦ wall(up | left) ¦ (row + col) % 2 == 0 ¦ (red -> value < 3) ¦ top_left | bottom_right",
+    ),
+    (
+        "shape",
+        "sides ¦ corners ¦ right ¦ (right | down) ¦ leap(1, 2) ¦ leap(0, 2) ¦ step(1, -1) ¦ square(1) ¦ (diamond(2) - sides) ¦ cross(2) ¦ rook(true) ¦ rook(!red) ¦ bishop(true) ¦ ray(down | left, value > 0) ¦ same(value) ¦ (same(row) | same(col)) ¦ (sides & value >= here.value) ¦ if(red, sides, corners) ¦ (row == here.row + 1 && col != here.col) ¦ (row + col < here.row + here.col) ¦ (abs(row - here.row) == 1 && col > 1) ¦ (row + col == here.row + 1) ¦ (same(value) & rook(true)) ¦ (bishop(!red) & value == here.value) ¦ (row + col == here.row + here.col && red) ¦ (same(value) & (same(row) | sides))",
+    ),
+    (
+        "moves",
+        "right | down ¦ right | down ¦ left | up ¦ right | down | down_right ¦ down | down_left | right ¦ right | up_right | step(0, 2) ¦ ray(right | down, true) ¦ sides ¦ sides ¦ right | up | down ¦ «shape»",
+    ),
+    (
+        "gain",
+        "«number» ¦ «number» ¦ if(first, 0, abs(value - prev.value)) ¦ if(first || row > prev.row, value, 1) ¦ walled + 1 ¦ if(!first && prev.right, 3, value) ¦ value + s % 2 ¦ if((total + value) % 2 == 0, value, 0) ¦ value * (steps % 2)",
+    ),
+    (
+        "next",
+        "s ¦ s + red ¦ s + value ¦ max(s, value) ¦ min(s, «number») ¦ (s + value) % 3 ¦ if(red, s + 1, s) ¦ if(red, 0, min(s + 1, 2)) ¦ s + walled",
+    ),
+    (
+        "allow",
+        "true ¦ true ¦ true ¦ value >= prev.value ¦ value > prev.value ¦ abs(s) <= 2 ¦ steps <= 4 ¦ abs(total) < 9 ¦ !(red && prev.red) ¦ (steps + prev.total) % 3 != 2 ¦ total % -3 != -1",
+    ),
+    ("end", "bottom_right ¦ stuck ¦ true ¦ «test» ¦ stuck || red ¦ steps == 3 ¦ !first && s != 1"),
+    ("sense", "min ¦ max"),
+    (
+        "score",
+        "total ¦ total ¦ total ¦ steps ¦ s ¦ s ¦ value ¦ total - 2 * steps ¦ total + s + row ¦ total / 2 ¦ s * s",
+    ),
+    ("filter", "red ¦ s > 0 ¦ total % 2 == 0 ¦ steps >= 2 ¦ steps % 2 == 1 ¦ value > 0 ¦ total == max"),
+    ("routes", "solutions ¦ solutions ¦ solutions ¦ where(«routes», «filter») ¦ arg«sense»(«routes», «score»)"),
+    (
+        "own",
+        "ending ¦ starting ¦ starting ¦ where(«own», «filter») ¦ arg«sense»(«own», «score») ¦ where(solutions, value == here.value)",
+    ),
+    (
+        "walk",
+        "«sense» ¦ «sense»(«routes», «score») ¦ «sense»(«routes», «score») ¦ count(«routes») ¦ count(«routes») % 3 ¦ count(«routes») > 1 ¦ sum(board, count(«own»)) ¦ count(board, count(«own») == 0) ¦ sum(red, count(board, count(«own», value >= here.here.value) > 0)) ¦ sum(count(ending) > 0, «sense»(ending, «score»)) ¦ sum(count(starting) > 0, «sense»(arg«sense»(starting, «score»), «score»))",
+    ),
+    ("piece", "placed ¦ !placed ¦ pick == 1 ¦ pick > here.pick ¦ placed && red"),
+    (
+        "require",
+        "true ¦ true ¦ true ¦ placed -> count(«shape» - here, placed) == 0 ¦ count(«shape», placed) <= 1 ¦ count(here | «shape», «piece») >= 1 ¦ red -> placed ¦ red -> !placed ¦ connected(«piece») ¦ red || connected(placed) ¦ sum(same(row), pick * value) != 2 ¦ placed -> count(rook(!placed)) < 3 ¦ count(placed) % 2 == 0 ¦ abs(pick - sum(right, pick)) <= 1 ¦ max(here | down, pick) > 0 || value < 2 ¦ count(same(pick) & sides) < 2 ¦ abs(sum(board, pick * value) - 3) > 1 ¦ min(count(placed), sum(same(col), pick) + 1) == max(value, count(sides, placed)) ¦ count(same(row), placed) <= 1 && count(board, !placed && col == here.col) >= rows - 1 ¦ if(placed, value, count(sides, placed)) >= 1",
+    ),
+    (
+        "worth",
+        "total ¦ count(placed) ¦ sum(board, pick * value) ¦ count(board, placed && count(sides, placed) == 0) ¦ max(board, pick * row) ¦ abs(2 * total - 3) ¦ min(total, 2 * count(placed))",
+    ),
+    (
+        "place",
+        "max ¦ max ¦ max ¦ min ¦ count(solutions) ¦ count(solutions) > 2 ¦ count(argmax(solutions, total)) ¦ «sense»(arg«sense»(solutions, «worth»), «worth») ¦ max(where(solutions, count(placed) <= 2), «worth») ¦ grid(pick)",
+    ),
+    ("figure", "square ¦ diamond ¦ cross"),
+    // Any number, truth or set, with no regard for where it may stand. `own` and `mine` are what the verb adds.
+    (
+        "N",
+        "0 ¦ 1 ¦ 2 ¦ rows ¦ value ¦ value ¦ row ¦ col ¦ own ¦ own ¦ total ¦ («T») ¦ -(«N») ¦ («N» + «N») ¦ («N» - «N») ¦ («N» * «N») ¦ («N» / «N») ¦ («N» % «N») ¦ abs(«N») ¦ «sense»(«N», «N») ¦ if(«T», «N», «N») ¦ here.(«N») ¦ here.(«N») ¦ prev.(«N») ¦ count(«S») ¦ count(«S», «T») ¦ sum(«S», «N») ¦ «sense»(«S», «N»)",
+    ),
+    (
+        "T",
+        "true ¦ false ¦ red ¦ top_left ¦ wall(up) ¦ mine ¦ mine ¦ («N» < «N») ¦ («N» == «N») ¦ («N» >= «N») ¦ (!«T») ¦ («T» && «T») ¦ («T» || «T») ¦ («T» -> «T») ¦ here.(«T») ¦ prev.(«T»)",
+    ),
+    (
+        "S",
+        "here ¦ board ¦ sides ¦ right ¦ down ¦ A1 ¦ «T» ¦ «figure»(«N») ¦ step(«N», «N») ¦ leap(1, «N») ¦ rook(«T») ¦ same(«N») ¦ («S» | «S») ¦ («S» & «S») ¦ (sides - «S») ¦ where(«S», «T») ¦ arg«sense»(«S», «N») ¦ if(«T», «S», «S») ¦ here.(«S») ¦ prev.(«S»)",
+    ),
+];
+
+/// Rules made from `template`, and a board for them.
+pub fn draw(seed: u64, template: &str, depth: usize, sizes: &[(usize, usize)]) -> (String, String) {
+    let mut dice = Dice::new(seed);
+    let rules = format!("{CELLS}\n{}", expand(&mut dice, template, depth, &mut |_, part| part));
+    let (rows, cols) = dice.pick(sizes);
+    (rules, dice.grid(rows, cols, &TOKENS, " ") + &dice.walls(rows, cols))
+}
