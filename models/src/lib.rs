@@ -10,6 +10,7 @@ pub mod error;
 pub mod expr;
 pub mod generic;
 pub mod grid;
+pub mod id;
 pub mod limits;
 pub mod lists;
 pub mod outcome;
