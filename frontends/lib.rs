@@ -52,8 +52,9 @@ pub use puzzle::{Board, Puzzle};
 /// # Ok::<(), gridproof::Error>(())
 /// ```
 pub mod generic {
-    pub use gridproof_engine::graph::{Firing, Packing, Path, best_firing, best_packing, best_path};
-    pub use gridproof_engine::linear::{Assignment, maximise};
+    pub use gridproof_engine::generic::{
+        Assignment, Firing, Packing, Path, best_firing, best_packing, best_path, maximise,
+    };
     pub use gridproof_models::expr::arithmetic::Sense;
     pub use gridproof_models::generic::{ConflictGraph, Effect, LinearModel, Literal, PathGraph, ReachGraph};
     pub use petgraph;

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use gridproof_models::error::{Error, ErrorKind};
 use gridproof_models::expr::{Cause, Eval, Fault};
+use gridproof_models::generic::LinearModel;
 use gridproof_models::grid::Cell;
-use gridproof_models::outcome::{Replies, Unfinished};
+use gridproof_models::outcome::{Replies, Solution, Unfinished};
 use gridproof_models::play::Game;
 use indexmap::{IndexMap, IndexSet};
 
@@ -37,6 +38,11 @@ impl Notes {
     pub(crate) fn size(&mut self, what: &'static str, count: usize) {
         let size = self.sizes.entry(what).or_default();
         *size = count.max(*size);
+    }
+
+    pub(crate) fn measure(&mut self, model: &LinearModel) {
+        self.size("variables", model.variables);
+        self.size("constraints", model.constraints.len());
     }
 
     /// Runs a lowering, and books its time.
@@ -85,18 +91,16 @@ impl Stop {
         Self::Error(Error::unsupported(why))
     }
 
+    /// A search that a limit cut short, with what it had by then.
+    pub fn short(Spent(reason): Spent, best: Option<i64>, bound: Option<i64>, solution: Option<Solution>) -> Self {
+        Self::Limit(Box::new(Unfinished { ask: None, reason, best, bound, solution }))
+    }
+
     /// The error for a caller that can do nothing with a partial result.
     pub fn into_error(self, game: &Game) -> Error {
         match self {
             Self::Fault(fault) => game.error(&fault),
-            other => other.without_game(),
-        }
-    }
 
-    /// The same, for a search that evaluates no expression.
-    pub fn without_game(self) -> Error {
-        match self {
-            Self::Fault(_) => unreachable!("only expressions have faults"),
             Self::Error(error) => error,
             Self::Limit(unfinished) => Spent(unfinished.reason).into(),
         }
@@ -117,6 +121,6 @@ impl From<Error> for Stop {
 
 impl From<Spent> for Stop {
     fn from(spent: Spent) -> Self {
-        Self::Limit(Box::new(Unfinished { reason: spent.0, ..Unfinished::default() }))
+        Self::short(spent, None, None, None)
     }
 }

@@ -9,9 +9,11 @@ use gridproof_models::rules::Verb;
 use indexmap::IndexMap;
 
 use crate::context::Context;
-use crate::linear::sat::Sat;
-use crate::lower::placement::{Lowering, Origin};
+use crate::encode;
+use crate::ground::model::Origin;
 use crate::options::{Budget, Options};
+use crate::search::alarms;
+use crate::search::sat::Sat;
 
 /// One part of a contradiction.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,23 +28,18 @@ pub enum Reason {
 pub fn contradiction(game: &Game, options: &Options) -> Result<Option<Vec<Reason>>> {
     let Verb::Place(place) = &game.verb else { return Ok(None) };
     let (budget, replies) = (Budget::on(game.clock.clone(), options), Replies::default());
-    let lowering = Lowering::of(Context { game, budget: &budget, replies: &replies }, place)
-        .map_err(|stop| stop.into_error(game))?;
-    let Lowering { mut model, origins, cliques, .. } = lowering;
+    let grounder = alarms::ground(Context { game, budget: &budget, replies: &replies }, place);
+    let model = grounder.map_err(|stop| stop.into_error(game))?.model;
 
     // Each reason gets a switch, which lifts its constraints when it is off.
     let mut switches: IndexMap<Origin, Literal> = IndexMap::new();
-    let mut variables = model.variables..;
-    let lifts = model.constraints.iter_mut().map(|constraint| &mut constraint.unless);
-    let lifts = lifts
-        .zip(&origins.constraints)
-        .chain(model.connections.iter_mut().map(|c| &mut c.unless).zip(&origins.connections));
-    for (unless, &origin) in lifts.filter(|(_, origin)| **origin != Origin::Definition) {
-        unless.push(!*switches.entry(origin).or_insert_with(|| Literal::of(variables.next().unwrap_or_default())));
-    }
-    model.variables += switches.len();
+    let mut linear = encode::linear::lifted(&model, |origin| {
+        let next = Literal::of(model.variables + switches.len());
+        (origin != Origin::Definition).then(|| !*switches.entry(origin).or_insert(next))
+    });
+    linear.variables += switches.len();
 
-    let mut sat = Sat::new(&model, &budget)?;
+    let mut sat = Sat::new(&linear, &budget)?;
     let mut core: Vec<Literal> = switches.values().copied().collect();
     if sat.solve(&core)?.is_some() {
         return Ok(None);
@@ -60,13 +57,11 @@ pub fn contradiction(game: &Game, options: &Options) -> Result<Option<Vec<Reason
             Err(_) => break,
         }
     }
-    let reasons =
-        switches.iter().filter(|(_, switch)| core.binary_search(switch).is_ok()).filter_map(
-            |(origin, _)| match *origin {
-                Origin::Requirement(requirement, cell) => Some(Reason::Requirement(requirement, cell)),
-                Origin::Conflict(clique) => Some(Reason::Conflict(cliques[clique].to_vec())),
-                Origin::Definition => None,
-            },
-        );
+    switches.retain(|_, switch| core.binary_search(switch).is_ok());
+    let reasons = switches.keys().filter_map(|origin| match *origin {
+        Origin::Requirement(requirement, cell) => Some(Reason::Requirement(requirement, cell)),
+        Origin::Conflict(clique) => Some(Reason::Conflict(model.cliques[clique].to_vec())),
+        Origin::Definition => None,
+    });
     Ok(Some(reasons.collect()))
 }

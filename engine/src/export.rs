@@ -3,21 +3,25 @@
 use gridproof_models::error::{Error, Result};
 use gridproof_models::expr::Spot;
 use gridproof_models::expr::arithmetic::{Fold, Sense};
-use gridproof_models::generic::{LinearModel, PathGraph};
+use gridproof_models::generic::{LinearModel, Network, PathGraph};
 use gridproof_models::grid::Cell;
 use gridproof_models::outcome::{Ask, Replies};
 use gridproof_models::play::Game;
 use gridproof_models::rules::{Verb, Walk};
 
-use super::placement::Lowering;
-use super::states::StateGraph;
-use super::{blasts, programs};
 use crate::context::{Context, Notes, Stop};
-use crate::graph::Network;
-use crate::graph::packing::Structure;
+use crate::encode::{self, programs};
+use crate::graph;
+use crate::ground::blasts;
+use crate::ground::states::StateGraph;
 use crate::options::{Budget, Options};
-use crate::verbs::conflicts::Conflicts;
-use crate::verbs::survey::Survey;
+use crate::recognise::attempt::Miss;
+use crate::recognise::bipartite::Bipartite;
+use crate::recognise::conflicts::Conflicts;
+use crate::recognise::lines::Lines;
+use crate::search::alarms;
+use crate::strategy::place_task::PlaceTask;
+use crate::strategy::survey::Survey;
 
 /// A model, with a name for each node or variable and a sentence on what it says about the puzzle.
 #[derive(Debug)]
@@ -80,42 +84,44 @@ fn paths(context: Context, walk: &Walk, ask: Ask) -> Result<(Named<PathGraph>, F
 }
 
 fn conflicts(context: Context, ask: Ask) -> Result<Conflicts, Stop> {
-    let conflicts = match &context.game.verb {
-        Verb::Place(place) => Conflicts::of(context, place, ask, &mut None, &mut Notes::default())?,
-        _ => None,
-    };
-    conflicts.ok_or_else(|| {
-        Stop::Error(
-            Error::unsupported("these rules do not lower to pairwise conflicts")
-                .help("--to lp writes their linear model"),
-        )
+    let refusal = || not_a_flow("these rules do not lower to pairwise conflicts");
+    let Verb::Place(place) = &context.game.verb else { return Err(refusal()) };
+    PlaceTask::new(context, place, ask).recognise_conflicts(&mut Notes::default()).map_err(|miss| match miss {
+        Miss::Pass(_) => refusal(),
+        Miss::Stop(stop) => stop,
     })
+}
+
+fn not_a_flow(why: &str) -> Stop {
+    Error::unsupported(why).help("--to lp writes their linear model").into()
 }
 
 /// The flow network of a placement.
 pub fn network(game: &Game, options: &Options) -> Result<Named<Network>> {
     lowered(game, options, |context, ask, sense| {
-        let Conflicts { graph, cells, cliques, .. } = conflicts(context, ask)?;
-        let structure = Structure::of(&graph)?.map_err(|cycle| {
-            let cycle = context.names(cycle.iter().map(|&node| cells[node as usize]), " ");
-            Error::unsupported(format!("the conflicts have an odd cycle, {cycle}, so they are no max-flow"))
-                .help("--to lp writes their linear model")
-        })?;
-        let (model, query) = (
-            structure.network(&graph)?,
-            format!("{}{}", if sense == Sense::Min { "minus " } else { "" }, game.describe(ask)),
-        );
-        let (mut names, meaning): (Vec<String>, _) = if structure.lines {
-            (
-                cliques.iter().map(|line| context.names(line.iter().copied(), " ")).collect(),
+        let conflicts = conflicts(context, ask)?;
+        let (graph, spell) = (&conflicts.graph, |nodes: &[_]| context.names(conflicts.cells_of(nodes), " "));
+        let query = format!("{}{}", if sense == Sense::Min { "minus " } else { "" }, game.describe(ask));
+        let (model, mut names, meaning): (_, Vec<String>, _) = match Bipartite::of(graph) {
+            Ok(sides) => (
+                encode::network::of(&sides.graph, &sides.weights),
+                conflicts.cells.iter().map(|&cell| game.board.name(cell)).collect(),
+                format!("{query} is {} less the maximum flow", sides.weights.iter().sum::<i64>()),
+            ),
+            Err(_) if let Ok((lines, weights)) = Lines::even(graph) => (
+                encode::network::of(&lines.graph, &weights),
+                graph.cliques.iter().map(spell).collect(),
                 format!("{query} is the maximum flow"),
-            )
-        } else {
-            let total: i64 = graph.gains.iter().map(|&gain| gain.max(0)).sum();
-            (
-                cells.iter().map(|&cell| game.board.name(cell)).collect(),
-                format!("{query} is {total} less the maximum flow"),
-            )
+            ),
+            Err(_) if Lines::of(graph).is_ok() => {
+                return Err(Stop::unsupported(
+                    "lines with unequal gains are an assignment problem, and not a max-flow",
+                ));
+            }
+            Err(cycle) => {
+                let cycle = spell(&cycle);
+                return Err(not_a_flow(&format!("the conflicts have an odd cycle, {cycle}, so they are no max-flow")));
+            }
         };
         names.resize(model.nodes - 2, "a line of one cell".into());
         names.extend(["source".into(), "sink".into()]);
@@ -132,13 +138,13 @@ pub fn program(game: &Game, options: &Options) -> Result<Named<Program>> {
                 let cells = game.board.size().area();
                 let names = (0..cells * cells)
                     .map(|index| format!("blast {} at step {}", name(index % cells), index / cells + 1));
-                (programs::firing(&blasts::graph(context, blast)?)?, 0, names.collect())
+                (programs::firing(&blasts::graph(context, blast, game.field(blast)?)?)?, 0, names.collect())
             }
             Verb::Walk(walk) => {
                 let (Named { model: graph, names, .. }, Fold::Sum) = paths(context, walk, ask)? else {
                     return Err(Stop::unsupported("the worst step of a route is not a linear objective"));
                 };
-                let objective = programs::lengths(&graph, sense)?
+                let objective = programs::lengths(&graph, sense, graph::paths::order(&graph).len() < graph.arcs.len())?
                     .into_iter()
                     .map(|(gain, link)| (gain * sense.sign(), link))
                     .collect();
@@ -149,18 +155,16 @@ pub fn program(game: &Game, options: &Options) -> Result<Named<Program>> {
                 (LinearModel { objective, ..programs::flow(&graph) }, 0, starts.chain(arcs).chain(ends).collect())
             }
             Verb::Place(place) => {
-                let mut lowering = Lowering::of(context, place)?;
-                let sum =
-                    lowering.sum(game.queries[ask.query].stages[0].expr(), &Spot::default().member(Cell::default()))?;
-                let mut names: Vec<String> =
-                    lowering.cells.iter().map(|cell| format!("{} is placed", name(cell.index()))).collect();
-                let (lowest, pieces) = lowering.picks;
-                for cell in lowering.cells.iter().filter(|_| pieces > 1) {
-                    names.extend(
-                        (0..pieces as i64).map(|piece| format!("{} holds {}", name(cell.index()), lowest + piece)),
-                    );
-                }
-                (LinearModel { objective: sum.terms, ..lowering.model }, sum.constant, names)
+                let (mut grounder, objective) =
+                    (alarms::ground(context, place)?, game.queries[ask.query].stages[0].expr());
+                let sum = alarms::sum(&mut grounder, objective, &Spot::default().member(Cell::default()))?;
+                let decisions = &grounder.model.decisions;
+                let names = (0..decisions.variables()).map(|variable| match decisions.meaning(variable) {
+                    (cell, None) => format!("{} is placed", game.board.name(cell)),
+                    (cell, Some(piece)) => format!("{} holds {piece}", game.board.name(cell)),
+                });
+                let model = LinearModel { objective: sum.terms, ..encode::linear::of(&grounder.model) };
+                (model, sum.constant, names.collect())
             }
         };
         Ok(Named {
@@ -186,12 +190,12 @@ pub fn drawing(game: &Game, options: &Options) -> Result<Named<Drawing>> {
                 (true, edges.map(|(tail, head, length)| (tail, head, length.to_string())).collect(), names, meaning)
             }
             Verb::Blast(blast) => {
-                let (graph, mut edges) = (blasts::graph(context, blast)?, Vec::new());
+                let (graph, mut edges) = (blasts::graph(context, blast, game.field(blast)?)?, Vec::new());
                 let start = graph.gains.len() as u32;
-                edges.extend(graph.starts.iter().map(|&node| (start, node, String::new())));
+                edges.extend(graph.starts.iter().map(|&node| (start, node.0, String::new())));
                 for (lists, effect) in [(&graph.collects, "collects"), (&graph.wastes, "wastes")] {
                     lists.iter().zip(0..).for_each(|(others, node)| {
-                        edges.extend(others.iter().map(|&other| (node, other, effect.to_owned())))
+                        edges.extend(others.iter().map(|&other| (node, other.0, effect.to_owned())))
                     });
                 }
                 let names = graph
@@ -209,9 +213,9 @@ pub fn drawing(game: &Game, options: &Options) -> Result<Named<Drawing>> {
                 let mut edges = Vec::new();
                 for clique in graph.cliques.iter() {
                     if let [a, b] = *clique {
-                        edges.push((a, b, String::new()));
+                        edges.push((a.0, b.0, String::new()));
                     } else {
-                        edges.extend(clique.iter().map(|&node| (names.len() as u32, node, String::new())));
+                        edges.extend(clique.iter().map(|&node| (names.len() as u32, node.0, String::new())));
                         names.push("at most one".into());
                     }
                 }

@@ -2,15 +2,17 @@
 
 use gridproof_models::error::{Error, ErrorKind, Result};
 use gridproof_models::expr::arithmetic::{Fold, Sense};
-use gridproof_models::generic::{ConflictGraph, PathGraph, ReachGraph};
+use gridproof_models::generic::{ConflictGraph, LinearModel, PathGraph, ReachGraph};
 use gridproof_models::outcome::Label;
 
-use super::labels::{Halt, label};
-use super::packing::Structure;
-use super::{firing, paths, stock};
-use crate::linear;
-use crate::lower::programs;
+use crate::context::Notes;
+use crate::encode::programs;
+use crate::graph::labels::{Halt, label};
+use crate::graph::{firing, packing, paths, petgraph};
 use crate::options::{Backend, Budget, Options};
+use crate::recognise::bipartite::Bipartite;
+use crate::search::race;
+pub use crate::search::race::Assignment;
 
 /// Nodes of which no two conflict.
 #[derive(Clone, Debug)]
@@ -48,19 +50,17 @@ pub struct Firing {
 /// If the gains add up to more than 64 bits hold, or a limit is reached.
 pub fn best_packing(graph: &ConflictGraph, options: &Options) -> Result<Packing> {
     let budget = Budget::start(options);
-    let structure = Structure::of(graph)?
-        .ok()
-        .filter(|_| matches!(options.backend, Backend::Auto | Backend::Petgraph | Backend::Kernel));
-    let chosen = match structure {
-        Some(structure) => structure.solve(graph, &budget).map_err(|stop| stop.without_game())?.chosen,
-        None => linear::maximise(&programs::packing(graph), options)?.map(|best| best.values).unwrap_or_default(),
+    graph.check_gains()?;
+    let chosen = match wants_petgraph(options).ok().and_then(|_| Bipartite::of(graph).ok()) {
+        Some(sides) => packing::bipartite(graph, &sides, &budget, &mut Notes::default())?.chosen,
+        None => maximise(&programs::packing(graph), options)?.map(|best| best.values).unwrap_or_default(),
     };
     let nodes: Vec<usize> = (0..chosen.len()).filter(|&node| chosen[node]).collect();
     Ok(Packing { gain: nodes.iter().map(|&node| graph.gains[node]).sum(), nodes })
 }
 
 /// Whether the options choose petgraph's algorithms over the tuned ones.
-fn is_stock(options: &Options) -> Result<bool> {
+fn wants_petgraph(options: &Options) -> Result<bool> {
     match options.backend {
         Backend::Auto | Backend::Petgraph | Backend::Kernel => Ok(options.backend == Backend::Petgraph),
         other => Err(Error::unsupported(format!("this model takes `auto`, `petgraph` or `kernel`, and not `{other}`"))),
@@ -73,7 +73,7 @@ fn is_stock(options: &Options) -> Result<bool> {
 /// If a loop makes paths as good as one likes, a length overflows, a limit is reached, or the back end is
 /// none of `auto`, `petgraph` and `kernel`.
 pub fn best_path(graph: &PathGraph, sense: Sense, options: &Options) -> Result<Option<Path>> {
-    let label = if is_stock(options)? { stock::label } else { label };
+    let label = if wants_petgraph(options)? { petgraph::label } else { label };
     let labels = label(graph, sense, Fold::Sum, &Budget::start(options)).map_err(|halt| match halt {
         Halt::Overflow(node) => {
             Error::new(ErrorKind::Evaluation, format!("a length at node {node} does not fit in 64 bits"))
@@ -101,8 +101,46 @@ pub fn best_path(graph: &PathGraph, sense: Sense, options: &Options) -> Result<O
 /// # Errors
 /// If a limit is reached, or the back end is none of `auto`, `petgraph` and `kernel`.
 pub fn best_firing(graph: &ReachGraph, options: &Options) -> Result<Firing> {
-    let search = if is_stock(options)? { stock::fire } else { firing::search };
-    let plan = search(graph, firing::bound(graph), &Budget::start(options));
-    let firing = Firing { nodes: plan.order.iter().map(|&node| node as usize).collect(), gain: plan.gain };
-    plan.spent.map_or(Ok(firing), |spent| Err(spent.into()))
+    let (bound, budget) = (firing::bound(graph), Budget::start(options));
+    let best = match wants_petgraph(options)? {
+        true => petgraph::fire(graph, bound, usize::MAX, &budget),
+        false => firing::search(graph, bound, &budget),
+    };
+    let firing = Firing { nodes: best.order.iter().map(|node| node.index()).collect(), gain: best.gain };
+    best.spent.map_or(Ok(firing), |spent| Err(spent.into()))
+}
+
+/// The best assignment of a linear model, if it has any.
+///
+/// # Errors
+/// If the back end is not `auto`, `ilp` or `sat`, or a limit is reached.
+pub fn maximise(model: &LinearModel, options: &Options) -> Result<Option<Assignment>> {
+    let search = race::search(model, model.variables, &Budget::start(options), &|_, _| {})?;
+    search.spent.map_or(Ok(search.best), |spent| Err(spent.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use gridproof_models::id::Node;
+
+    use super::*;
+    use crate::testing::{reach_graph, seeded};
+
+    #[test]
+    fn petgraph_and_the_kernel_fire_legal_orders_of_equal_gain() {
+        for (seed, mut rng) in seeded(400) {
+            let graph = reach_graph(&mut rng);
+            let [plain, tuned] = [Backend::Petgraph, Backend::Kernel].map(|backend| {
+                let found = best_firing(&graph, &Options::default().backend(backend)).unwrap();
+                let mut open = vec![false; graph.gains.len()];
+                let gains = found.nodes.into_iter().map(Node::new).map(|node| {
+                    assert!(open[node] || graph.starts.contains(&node), "seed {seed}, {backend}");
+                    graph.fire(node, &mut open)
+                });
+                assert_eq!(gains.sum::<i64>(), found.gain, "seed {seed}, {backend}");
+                found.gain
+            });
+            assert_eq!(plain, tuned, "seed {seed}");
+        }
+    }
 }

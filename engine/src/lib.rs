@@ -1,21 +1,28 @@
 //! How gridproof solves: lowerings from rules to generic models, and the algorithms on those.
 //!
-//! `solve` asks the rules which query the answer needs next and hands it to one of the `verbs`. That picks a model
-//! from [`lower`] and an algorithm from [`graph`] or [`linear`]. This crate knows no puzzle by name and no file format,
-//! and prints nothing. It serves the other gridproof crates and may change in any release; the `gridproof` crate
-//! re-exports the part that is stable.
+//! `solve` asks the rules which query the answer needs next, and `strategy` answers it with the stages `ground`,
+//! `recognise`, `encode`, `graph`, `search` and `brute`. Each imports only those before it. This crate knows no puzzle
+//! by name and no file format, and prints nothing. It serves the other gridproof crates and may change in any release;
+//! the `gridproof` crate re-exports the part that is stable.
 
 mod brute;
 mod check;
 mod context;
 mod contradiction;
-pub mod graph;
-pub mod linear;
-pub mod lower;
+mod encode;
+pub mod export;
+pub mod generic;
+mod graph;
+mod ground;
 mod options;
+mod recognise;
+mod search;
 mod solve;
+mod solver;
+mod strategy;
+#[cfg(test)]
+mod testing;
 mod unique;
-mod verbs;
 
 pub use check::{Trial, agree, cross_check};
 pub use context::Notes;

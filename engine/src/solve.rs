@@ -13,7 +13,7 @@ use gridproof_models::rules::Rules;
 
 use crate::context::{Context, Notes, Stop};
 use crate::options::{Backend, Budget, Options};
-use crate::verbs;
+use crate::strategy;
 
 /// A claim that the referee has passed.
 #[derive(Clone, Debug)]
@@ -89,7 +89,7 @@ fn answer(
     replies: &mut Replies,
     notes: &mut Notes,
 ) -> Result<Result<String, Unfinished>> {
-    let mut solver = verbs::solver(game, budget.backend());
+    let mut solver = strategy::solver(game, budget.backend());
 
     let (mut pending, mut evidence) = (Vec::<Ask>::new(), 0);
     loop {

@@ -10,7 +10,7 @@ use gridproof_models::rules::{Rules, Verb};
 use crate::context::Context;
 use crate::options::{Budget, Options};
 use crate::solve::Report;
-use crate::verbs;
+use crate::strategy;
 
 /// A second solution that is as good as the first.
 #[derive(Clone, Debug)]
@@ -30,8 +30,10 @@ pub fn rival(rules: &Rules, board: &Board, report: &Report, options: &Options) -
         (Verb::Blast(_), _) => {
             Err(Error::unsupported("blasts can always be reordered or repeated, so no plan is unique").into())
         }
-        (Verb::Walk(walk), Some(Solution::Route(route))) => verbs::walk::rival(context, walk, finding.ask, route),
-        (Verb::Place(place), Some(Solution::Placement(first))) => verbs::place::rival(context, place, finding, first),
+        (Verb::Walk(walk), Some(Solution::Route(route))) => strategy::walk::rival(context, walk, finding.ask, route),
+        (Verb::Place(place), Some(Solution::Placement(first))) => {
+            strategy::constraints::rival(context, place, finding, first)
+        }
         _ => Ok(None),
     };
     for finding in replies.findings() {

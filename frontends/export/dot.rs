@@ -1,6 +1,6 @@
 //! Graphviz's DOT language.
 
-use gridproof_engine::lower::{Drawing, Named};
+use gridproof_engine::export::{Drawing, Named};
 
 use super::remark;
 

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use gridproof_engine::lower::{Named, Program};
+use gridproof_engine::export::{Named, Program};
 use gridproof_models::error::{Error, Result};
 use gridproof_models::expr::arithmetic::Sense;
 use gridproof_models::generic::{Connection, Constraint, Literal};

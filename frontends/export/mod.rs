@@ -4,7 +4,7 @@ mod dimacs;
 mod dot;
 mod lp;
 
-use gridproof_engine::{Options, lower};
+use gridproof_engine::{Options, export};
 use gridproof_models::error::{Result, printable};
 
 use crate::puzzle::Board;
@@ -24,9 +24,9 @@ pub(crate) enum Format {
 pub(crate) fn text(board: &Board, format: Format, options: &Options) -> Result<String> {
     let game = board.game();
     match format {
-        Format::Dimacs => Ok(dimacs::text(&lower::network(&game, options)?)),
-        Format::Lp => lp::text(&lower::program(&game, options)?),
-        Format::Dot => Ok(dot::text(&lower::drawing(&game, options)?)),
+        Format::Dimacs => Ok(dimacs::text(&export::network(&game, options)?)),
+        Format::Lp => lp::text(&export::program(&game, options)?),
+        Format::Dot => Ok(dot::text(&export::drawing(&game, options)?)),
     }
 }
 

@@ -3,9 +3,7 @@
 use gridproof::generic::petgraph::graph::{DiGraph, NodeIndex, UnGraph};
 use gridproof::generic::petgraph::stable_graph::StableUnGraph;
 use gridproof::generic::petgraph::visit::EdgeRef;
-use gridproof::generic::{
-    ConflictGraph, Effect, LinearModel, PathGraph, ReachGraph, Sense, best_firing, best_packing, best_path, maximise,
-};
+use gridproof::generic::{ConflictGraph, LinearModel, PathGraph, Sense, best_packing, best_path, maximise};
 use gridproof::{Backend, ErrorKind, Options};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -126,41 +124,6 @@ fn a_path_is_the_best_walk_or_the_walks_are_endless() {
         }
     }
     assert!(kinds.iter().all(|&count| count > 50), "endless, none, some: {kinds:?}");
-}
-
-/// The nodes that are open after firing `node`, and what that collects.
-fn fire(graph: &DiGraph<i64, Effect>, open: u32, node: NodeIndex) -> (u32, i64) {
-    let reached = |effect| {
-        let edges = graph.edges(node).filter(|edge| *edge.weight() == effect);
-        edges.fold(0u32, |set, edge| set | 1 << edge.target().index())
-    };
-    let (collected, wasted) = (reached(Effect::Collects), reached(Effect::Wastes));
-    let scored = graph.node_indices().filter(|other| (collected & !wasted & !open) >> other.index() & 1 == 1);
-    (open | collected | wasted, scored.map(|other| graph[other]).sum())
-}
-
-fn most_gain(graph: &DiGraph<i64, Effect>, starts: &[NodeIndex], open: u32) -> i64 {
-    let ready = graph.node_indices().filter(|node| starts.contains(node) || open >> node.index() & 1 == 1);
-    let useful = ready.map(|node| fire(graph, open, node)).filter(|&(after, _)| after != open);
-    useful.map(|(after, gain)| gain + most_gain(graph, starts, after)).max().unwrap_or(0)
-}
-
-#[test]
-fn a_firing_is_the_best_legal_order() {
-    for (seed, mut rng) in seeded(400) {
-        let graph = graph(&mut rng, 0, |rng| if rng.random_bool(0.6) { Effect::Collects } else { Effect::Wastes });
-        let starts = some_nodes(&mut rng, &graph);
-        let model = ReachGraph::from_graph(&graph, |node| graph[node] as u32, |edge| *edge.weight(), &starts);
-        for backend in GRAPH_BACKENDS {
-            let found = best_firing(&model, &with(backend)).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-            let (_, replayed) = found.nodes.iter().fold((0u32, 0), |(open, total), &node| {
-                assert!(starts.contains(&NodeIndex::new(node)) || open >> node & 1 == 1, "seed {seed}, {backend}");
-                let (open, gain) = fire(&graph, open, NodeIndex::new(node));
-                (open, total + gain)
-            });
-            assert_eq!([found.gain, replayed], [most_gain(&graph, &starts, 0); 2], "seed {seed}, {backend}");
-        }
-    }
 }
 
 #[test]

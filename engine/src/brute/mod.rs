@@ -17,7 +17,7 @@ use gridproof_models::rules::query::Query;
 use self::interpret::{Interpreter, Place};
 use self::listing::Listing;
 use crate::context::{Context, Notes, Stop};
-use crate::verbs::Solver;
+use crate::solver::Solver;
 
 #[derive(Default)]
 pub(crate) struct Brute {

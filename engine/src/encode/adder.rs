@@ -8,6 +8,7 @@ use rustsat::instances::{Cnf, ManageVars};
 use rustsat::types::Lit;
 
 /// Returns a literal that makes the sum of `terms` at most `limit`. The weights are positive, and their sum fits.
+/// O(1) clauses for each 1 in the binary weights; does not recurse.
 pub(super) fn at_most(terms: &[(Lit, i64)], limit: i64, clauses: &mut Cnf, fresh: &mut impl ManageVars) -> Lit {
     let (mut digits, mut column) = (Vec::new(), VecDeque::new());
     for place in 0..i64::BITS - 1 {
@@ -46,4 +47,35 @@ fn add(addends: &[Lit], clauses: &mut Cnf, fresh: &mut impl ManageVars) -> (Lit,
         }
     }
     (sum, carry)
+}
+
+#[cfg(test)]
+mod tests {
+    use batsat::{BasicSolver, SolverInterface, lbool};
+    use rand::RngExt;
+    use rustsat::instances::BasicVarManager;
+
+    use super::*;
+    use crate::testing::{assignments, seeded};
+
+    #[test]
+    fn the_enforcer_can_hold_just_where_the_sum_is_within_the_limit() {
+        for (seed, mut rng) in seeded(60) {
+            let (mut clauses, mut fresh, mut solver) = (Cnf::new(), BasicVarManager::default(), BasicSolver::default());
+            let terms: Vec<(Lit, i64)> = (0..5).map(|_| (fresh.new_lit(), rng.random_range(1..20))).collect();
+            let limit = rng.random_range(0..60);
+            let enforcer = at_most(&terms, limit, &mut clauses, &mut fresh);
+            let variables: Vec<_> = (0..fresh.n_used()).map(|_| solver.new_var_default()).collect();
+            let own = |lit: Lit| batsat::Lit::new(variables[lit.vidx()], lit.is_pos());
+            clauses
+                .into_iter()
+                .for_each(|clause| _ = solver.add_clause_reuse(&mut clause.into_iter().map(own).collect()));
+            for values in assignments(5) {
+                let given = terms.iter().zip(&values).map(|(term, &value)| if value { term.0 } else { !term.0 });
+                let assumed: Vec<_> = given.chain([enforcer]).map(own).collect();
+                let sum: i64 = terms.iter().zip(&values).map(|(term, &value)| term.1 * i64::from(value)).sum();
+                assert_eq!(solver.solve_limited(&assumed) == lbool::TRUE, sum <= limit, "seed {seed}");
+            }
+        }
+    }
 }

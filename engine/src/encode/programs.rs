@@ -3,9 +3,8 @@
 use gridproof_models::error::{Error, Result};
 use gridproof_models::expr::arithmetic::Sense;
 use gridproof_models::generic::{ConflictGraph, Constraint, LinearModel, Literal, PathGraph, ReachGraph};
+use gridproof_models::id::Node;
 use gridproof_models::lists::Lists;
-
-use crate::graph::paths;
 
 fn at_most(terms: impl IntoIterator<Item = (i64, Literal)>, limit: i64) -> Constraint {
     Constraint::at_most(terms, limit).expect("unit weights cannot overflow")
@@ -13,7 +12,7 @@ fn at_most(terms: impl IntoIterator<Item = (i64, Literal)>, limit: i64) -> Const
 
 /// A variable for each node, and at most one node from each clique.
 pub(crate) fn packing(graph: &ConflictGraph) -> LinearModel {
-    let one_of = |clique: &[u32]| at_most(clique.iter().map(|&node| (1, Literal::of(node as usize))), 1);
+    let one_of = |clique: &[Node]| at_most(clique.iter().map(|&node| (1, Literal::of(node.index()))), 1);
     LinearModel {
         variables: graph.gains.len(),
         constraints: graph.cliques.iter().map(one_of).collect(),
@@ -38,10 +37,10 @@ pub(crate) fn flow(graph: &PathGraph) -> LinearModel {
 }
 
 /// The objective for [`flow`] that makes its path best.
-pub(crate) fn lengths(graph: &PathGraph, sense: Sense) -> Result<Vec<(i64, Literal)>> {
+pub(crate) fn lengths(graph: &PathGraph, sense: Sense, has_loops: bool) -> Result<Vec<(i64, Literal)>> {
     let arcs = || graph.arcs.items().iter().map(|arc| arc.length);
     // A flow may hold loops apart from its path. They do no harm unless they are worth having.
-    if arcs().any(|length| sense.prefers(length, 0)) && paths::order(graph).len() < graph.arcs.len() {
+    if arcs().any(|length| sense.prefers(length, 0)) && has_loops {
         return Err(Error::unsupported(
             "a flow cannot express a walk that has both loops and moves that improve a route",
         ));
@@ -62,8 +61,8 @@ pub(crate) fn firing(graph: &ReachGraph) -> Result<LinearModel> {
         )));
     }
     let fires = |node: usize, step: usize| Literal::of(step * nodes + node);
-    let by = |lists: &Lists<u32>, node: usize| {
-        (0..nodes).filter(|&other| lists[other].contains(&(node as u32))).collect::<Vec<_>>()
+    let by = |lists: &Lists<Node>, node: usize| {
+        (0..nodes).filter(|&other| lists[other].contains(&Node::new(node))).collect::<Vec<_>>()
     };
     let before = |others: &[usize], step: usize| {
         others.iter().flat_map(|&other| (0..step).map(move |earlier| fires(other, earlier))).collect::<Vec<_>>()
@@ -82,7 +81,7 @@ pub(crate) fn firing(graph: &ReachGraph) -> Result<LinearModel> {
         let (collectors, wasters) = (by(&graph.collects, node), by(&graph.wastes, node));
         let openers = [&collectors[..], &wasters[..]].concat();
         model.constraints.push(at_most((0..nodes).map(|step| (1, fires(node, step))), 1));
-        if !graph.starts.contains(&(node as u32)) {
+        if !graph.starts.contains(&Node::new(node)) {
             let needs = |step| Constraint::clause(before(&openers, step).into_iter().chain([!fires(node, step)]));
             model.constraints.extend((0..nodes).map(needs));
         }

@@ -1,22 +1,9 @@
 //! A linear model as rows and columns: for good_lp to solve in floats, and for bounds to be checked in integers.
 
-use std::time::Duration;
-
 use good_lp::variable::UnsolvedProblem;
 use good_lp::{Expression, ProblemVariables, SolverModel, Variable, variable};
 use gridproof_models::generic::{Constraint, LinearModel, Literal};
-use microlp::{Solution, SolveOptions, SolveOutcome};
 use rustc_hash::FxHashMap;
-
-/// Why a solve has no result.
-pub(super) enum Halt {
-    /// It is no longer wanted.
-    Stopped,
-    Failed(String),
-}
-
-/// Says whether the work is still wanted.
-pub(super) type Wanted<'a> = &'a dyn Fn() -> bool;
 
 /// The weights of some columns add up to at most `limit`, or to just that.
 struct Row {
@@ -26,7 +13,7 @@ struct Row {
 }
 
 /// Maximise `constant` plus the gains of the columns that are 1.
-pub(super) struct Program {
+pub(crate) struct Rows {
     rows: Vec<Row>,
     gains: Vec<i64>,
     constant: i64,
@@ -40,7 +27,7 @@ fn by_column(terms: &[(i64, Literal)]) -> (Vec<(i64, usize)>, i64) {
     (terms.iter().map(signed).collect(), terms.iter().filter(|term| !term.1.is_positive()).map(|term| term.0).sum())
 }
 
-impl Program {
+impl Rows {
     /// The program of `model` without its connections; `None` if a constraint plainly cannot hold.
     pub fn of(model: &LinearModel) -> Option<Self> {
         let plain: Vec<Constraint> = model.constraints.iter().filter_map(Constraint::plain).collect();
@@ -85,13 +72,6 @@ impl Program {
         (problem, columns)
     }
 
-    /// Starts microlp on the program or its relaxation. It pauses after a moment.
-    pub fn start(&self, integral: bool) -> Result<SolveOutcome, microlp::Error> {
-        let mut options = SolveOptions::default();
-        options.time_limit = Some(Duration::from_millis(20));
-        self.load(integral, good_lp::microlp).0.as_inner().solve_with(options)
-    }
-
     /// A gain that no solution with the `fixed` columns beats.
     ///
     /// Take any multiple of each row, never negative unless it is an equation, off the objective: what is left can
@@ -111,29 +91,4 @@ impl Program {
         let mut taken = left.iter().zip(fixed).filter(|&(&gain, fixed)| fixed.unwrap_or(gain > 0));
         taken.try_fold(bound, |bound, (&gain, _)| bound.checked_add(gain))?.div_euclid(UNIT).try_into().ok()
     }
-}
-
-/// Resumes a paused solve until it is done; `None` if there is no solution. `glimpse` sees the best at each pause.
-pub(super) fn finish(
-    mut outcome: Result<SolveOutcome, microlp::Error>,
-    is_wanted: Wanted,
-    glimpse: &mut dyn FnMut(&Solution),
-) -> Result<Option<Solution>, Halt> {
-    loop {
-        match outcome {
-            Ok(done) if done.is_optimal() => return Ok(done.into_solution().ok()),
-            Ok(paused) => {
-                paused.solution().into_iter().for_each(&mut *glimpse);
-                outcome = if is_wanted() { paused.resume() } else { return Err(Halt::Stopped) };
-            }
-            // microlp says so only once it has checked a proof of it.
-            Err(microlp::Error::Infeasible) => return Ok(None),
-            Err(error) => return Err(Halt::Failed(error.to_string())),
-        }
-    }
-}
-
-/// The nearest truths.
-pub(super) fn rounded(solution: &Solution) -> Vec<bool> {
-    solution.iter().map(|(_, value)| value > 0.5).collect()
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use gridproof_models::id::Node;
 use gridproof_models::lists::Lists;
 
 use crate::options::{Budget, Spent};
@@ -13,15 +14,15 @@ use crate::options::{Budget, Spent};
 /// never negative, such that the prices of an edge's ends cover its weight and all prices add up to the weight taken.
 pub(super) fn heaviest(
     nodes: usize,
-    edges: &[[u32; 2]],
+    edges: &[[Node; 2]],
     weights: &[i64],
     budget: &Budget,
 ) -> Result<(Vec<bool>, Vec<i64>), Spent> {
-    let leaving = Lists::grouped(nodes, edges.iter().enumerate().map(|(edge, ends)| (ends[0] as usize, edge)));
+    let leaving = Lists::grouped(nodes, edges.iter().enumerate().map(|(edge, ends)| (ends[0].index(), edge)));
     let mut prices: Vec<i64> =
         leaving.iter().map(|own| own.iter().map(|&edge| weights[edge]).max().unwrap_or(0)).collect();
     let (mut taken, mut arrival, mut best) = (vec![None::<usize>; nodes], vec![0; nodes], vec![i64::MAX; nodes]);
-    let ends = |edge: usize| edges[edge].map(|node| node as usize);
+    let ends = |edge: usize| edges[edge].map(Node::index);
     for root in (0..nodes).filter(|&node| !leaving[node].is_empty()) {
         budget.check()?;
         // An entry is a right node to reach, or a left node whose price falls to 0 so that it may go unmatched.
@@ -63,4 +64,25 @@ pub(super) fn heaviest(
         }
     }
     Ok(((0..edges.len()).map(|edge| taken[ends(edge)[0]] == Some(edge)).collect(), prices))
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::testing::{assignments, bipartite_edges, matched_weight, seeded, unlimited};
+
+    #[test]
+    fn the_matching_is_heaviest_and_the_prices_prove_it() {
+        for (seed, mut rng) in seeded(300) {
+            let edges = bipartite_edges(&mut rng);
+            let weights: Vec<i64> = edges.iter().map(|_| rng.random_range(1..10)).collect();
+            let (taken, prices) = heaviest(9, &edges, &weights, &unlimited()).unwrap();
+            let most = assignments(edges.len()).filter_map(|taken| matched_weight(&edges, &weights, &taken)).max();
+            assert_eq!([matched_weight(&edges, &weights, &taken), Some(prices.iter().sum())], [most; 2], "seed {seed}");
+            assert!(edges.iter().zip(&weights).all(|(&[a, b], &weight)| prices[a] + prices[b] >= weight));
+            assert!(prices.iter().all(|&price| price >= 0), "seed {seed}");
+        }
+    }
 }

@@ -2,18 +2,11 @@
 //!
 //! petgraph's `dinics` is the same algorithm, but it allocates a vector of all nodes for every augmenting path.
 
+use gridproof_models::generic::Network;
+use gridproof_models::id::Node;
 use gridproof_models::lists::Lists;
 
 use crate::options::{Budget, Spent};
-
-/// A flow network. The source is the last node but one, and the sink the last.
-#[derive(Clone, Debug, Default)]
-pub struct Network {
-    /// The number of nodes.
-    pub nodes: usize,
-    /// Each arc's tail, head and capacity.
-    pub arcs: Vec<(u32, u32, i64)>,
-}
 
 /// A maximum flow, and the cut that proves it so.
 pub(crate) struct Flow {
@@ -25,15 +18,14 @@ pub(crate) struct Flow {
 
 const UNSEEN: u32 = u32::MAX;
 
-/// O(V² E) at worst; does not recurse.
+/// A flow of most value from the source to the sink. O(V² E) at worst; does not recurse.
 pub(crate) fn maximum(network: &Network, budget: &Budget) -> Result<Flow, Spent> {
     let (source, sink) = (network.nodes - 2, network.nodes - 1);
     // Arc `2 i` is arc `i` of the network, and `2 i + 1` its way back.
     let mut room: Vec<i64> = network.arcs.iter().flat_map(|&(_, _, capacity)| [capacity, 0]).collect();
-    let halves =
-        network.arcs.iter().zip(0u32..).flat_map(|(&(tail, head, _), arc)| {
-            [(tail as usize, (head, 2 * arc)), (head as usize, (tail, 2 * arc + 1))]
-        });
+    let halves = network.arcs.iter().zip(0u32..).flat_map(|(&(Node(tail), Node(head), _), arc)| {
+        [(tail as usize, (head, 2 * arc)), (head as usize, (tail, 2 * arc + 1))]
+    });
     let leaving = Lists::grouped(network.nodes, halves);
     let mut level = vec![UNSEEN; network.nodes];
     loop {
@@ -77,6 +69,32 @@ pub(crate) fn maximum(network: &Network, budget: &Budget) -> Result<Flow, Spent>
                     node = tail;
                 }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::testing::{seeded, unlimited};
+
+    #[test]
+    fn the_flow_is_feasible_and_as_large_as_its_cut() {
+        for (seed, mut rng) in seeded(300) {
+            let mut arc = || (Node(rng.random_range(0..6)), Node(rng.random_range(0..6)), rng.random_range(0..9));
+            let network = Network { nodes: 6, arcs: (0..14).map(|_| arc()).collect() };
+            let Flow { along, near } = maximum(&network, &unlimited()).unwrap();
+            let (mut excess, mut cut) = (vec![0; 6], 0);
+            for (&(tail, head, capacity), amount) in network.arcs.iter().zip(along) {
+                assert!((0..=capacity).contains(&amount), "seed {seed}");
+                excess[tail] -= amount;
+                excess[head] += amount;
+                cut += if near[tail] && !near[head] { capacity } else { 0 };
+            }
+            assert!(near[4] && !near[5], "seed {seed}");
+            assert_eq!(excess, [0, 0, 0, 0, -cut, cut], "seed {seed}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The best length of a path to every node, by whichever algorithm the graph admits.
 //!
-//! petgraph has these algorithms, and `stock` uses them. They are written again here because its versions neither
+//! petgraph has these algorithms, and `graph::petgraph` uses them. They are written again here because its versions neither
 //! check for overflow, nor go on past a bad loop to label the nodes that it does not reach.
 
 use std::cmp::Reverse;

@@ -154,3 +154,24 @@ impl Matching {
         self.marks[node as usize]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assignments, bipartite_edges, matched_weight, seeded, unlimited};
+
+    #[test]
+    fn the_matching_is_largest_and_the_independent_set_proves_it() {
+        for (seed, mut rng) in seeded(300) {
+            let edges = bipartite_edges(&mut rng);
+            let graph = Lists::grouped(9, edges.iter().flat_map(|&[a, b]| [(a.index(), b.0), (b.index(), a.0)]));
+            let matching = Matching::of(&graph, 9, &[1, 2, 3, 4], &[5, 6, 7, 8], &unlimited()).unwrap();
+            let pairs: Vec<(u32, u32)> = (1..5).filter_map(|node| Some((node, matching.mate(node)?))).collect();
+            assert!(pairs.iter().all(|&(a, b)| graph[a as usize].contains(&b) && matching.mate(b) == Some(a)));
+            let most = assignments(edges.len()).filter_map(|taken| matched_weight(&edges, &[1; 10], &taken)).max();
+            assert_eq!(Some(pairs.len() as i64), most, "seed {seed}");
+            assert!(!edges.iter().any(|ends| ends.iter().all(|end| matching.is_independent(end.0))), "seed {seed}");
+            assert_eq!((1..9).filter(|&node| matching.is_independent(node)).count(), 8 - pairs.len(), "seed {seed}");
+        }
+    }
+}

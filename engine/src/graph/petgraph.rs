@@ -1,4 +1,4 @@
-//! The same problems by petgraph's stock algorithms: the plain reference that every kernel is tested against.
+//! The same problems by petgraph's own algorithms: the plain reference that every kernel is tested against.
 
 use std::collections::HashMap;
 use std::ops::Add;
@@ -6,14 +6,15 @@ use std::rc::Rc;
 
 use gridproof_models::error::{Error, Result};
 use gridproof_models::expr::arithmetic::{Fold, Sense};
-use gridproof_models::generic::{PathGraph, ReachGraph};
+use gridproof_models::generic::{Network, PathGraph, ReachGraph};
+use gridproof_models::id::Node;
 use gridproof_models::outcome::Label;
 use petgraph::algo::{bellman_ford, dijkstra, dinics, toposort};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Bfs, EdgeFiltered, EdgeRef, Walker};
 
-use super::firing::Plan;
-use super::flow::{Flow, Network};
+use super::firing::FiringOrder;
+use super::flow::Flow;
 use super::labels::{Halt, Labelling, improve, opening};
 use super::watched::Watched;
 use crate::options::Budget;
@@ -25,7 +26,7 @@ fn graph_of<W>(nodes: usize, edges: impl IntoIterator<Item = (u32, u32, W)>) -> 
     graph
 }
 
-/// A maximum flow by `dinics`, and its cut by `Bfs`.
+/// A maximum flow by `dinics`, and its cut by `Bfs`. O(V² E) at worst.
 pub(crate) fn flow(network: &Network, budget: &Budget) -> Result<Flow> {
     /// `dinics` takes seconds from about here.
     const MOST_NODES: usize = 100_000;
@@ -35,12 +36,12 @@ pub(crate) fn flow(network: &Network, budget: &Budget) -> Result<Flow> {
         )));
     }
     let graph =
-        graph_of(network.nodes, network.arcs.iter().map(|&(tail, head, capacity)| (tail, head, capacity as u64)));
+        graph_of(network.nodes, network.arcs.iter().map(|&(tail, head, capacity)| (tail.0, head.0, capacity as u64)));
     let (source, sink) = (NodeIndex::new(network.nodes - 2), NodeIndex::new(network.nodes - 1));
     let along = dinics(Watched(&graph, &budget.clock), source, sink).1;
     budget.check()?;
     let along: Vec<i64> = along.into_iter().map(|amount| amount as i64).collect();
-    let residual = network.arcs.iter().zip(&along).flat_map(|(&(tail, head, capacity), &amount)| {
+    let residual = network.arcs.iter().zip(&along).flat_map(|(&(Node(tail), Node(head), capacity), &amount)| {
         [(amount < capacity).then_some((tail, head, ())), (amount > 0).then_some((head, tail, ()))]
     });
     let (residual, mut near) = (graph_of(network.nodes, residual.flatten()), vec![false; network.nodes]);
@@ -133,37 +134,22 @@ pub(crate) fn label(model: &PathGraph, sense: Sense, fold: Fold, budget: &Budget
     Ok(Labelling { labels: (0..nodes).map(label).collect::<Result<_, _>>()?, loops: Vec::new(), algorithm })
 }
 
-/// The best order of firing: `Bfs` makes the lossless firings, and every lossy one is tried.
-pub(crate) fn fire(model: &ReachGraph, bound: i64, budget: &Budget) -> Plan {
-    fire_within(model, bound, usize::MAX, budget)
-}
-
-/// The same, but it settles for the best of the first `tries` positions.
-pub(crate) fn fire_within(model: &ReachGraph, bound: i64, tries: usize, budget: &Budget) -> Plan {
+/// The best order of firing among the first `tries` positions: `Bfs` makes the lossless firings, and every lossy one
+/// is tried. Exponential in those; does not recurse.
+pub(crate) fn fire(model: &ReachGraph, bound: i64, tries: usize, budget: &Budget) -> FiringOrder {
     let nodes = model.gains.len();
-    let opens = (0..nodes).flat_map(|node| model.opens(node).map(move |other| (node as u32, other as u32, ())));
-    let graph = graph_of(nodes + 1, opens.chain(model.starts.iter().map(|&start| (nodes as u32, start, ()))));
-    let loss = |node: usize, open: &[bool]| -> i64 {
-        model.wastes[node]
-            .iter()
-            .filter(|&&other| !open[other as usize])
-            .map(|&other| model.gains[other as usize])
-            .sum()
+    let opens = Node::all(nodes).flat_map(|node| model.opens(node).map(move |other| (node.0, other.0, ())));
+    let graph = graph_of(nodes + 1, opens.chain(model.starts.iter().map(|&start| (nodes as u32, start.0, ()))));
+    let loss = |node: Node, open: &[bool]| model.gain_among(&model.wastes[node.index()], open);
+    let fire = |node: Node, open: &mut [bool], plan: &mut FiringOrder| {
+        plan.order.extend(model.opens(node).any(|other| !open[other]).then_some(node));
+        plan.gain += model.fire(node, open);
     };
-    let fire = |node: usize, open: &mut [bool], plan: &mut Plan| {
-        plan.gain += model.collects[node]
-            .iter()
-            .filter(|&&other| !open[other as usize])
-            .map(|&other| model.gains[other as usize])
-            .sum::<i64>();
-        plan.order.extend(model.opens(node).any(|other| !open[other]).then_some(node as u32));
-        model.opens(node).for_each(|other| open[other] = true);
-    };
-    let (mut best, mut seen) = (Plan::default(), HashMap::new());
-    let mut pending = vec![(Rc::new((Plan::default(), vec![false; nodes])), None)];
+    let (mut best, mut seen) = (FiringOrder::default(), HashMap::new());
+    let mut pending = vec![(Rc::new((FiringOrder::default(), vec![false; nodes])), None)];
     while let Some((before, lossy)) = pending.pop().filter(|_| best.gain < bound && seen.len() < tries) {
         if let Err(spent) = budget.hold(seen.len() * (1 + nodes / 16)).and_then(|()| budget.check()) {
-            return Plan { spent: Some(spent), ..best };
+            return FiringOrder { spent: Some(spent), ..best };
         }
         let (mut plan, mut open) = (*before).clone();
         lossy.into_iter().for_each(|node| fire(node, &mut open, &mut plan));
@@ -172,23 +158,22 @@ pub(crate) fn fire_within(model: &ReachGraph, bound: i64, tries: usize, budget: 
         let mut fired = None;
         while fired.replace(plan.order.len()) != Some(plan.order.len()) {
             if let Err(spent) = budget.check() {
-                return Plan { spent: Some(spent), ..best };
+                return FiringOrder { spent: Some(spent), ..best };
             }
-            let is_lossless: Vec<bool> = (0..nodes).map(|node| loss(node, &open) == 0).collect();
+            let is_lossless: Vec<bool> = Node::all(nodes).map(|node| loss(node, &open) == 0).collect();
             let lossless = EdgeFiltered::from_fn(&graph, |edge| is_lossless[edge.target().index()]);
             Bfs::new(&lossless, NodeIndex::new(nodes))
                 .iter(&lossless)
                 .skip(1)
-                .for_each(|node| fire(node.index(), &mut open, &mut plan));
+                .for_each(|node| fire(Node::new(node.index()), &mut open, &mut plan));
         }
         if plan.gain > best.gain {
             best = plan.clone();
         }
         if seen.get(&open).is_none_or(|&gain| gain < plan.gain) {
             seen.insert(open.clone(), plan.gain);
-            let can_fire =
-                (0..nodes).filter(|&node| open[node]).chain(model.starts.iter().map(|&start| start as usize));
-            let mut lossy: Vec<(i64, usize)> =
+            let can_fire = Node::all(nodes).filter(|&node| open[node]).chain(model.starts.iter().copied());
+            let mut lossy: Vec<(i64, Node)> =
                 can_fire.map(|node| (loss(node, &open), node)).filter(|&(loss, _)| loss > 0).collect();
             lossy.sort_unstable();
             let state = Rc::new((plan, open));

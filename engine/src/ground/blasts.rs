@@ -2,19 +2,21 @@
 
 use gridproof_models::generic::ReachGraph;
 use gridproof_models::grid::Cell;
+use gridproof_models::id::Node;
 use gridproof_models::limits;
+use gridproof_models::play::Field;
 use gridproof_models::rules::Blast;
 
 use crate::context::{Context, Stop};
 
 const WHAT: &str = "edges in the graph of blasts";
 
-pub(crate) fn graph(context: Context, blast: &Blast) -> Result<ReachGraph, Stop> {
-    let (board, field) = (context.game.board, context.game.field(blast)?);
+pub(crate) fn graph(context: Context, blast: &Blast, field: &Field) -> Result<ReachGraph, Stop> {
+    let board = context.game.board;
     if let Some((clears, _)) = blast.stencils() {
         limits::within(clears.pairs(board.size(), board.size().area()), context.budget.most_edges(), WHAT)?;
     }
-    let node = |cell: Cell| cell.index() as u32;
+    let node = |cell: Cell| Node::new(cell.index());
     let mut graph = ReachGraph { starts: field.from.iter().map(node).collect(), ..ReachGraph::default() };
     for cell in board.size().cells() {
         context.budget.tick(1)?;
@@ -23,7 +25,7 @@ pub(crate) fn graph(context: Context, blast: &Blast) -> Result<ReachGraph, Stop>
         graph.gains.push(field.gain.get(board, cell));
         graph.collects.push(rim.into_iter().map(node));
         graph.wastes.push(wasted.into_iter().map(node));
-        limits::within(graph.collects.items().len() + graph.wastes.items().len(), context.budget.most_edges(), WHAT)?;
+        limits::within(graph.edges(), context.budget.most_edges(), WHAT)?;
     }
     Ok(graph)
 }

@@ -3,7 +3,6 @@
 use gridproof_models::cell_set::CellSet;
 use gridproof_models::expr::Spot;
 use gridproof_models::expr::column::truths;
-use gridproof_models::generic::ConflictGraph;
 use gridproof_models::grid::{Cell, Offset};
 use gridproof_models::limits;
 use gridproof_models::lists::Lists;
@@ -72,16 +71,6 @@ pub(crate) fn cliques(context: Context, place: &Place, among: &CellSet) -> Resul
     let shortened: FxHashSet<&[Cell]> = lines.iter().flat_map(|line| [&line[1..], &line[..line.len() - 1]]).collect();
     let lines = lines.iter().map(Vec::as_slice).filter(|line| !shortened.contains(line));
     Ok(lines.chain(pairs.iter().map(|pair| &pair[..])).map(|clique| clique.iter().copied()).collect())
-}
-
-/// The conflict graph whose nodes are `cells`, which are in reading order and hold all of `cliques`.
-pub(crate) fn graph(cells: &[Cell], gains: Vec<i64>, cliques: &Lists<Cell>) -> ConflictGraph {
-    let mut nodes = vec![0; cells.last().map_or(0, |last| last.index() + 1)];
-    cells.iter().zip(0..).for_each(|(cell, node)| nodes[cell.index()] = node);
-    ConflictGraph {
-        gains,
-        cliques: cliques.iter().map(|clique| clique.iter().map(|cell| nodes[cell.index()])).collect(),
-    }
 }
 
 /// The same conflicts, with pairs merged greedily into larger cliques, which bound a linear program far better.

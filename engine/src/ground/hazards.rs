@@ -3,15 +3,14 @@
 //! A *hazard* is the condition for that. A rule is lifted where one of its hazards holds, so that having no value
 //! never passes for being false. If the model then admits any hazard, the rules are in error.
 
-use gridproof_models::expr::{Cause, Eval, Fault};
-use gridproof_models::generic::{Constraint, Literal};
+use gridproof_models::expr::Cause;
+use gridproof_models::generic::Literal;
 
 use super::formula::{Formula, Term};
-use super::placement::Lowering;
+use super::grounder::Grounder;
 use crate::context::Stop;
-use crate::linear::sat::Sat;
 
-impl Lowering<'_> {
+impl Grounder<'_> {
     pub(super) fn hazard(&mut self, when: Formula) {
         self.hazards.extend((when != Formula::Known(false)).then_some(when));
     }
@@ -67,25 +66,9 @@ impl Lowering<'_> {
     /// A literal that can hold only where what was just lowered has no value, if there may be such a placement.
     pub(super) fn alarm(&mut self) -> Option<Literal> {
         let hazards = Some(std::mem::take(&mut self.hazards)).filter(|hazards| !hazards.is_empty())?;
-        let alarm = self.model.variable(0);
+        let alarm = self.model.variable();
         self.define(Formula::any(hazards), !alarm);
         self.alarms.push(alarm);
         Some(alarm)
-    }
-
-    /// Shows that no alarm can hold. If one can, the error is the one that `evaluate` meets at that placement.
-    pub(super) fn rule_out_alarms(&mut self, evaluate: impl FnOnce(&Eval) -> Result<(), Fault>) -> Result<(), Stop> {
-        let alarms = std::mem::take(&mut self.alarms);
-        if alarms.is_empty() {
-            return Ok(());
-        }
-        let mut sat = Sat::new(&self.model, self.budget)?;
-        sat.add(&Constraint::clause(alarms.iter().copied()));
-        if let Some(values) = sat.solve(&[])? {
-            evaluate(&self.eval.placing(&self.placement(&values)))?;
-            return Err(Stop::unsupported("a rule may have no value at some placement; guard it with `if` or `->`"));
-        }
-        alarms.into_iter().for_each(|alarm| self.add(Constraint::clause([!alarm])));
-        Ok(())
     }
 }

@@ -1,14 +1,12 @@
-//! From rules and a board to the generic models.
+//! Rules and a board, made concrete: a placement as a constraint model, and a walk or blasts as a graph.
 
 pub(crate) mod blasts;
 pub(crate) mod conflicts;
-mod export;
-mod formula;
+mod decisions;
+pub(crate) mod formula;
+pub(crate) mod grounder;
 mod hazards;
-pub(crate) mod leaper;
-pub(crate) mod placement;
-pub(crate) mod programs;
+pub(crate) mod model;
+mod placement;
 pub(crate) mod states;
 mod symbolic;
-
-pub use export::{Drawing, Named, Program, drawing, network, program};

@@ -2,11 +2,10 @@
 
 use gridproof_models::expr::arithmetic::{Binary, Sense, Unary};
 use gridproof_models::expr::{Aggregate, Cause, Expr, Fault, Op, Set, SetOp, Shape, Spot};
-use gridproof_models::generic::Literal;
 use gridproof_models::grid::Cell;
 
 use super::formula::{Formula, Sum, Term, among};
-use super::placement::Lowering;
+use super::grounder::Grounder;
 use crate::context::Stop;
 
 /// The most values that a number may take where each must be looked at: in a product, a quotient or a root.
@@ -34,12 +33,11 @@ fn overflow(expr: &Expr, spot: &Spot) -> Stop {
     Fault::new(Cause::Overflow, expr.span, (!expr.reads.is_global()).then_some(spot.cell)).into()
 }
 
-impl Lowering<'_> {
+impl Grounder<'_> {
     /// A number as a weighted sum of literals, whose range fits in 64 bits.
     pub fn sum(&mut self, expr: &Expr, spot: &Spot) -> Result<Sum, Stop> {
         let term = self.term(expr, spot)?;
         self.alarm();
-        self.rule_out_alarms(|eval| eval.int(expr, spot).map(drop))?;
         let fits =
             |sum: &Sum| sum.range().is_some_and(|(least, most)| most.checked_sub(least).is_some() && least > i64::MIN);
         Some(self.gated(term, &Formula::Known(true))).filter(fits).ok_or_else(|| overflow(expr, spot))
@@ -49,9 +47,7 @@ impl Lowering<'_> {
         self.fits()?;
         Ok(match &*expr.op {
             _ if !expr.reads.picks => Formula::Known(self.eval.holds(expr, spot)?),
-            Op::Placed => {
-                self.slot(spot.cell).map_or(Formula::Known(false), |slot| Formula::Literal(Literal::of(slot)))
-            }
+            Op::Placed => self.model.decisions.placed(spot.cell).map_or(Formula::Known(false), Formula::Literal),
             Op::Unary(Unary::Not, a) => !self.truth(a, spot)?,
             Op::At(frame, a) => self.truth(a, &spot.frame(*frame))?,
             Op::In(set) => self.contains(set, spot, spot.cell)?,
@@ -79,11 +75,10 @@ impl Lowering<'_> {
         let overflow = || overflow(expr, spot);
         Ok(match &*expr.op {
             _ if !expr.reads.picks => Term::known(self.eval.int(expr, spot)?),
-            Op::Pick => self.slot(spot.cell).map_or(Term::known(0), |slot| {
-                let pieces = (0..self.picks.1)
-                    .map(|piece| (self.picks.0 + piece as i64, Formula::Literal(self.holds(slot, piece))));
-                Term::Cases(pieces.chain([(0, Formula::Literal(!Literal::of(slot)))]).collect())
-            }),
+            Op::Pick if self.model.decisions.placed(spot.cell).is_none() => Term::known(0),
+            Op::Pick => Term::Cases(
+                self.model.decisions.choices(spot.cell).map(|(pick, when)| (pick, Formula::Literal(when))).collect(),
+            ),
             Op::At(frame, a) => self.term(a, &spot.frame(*frame))?,
             Op::Unary(Unary::Abs, _) | Op::Binary(Binary::Min | Binary::Max, ..) => match self.extreme(expr, spot)? {
                 Extreme::One(term) => term,

@@ -1,19 +1,20 @@
 //! Branch and bound in integers, for weights so large that a solver's own could miss a difference of 1.
 //!
-//! The relaxations only steer. A branch is closed by a bound that [`Program::bound`] works out exactly, and a
+//! The relaxations only steer. A branch is closed by a bound that [`Rows::bound`] works out exactly, and a
 //! solution counts once it has been checked exactly.
 
 use gridproof_models::generic::LinearModel;
 use microlp::Solution;
 
-use super::program::{Halt, Program, Wanted, finish, rounded};
+use super::simplex::{Halt, Wanted, finish, rounded};
+use crate::encode::rows::Rows;
 
 /// The best values, given the solved relaxation of the model's `program`. `found` hears of each improvement.
 ///
 /// Exponential in the columns at worst. It goes depth first with one relaxation in memory, and does not recurse.
 pub(super) fn optimum(
     model: &LinearModel,
-    program: &Program,
+    program: &Rows,
     mut relaxed: Solution,
     is_wanted: Wanted,
     found: &mut dyn FnMut(Vec<bool>),
@@ -57,4 +58,31 @@ pub(super) fn optimum(
         relaxed = narrowed.unwrap_or(relaxed);
     }
     Err(Halt::Stopped)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::search::simplex::start;
+    use crate::testing::{assignments, seeded};
+
+    #[test]
+    fn the_optimum_is_exact_where_large_gains_differ_by_little() {
+        for (seed, mut rng) in seeded(100) {
+            let mut model = LinearModel::new();
+            let variables: Vec<_> = (0..7).map(|_| model.variable(1_000_000_000 + rng.random_range(0..4))).collect();
+            for _ in 0..2 {
+                let terms: Vec<_> = variables.iter().map(|&variable| (rng.random_range(1..6), variable)).collect();
+                model.require(&terms, 0..=rng.random_range(0..15));
+            }
+            let rows = Rows::of(&model).unwrap();
+            let relaxed = finish(start(&rows, false), &|| true, &mut |_| {}).unwrap().unwrap();
+            let found = optimum(&model, &rows, relaxed, &|| true, &mut |_| {}).unwrap();
+            let gain =
+                |values: Vec<bool>| model.constraints.iter().all(|row| row.holds(&values)).then(|| model.gain(&values));
+            assert_eq!(found.and_then(gain), assignments(7).filter_map(gain).max(), "seed {seed}");
+        }
+    }
 }

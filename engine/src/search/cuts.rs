@@ -5,6 +5,7 @@ use gridproof_models::generic::{Connection, Constraint, Literal};
 /// Clauses that every connected assignment satisfies and `values` does not. None if `values` is connected.
 ///
 /// For each part but the largest: if a node of it and a node outside are both in, then so is a node on its border.
+/// Linear in the nodes and edges but for sorting; does not recurse.
 pub(super) fn against(connections: &[Connection], values: &[bool]) -> Vec<Constraint> {
     let mut cuts = Vec::new();
     for Connection { nodes, unless } in
@@ -39,4 +40,25 @@ pub(super) fn against(connections: &[Connection], values: &[bool]) -> Vec<Constr
         }
     }
     cuts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assignments;
+
+    #[test]
+    fn cuts_rule_out_their_values_and_no_connected_ones() {
+        // On a ring, what is in is connected if it begins at most once.
+        let is_connected = |values: &[bool]| (0..7).filter(|&node| !values[node] && values[(node + 1) % 7]).count() < 2;
+        let nodes = (0..7).map(|node| (Some(Literal::of(node as usize)), vec![(node + 1) % 7, (node + 6) % 7]));
+        let ring = [Connection { nodes: nodes.collect(), unless: Vec::new() }];
+        for values in assignments(7) {
+            let cuts = against(&ring, &values);
+            assert_eq!(cuts.is_empty(), is_connected(&values));
+            for cut in cuts {
+                assert!(!cut.holds(&values) && assignments(7).all(|other| !is_connected(&other) || cut.holds(&other)));
+            }
+        }
+    }
 }

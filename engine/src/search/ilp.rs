@@ -9,8 +9,10 @@ use std::time::Duration;
 use gridproof_models::error::{Error, Result};
 use gridproof_models::generic::{Constraint, LinearModel};
 
-use super::program::{Halt, Program, Wanted, finish};
-use super::{Event, branch, cuts};
+use super::event::Event;
+use super::simplex::{Halt, Wanted, finish, start};
+use super::{branch, cuts};
+use crate::encode::rows::Rows;
 use crate::options::Budget;
 
 pub(super) const NAME: &str = if cfg!(feature = "highs") { "good_lp::highs" } else { "good_lp::microlp" };
@@ -86,7 +88,7 @@ impl Drop for Worker {
 
 /// Solves the model, and again with the cuts that its solution needs, until that needs none.
 fn work(mut model: LinearModel, tell: &dyn Fn(Event), is_wanted: Wanted) -> Result<(), Halt> {
-    while let Some(program) = Program::of(&model) {
+    while let Some(program) = Rows::of(&model) {
         let is_feasible = |values: &[bool]| model.constraints.iter().all(|constraint| constraint.holds(values));
         let mut found = |values: Vec<bool>| {
             if is_feasible(&values) && cuts::against(&model.connections, &values).is_empty() {
@@ -96,7 +98,7 @@ fn work(mut model: LinearModel, tell: &dyn Fn(Event), is_wanted: Wanted) -> Resu
         let best = if model.variables == 0 {
             Some(Vec::new())
         } else {
-            let Some(relaxed) = finish(program.start(false), is_wanted, &mut |_| {})? else { break };
+            let Some(relaxed) = finish(start(&program, false), is_wanted, &mut |_| {})? else { break };
             let bound = relaxed.duals().and_then(|duals| program.bound(duals, &vec![None; model.variables]));
             tell(Event::Bound(bound.unwrap_or(i64::MAX)));
             if program.magnitude() <= TRUSTED {
@@ -122,14 +124,14 @@ fn work(mut model: LinearModel, tell: &dyn Fn(Event), is_wanted: Wanted) -> Resu
 
 /// The best values by microlp's own branch and bound.
 #[cfg(not(feature = "highs"))]
-fn optimum(program: &Program, is_wanted: Wanted, found: &mut dyn FnMut(Vec<bool>)) -> Result<Option<Vec<bool>>, Halt> {
-    use super::program::rounded;
-    Ok(finish(program.start(true), is_wanted, &mut |so_far| found(rounded(so_far)))?.as_ref().map(rounded))
+fn optimum(program: &Rows, is_wanted: Wanted, found: &mut dyn FnMut(Vec<bool>)) -> Result<Option<Vec<bool>>, Halt> {
+    use super::simplex::rounded;
+    Ok(finish(start(program, true), is_wanted, &mut |so_far| found(rounded(so_far)))?.as_ref().map(rounded))
 }
 
 /// The best values by HiGHS. It cannot be paused, so it starts anew with twice the time until that is enough.
 #[cfg(feature = "highs")]
-fn optimum(program: &Program, is_wanted: Wanted, found: &mut dyn FnMut(Vec<bool>)) -> Result<Option<Vec<bool>>, Halt> {
+fn optimum(program: &Rows, is_wanted: Wanted, found: &mut dyn FnMut(Vec<bool>)) -> Result<Option<Vec<bool>>, Halt> {
     use good_lp::solvers::{SolutionStatus, WithTimeLimit};
     use good_lp::{ResolutionError, Solution, SolverModel, WithMipGap};
     for seconds in std::iter::successors(Some(0.1), |seconds| Some(2.0 * seconds)).take_while(|_| is_wanted()) {

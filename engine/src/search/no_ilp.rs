@@ -7,7 +7,7 @@ use std::time::Duration;
 use gridproof_models::error::{Error, Result};
 use gridproof_models::generic::LinearModel;
 
-use super::Event;
+use super::event::Event;
 use crate::options::Budget;
 
 pub(super) const NAME: &str = "good_lp";

@@ -1,26 +1,14 @@
 //! Solvers for a [`LinearModel`]: a SAT solver and an ILP solver, which share nothing but the cuts.
 
-mod adder;
-#[cfg(feature = "ilp")]
-mod branch;
-mod cuts;
-#[cfg(feature = "ilp")]
-mod ilp;
-#[cfg(not(feature = "ilp"))]
-#[path = "no_ilp.rs"]
-mod ilp;
-#[cfg(feature = "ilp")]
-mod program;
-pub(crate) mod sat;
-
 use std::time::{Duration, Instant};
 
 use gridproof_models::error::{Error, Result};
-use gridproof_models::generic::{Constraint, LinearModel, Literal};
+use gridproof_models::generic::{Constraint, LinearModel};
 
-use self::ilp::Worker;
-use self::sat::Sat;
-use crate::options::{Backend, Budget, Options, Spent};
+use super::event::Event;
+use super::ilp::{self, Worker};
+use super::sat::{self, Sat};
+use crate::options::{Backend, Budget, Spent};
 
 /// The best values of a [`LinearModel`]'s variables.
 #[derive(Clone, Debug)]
@@ -32,15 +20,6 @@ pub struct Assignment {
     pub gain: i64,
 }
 
-/// The best assignment of a linear model, if it has any.
-///
-/// # Errors
-/// If the back end is not `auto`, `ilp` or `sat`, or a limit is reached.
-pub fn maximise(model: &LinearModel, options: &Options) -> Result<Option<Assignment>> {
-    let search = search(model, model.variables, &Budget::start(options), &|_, _| {})?;
-    search.spent.map_or(Ok(search.best), |spent| Err(spent.into()))
-}
-
 /// Where a search for the best assignment stands. Once it has ended, `best` is the best unless the budget was spent.
 #[derive(Debug)]
 pub(crate) struct Search {
@@ -49,16 +28,6 @@ pub(crate) struct Search {
     pub spent: Option<Spent>,
     /// Who finished it.
     pub solver: &'static str,
-}
-
-/// News from a solver.
-#[cfg_attr(not(feature = "ilp"), expect(dead_code, reason = "only the ILP gives bounds, or fails"))]
-pub(crate) enum Event {
-    Found(Vec<bool>),
-    Bound(i64),
-    /// Nothing better than what was found exists.
-    Finished,
-    Failed(Error),
 }
 
 impl Search {
@@ -85,7 +54,8 @@ const HEAD_START: Duration = Duration::from_millis(50);
 /// How often a search looks up from one solver to hear the other.
 const GLANCE: Duration = Duration::from_millis(20);
 
-/// Maximises. The first `primary` variables make up a solution; `report` hears of the best gain and the bound.
+/// Maximises, in exponential time at worst. The first `primary` variables make up a solution; `report`
+/// hears of the best gain and the bound.
 ///
 /// SAT is quick to find solutions and to show that there are no others, and the ILP to bound a sum. Neither wins on
 /// all puzzles, so where there is a sum to maximise, `auto` runs both and takes whichever finishes first.
@@ -169,20 +139,10 @@ impl<'a> Solutions<'a> {
         };
         if let Ok(Some(values)) = &found {
             match &mut self.sat {
-                Some(sat) => sat.add(&other_than(&values[..self.primary])),
-                None => self.model.constraints.push(other_than(&values[..self.primary])),
+                Some(sat) => sat.add(&Constraint::other_than(&values[..self.primary])),
+                None => self.model.constraints.push(Constraint::other_than(&values[..self.primary])),
             }
         }
         Ok(found)
     }
-}
-
-/// The clause that rules out these values of the first variables.
-fn other_than(values: &[bool]) -> Constraint {
-    Constraint::clause(
-        values
-            .iter()
-            .enumerate()
-            .map(|(variable, &value)| if value { !Literal::of(variable) } else { Literal::of(variable) }),
-    )
 }

@@ -1,4 +1,4 @@
-//! A linear model as clauses: RustSAT's encodings, solved by BatSat.
+//! A linear model, solved by BatSat.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,23 +6,15 @@ use std::time::Instant;
 
 use batsat::{BasicSolver, SolverInterface, lbool};
 use gridproof_models::generic::{Constraint, LinearModel, Literal};
-use rustsat::encodings::am1::{self, Encode};
-use rustsat::encodings::card::{self, Totalizer};
-use rustsat::encodings::pb::{self, GeneralizedTotalizer};
 use rustsat::instances::{BasicVarManager, Cnf};
 use rustsat::types::{Lit, Var};
 
-use super::{Event, adder, cuts, other_than};
+use super::cuts;
+use super::event::Event;
+use crate::encode;
 use crate::options::{Budget, Spent};
 
 pub(super) const NAME: &str = "batsat";
-
-/// Up to this many literals, "at most one" is cheapest pair by pair.
-const PAIRWISE: usize = 25;
-/// Up to this product of terms and limit, a weighted sum is counted in unary, which propagates best.
-const UNARY: i64 = 200_000;
-
-const FITS: &str = "the limits on a model keep its encoding within memory";
 
 pub(crate) struct Sat<'a> {
     model: &'a LinearModel,
@@ -91,7 +83,7 @@ impl<'a> Sat<'a> {
             return;
         }
         let mut clauses = Cnf::new();
-        let (guarded, enforcers) = self.encode(&terms, limit, &mut clauses);
+        let (guarded, enforcers) = encode::clauses::at_most(&terms, limit, &mut clauses, &mut self.fresh);
         // Without all its clauses the solver must not answer, and once the budget is spent it never does.
         let budget = self.budget;
         clauses
@@ -99,35 +91,6 @@ impl<'a> Sat<'a> {
             .take_while(|_| budget.tick(8).is_ok())
             .for_each(|clause| self.clause(clause.into_iter().chain(unless().filter(|_| guarded))));
         enforcers.into_iter().for_each(|enforcer| self.clause(unless().chain([enforcer])));
-    }
-
-    /// Encodes `terms <= limit`. Returns whether the clauses themselves enforce that, and the literals that do.
-    fn encode(&mut self, terms: &[(Lit, i64)], limit: i64, clauses: &mut Cnf) -> (bool, Vec<Lit>) {
-        let (lits, fresh) = (terms.iter().map(|term| term.0), &mut self.fresh);
-        if terms.iter().any(|term| term.1 != terms[0].1) {
-            if limit.saturating_mul(terms.len() as i64) > UNARY {
-                return (false, vec![adder::at_most(terms, limit, clauses, fresh)]);
-            }
-            let mut sum: GeneralizedTotalizer = terms.iter().map(|&(lit, weight)| (lit, weight as usize)).collect();
-            pb::BoundUpper::encode_ub(&mut sum, limit as usize..=limit as usize, clauses, fresh).expect(FITS);
-            return (false, pb::BoundUpper::enforce_ub(&sum, limit as usize).expect("the bound was just encoded"));
-        }
-        let (most, all) = ((limit / terms[0].1) as usize, terms.len());
-        match most {
-            _ if most + 1 == all => clauses.add_clause(lits.map(|lit| !lit).collect()),
-            1 if all <= PAIRWISE => lits.collect::<am1::Pairwise>().encode(clauses, fresh).expect(FITS),
-            1 => lits.collect::<am1::Ladder>().encode(clauses, fresh).expect(FITS),
-            // A totalizer grows with the number that it counts to.
-            _ if most.min(all - most).saturating_mul(all) > 20 * UNARY as usize => {
-                return (false, vec![adder::at_most(terms, limit, clauses, fresh)]);
-            }
-            _ => {
-                let mut count: Totalizer = lits.collect();
-                card::BoundUpper::encode_ub(&mut count, most..=most, clauses, fresh).expect(FITS);
-                return (false, card::BoundUpper::enforce_ub(&count, most).expect("the bound was just encoded"));
-            }
-        }
-        (true, Vec::new())
     }
 
     /// A solution in which all `assumed` hold, if there is one.
@@ -201,7 +164,7 @@ impl<'a> Sat<'a> {
         }
         let Some(values) = self.solve_until(&[], until, interrupt)? else { return Some(Event::Finished) };
         self.found += 1;
-        self.add(&other_than(&values[..primary]));
+        self.add(&Constraint::other_than(&values[..primary]));
         Some(Event::Found(values))
     }
 }

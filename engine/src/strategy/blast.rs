@@ -1,210 +1,153 @@
-//! Blasts: a plan of side steps where that meets the bound, and a search where it does not.
+//! Blasts: a plan that is easy to find where that meets the bound, and a search where it does not.
 
-use gridproof_models::cell_set::CellSet;
 use gridproof_models::error::ErrorKind;
 use gridproof_models::generic::ReachGraph;
-use gridproof_models::grid::{Cell, Offset, Size};
-use gridproof_models::outcome::{Ask, Certificate, Finding, Run, Solution, Unfinished, Value};
-use gridproof_models::play::Replay;
+use gridproof_models::grid::Cell;
+use gridproof_models::id::Node;
+use gridproof_models::outcome::{Ask, Certificate, Finding, Run, Solution, Value};
+use gridproof_models::play::{Field, Replay};
 use gridproof_models::rules::Blast;
-use gridproof_models::stencil::{Figure, Stencil};
 
-use super::Solver;
+use super::table::{self, Strategy};
 use crate::context::{Context, Notes, Stop};
-use crate::graph::firing::{self, Plan};
-use crate::graph::stock;
-use crate::linear;
-use crate::lower::{blasts, programs};
-use crate::options::Backend;
+use crate::encode::programs;
+use crate::graph::firing::{self, FiringOrder};
+use crate::graph::petgraph;
+use crate::ground::blasts;
+use crate::options::Backend::{Auto, Ilp, Kernel, Petgraph};
+use crate::options::Spent;
+use crate::recognise::attempt::{Attempt, pass};
+use crate::recognise::side_steps;
+use crate::search::race;
+use crate::solver::Solver;
 
-pub(crate) struct Blaster<'a>(pub &'a Blast);
+type Method = fn(&mut BlastTask, &mut Notes) -> Attempt<Finding>;
 
-impl Solver for Blaster<'_> {
+const STRATEGIES: &[Strategy<Method>] = &[
+    Strategy { name: "lossless blasts", backends: &[Auto], attempt: by_lossless_blasts },
+    Strategy { name: "side steps", backends: &[Auto, Kernel], attempt: by_side_steps },
+    Strategy { name: "branch and bound", backends: &[Auto, Kernel], attempt: by_branch_and_bound },
+    Strategy { name: "every order", backends: &[Petgraph], attempt: by_every_order },
+    Strategy { name: "integer program", backends: &[Ilp], attempt: by_program },
+];
+
+pub(super) struct BlastSolver<'a>(pub &'a Blast);
+
+impl Solver for BlastSolver<'_> {
     fn ask(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop> {
-        let (blast, backend) = (self.0, context.budget.backend());
-        let found = |gain, runs, certificate| Finding {
-            ask,
-            value: Value::Int(gain),
-            solution: Some(Solution::Blasts(runs)),
-            certificate,
-        };
-        let unfinished = |reason, gain, bound, runs| {
-            Stop::Limit(Box::new(Unfinished {
-                ask: None,
-                reason,
-                best: Some(gain),
-                bound: Some(bound),
-                solution: Some(Solution::Blasts(runs)),
-            }))
-        };
         notes.say("model", "a reachability graph with gain accounting: a blast opens the cells that it clears");
-        if backend == Backend::Auto
-            && let Some((plan, bound)) = by_lossless_blasts(context, blast, notes)?
-        {
-            notes.ran("petgraph::Bfs", "the least wasteful first blast, then every blast that wastes nothing");
-            return Ok(found(plan.gain, runs(&plan), Some(Certificate::FirstLoss { rim_only: true, bound })));
-        }
-        let is_tuned = matches!(backend, Backend::Auto | Backend::Kernel);
-        let stepping = if is_tuned { side_steps(context, blast, notes)? } else { None };
-        if let Some((gain, bound, runs)) = stepping.clone().filter(|(gain, bound, _)| gain == bound) {
-            notes.ran(
-                "kernel::side_steps",
-                "a side step from a blast wastes nothing new, so the least wasteful first blast, then side steps",
-            );
-            return Ok(found(gain, runs, Some(Certificate::FirstLoss { rim_only: false, bound })));
-        }
-        let graph = match (notes.lower(|| blasts::graph(context, blast)), stepping) {
+        let field = notes.lower(|| context.game.field(self.0))?;
+        let mut task = BlastTask { context, blast: self.0, ask, field, fallback: None };
+        let because = "`sat` is for placements";
+        table::first(STRATEGIES, context.budget.backend(), because, notes, |attempt, notes| attempt(&mut task, notes))
+    }
+}
+
+struct BlastTask<'a> {
+    context: Context<'a>,
+    blast: &'a Blast,
+    ask: Ask,
+    field: &'a Field,
+    /// The gain, bound and runs of a plan that fell short, to report if the graph is too large to search.
+    fallback: Option<(i64, i64, Vec<Run>)>,
+}
+
+impl BlastTask<'_> {
+    /// The graph, and a gain that no order beats.
+    fn graph(&mut self, notes: &mut Notes) -> Result<(ReachGraph, i64), Stop> {
+        let graph = match (notes.lower(|| blasts::graph(self.context, self.blast, self.field)), self.fallback.take()) {
             (Err(Stop::Error(error)), Some((gain, bound, runs))) if error.kind() == ErrorKind::TooLarge => {
-                return Err(unfinished(format!("an exact search would have {}", error.message()), gain, bound, runs));
+                let spent = Spent(format!("an exact search would have {}", error.message()));
+                return Err(Stop::short(spent, Some(gain), Some(bound), Some(Solution::Blasts(runs))));
             }
             (graph, _) => graph?,
         };
         notes.size("nodes", graph.gains.len());
-        notes.size("edges", graph.collects.items().len() + graph.wastes.items().len());
+        notes.size("edges", graph.edges());
         let bound = firing::bound(&graph);
-        let plan = match backend {
-            Backend::Ilp => by_program(context, &graph, notes)?,
-            Backend::Petgraph => {
-                notes.ran("petgraph::Bfs", "lossless blasts at once, and a search over the lossy ones");
-                stock::fire(&graph, bound, context.budget)
-            }
-            Backend::Auto | Backend::Kernel => {
-                notes.ran(
-                    "kernel::branch_and_bound",
-                    "lossless blasts at once, and branch and bound over the lossy ones",
-                );
-                firing::search(&graph, bound, context.budget)
-            }
-            other => return Err(Stop::unsupported(format!("`{other}` is for placements"))),
-        };
-        let runs = runs(&plan);
-        if let Some(spent) = plan.spent {
-            return Err(unfinished(spent.0, plan.gain, bound, runs));
+        Ok((graph, bound))
+    }
+
+    /// The finding of a search that has ended.
+    fn finding(&self, best: FiringOrder, bound: i64, notes: &mut Notes) -> Attempt<Finding> {
+        let runs = best.order.iter().map(|node| Run::single(Cell::new(node.index()))).collect();
+        let solution = Some(Solution::Blasts(runs));
+        if let Some(spent) = best.spent {
+            return Err(Stop::short(spent, Some(best.gain), Some(bound), solution).into());
         }
-        let certified = plan.gain == bound && backend != Backend::Ilp;
-        if plan.gain < bound {
-            notes.say(
-                "bound",
-                format!(
-                    "the best plan falls short of the bound, {bound}, so it is the search's word that none is better"
-                ),
-            );
+        if best.gain < bound {
+            let short = format!("the best plan falls short of the bound, {bound}");
+            notes.say("bound", format!("{short}, so it is the search's word that none is better"));
         }
-        Ok(found(plan.gain, runs, certified.then_some(Certificate::FirstLoss { rim_only: true, bound })))
+        let certificate = (best.gain == bound).then_some(Certificate::FirstLoss { rim_only: true, bound });
+        Ok(Finding { ask: self.ask, value: Value::Int(best.gain), solution, certificate })
     }
 }
 
-fn runs(plan: &Plan) -> Vec<Run> {
-    plan.order.iter().map(|&node| Run::single(Cell::new(node as usize))).collect()
-}
-
-/// On a small graph, the plan that wastes nothing after its first blast, and the bound, if it meets that.
-fn by_lossless_blasts(context: Context, blast: &Blast, notes: &mut Notes) -> Result<Option<(Plan, i64)>, Stop> {
+/// On a small graph, the plan that wastes nothing after its first blast.
+fn by_lossless_blasts(task: &mut BlastTask, notes: &mut Notes) -> Attempt<Finding> {
     const SMALL: usize = 50_000;
-    let size = context.game.board.size();
-    let edges = blast.stencils().map_or(size.area().saturating_pow(2), |(clears, _)| clears.pairs(size, size.area()));
-    if !context.budget.wants_petgraph(edges.max(size.area() * 16), SMALL) {
-        return Ok(None);
+    let (size, stencils) = (task.context.game.board.size(), task.blast.stencils());
+    let edges = stencils.map_or(size.area().saturating_pow(2), |(clears, _)| clears.pairs(size, size.area()));
+    if edges.max(size.area() * 16) > SMALL {
+        return Err(pass("the graph is too large for petgraph"));
     }
-    let graph = notes.lower(|| blasts::graph(context, blast))?;
-    notes.size("nodes", graph.gains.len());
-    notes.size("edges", graph.collects.items().len() + graph.wastes.items().len());
-    let bound = firing::bound(&graph);
-    Ok(Some((stock::fire_within(&graph, bound, 2, context.budget), bound)).filter(|(plan, _)| plan.gain == bound))
+    let (graph, bound) = task.graph(notes)?;
+    let best = petgraph::fire(&graph, bound, 2, task.context.budget);
+    if best.gain != bound {
+        return Err(pass("they fall short of the bound"));
+    }
+    notes.ran("petgraph::Bfs", "the least wasteful first blast, then every blast that wastes nothing");
+    task.finding(FiringOrder { spent: None, ..best }, bound, notes)
 }
 
-fn by_program(context: Context, graph: &ReachGraph, notes: &mut Notes) -> Result<Plan, Stop> {
-    let (model, nodes) = (notes.lower(|| programs::firing(graph))?, graph.gains.len());
-    notes.size("variables", model.variables);
-    notes.size("constraints", model.constraints.len());
-    let search = linear::search(&model, model.variables, context.budget, &|best, bound| {
-        context.budget.report(best, Some(bound))
-    })?;
-    notes.ran(search.solver, "an integer program over the order of blasts");
-    let values = search.best.map(|best| best.values).unwrap_or_default();
-    let order: Vec<u32> = values
-        .iter()
-        .take(nodes * nodes)
-        .enumerate()
-        .filter(|(_, fires)| **fires)
-        .map(|(index, _)| (index % nodes) as u32)
-        .collect();
-    // A program stopped early may not claim all that its order collects.
-    let (mut gain, mut open) = (0, vec![false; nodes]);
-    for &node in &order {
-        gain += graph.collects[node as usize]
-            .iter()
-            .filter(|&&other| !open[other as usize])
-            .map(|&other| graph.gains[other as usize])
-            .sum::<i64>();
-        graph.opens(node as usize).for_each(|other| open[other] = true);
-    }
-    Ok(Plan { order, gain, spent: search.spent })
-}
-
-/// If a blast clears its side neighbours and all that blasts there would waste: a plan that loses only what the
-/// least wasteful first blast does, with its gain and the bound.
-fn side_steps(context: Context, blast: &Blast, notes: &mut Notes) -> Result<Option<(i64, i64, Vec<Run>)>, Stop> {
-    let (game, size) = (context.game, context.game.board.size());
-    let Some((clears, wastes)) = blast.stencils() else { return Ok(None) };
-    // Offsets that fit on no board of this size have been dropped from the stencils, and are not missed.
-    let fitting = Stencil::figure(Figure::Square, i64::MAX, size);
-    let is_lossless =
-        |step: Offset| wastes.moved(step).or(&Stencil::of([step, Offset::HERE])).and(&fitting).minus(clears).is_empty();
-    if !Offset::SIDES.into_iter().all(is_lossless) {
-        return Ok(None);
-    }
-    let field = notes.lower(|| game.field(blast))?;
-    let Some((loss, first)) = game.opening(blast)? else { return Ok(Some((0, 0, Vec::new()))) };
-    let bound = field.total - loss;
+/// A plan that loses only what the least wasteful first blast does, with no graph written out.
+fn by_side_steps(task: &mut BlastTask, notes: &mut Notes) -> Attempt<Finding> {
+    let (game, field, size) = (task.context.game, task.field, task.context.game.board.size());
+    let (clears, opening) = (side_steps::of(task.blast, size)?, game.opening(task.blast)?);
+    let bound = opening.map_or(0, |(loss, _)| field.total - loss);
     notes.size("nodes", size.area());
-    if field.breaks.len() == size.area() {
-        return Ok(Some((bound, bound, comb(size, first, clears))));
-    }
-    let (runs, mut replay) = (flood(&field.breaks, first), Replay::new(game, blast)?);
-    runs.iter().try_for_each(|&run| replay.run(run).map(drop))?;
-    Ok(Some((replay.score(), bound, runs)))
-}
-
-/// Runs that reach every cell: along the column of `first`, and from there along rows as far apart as a blast is tall.
-fn comb(size: Size, first: Cell, clears: &Stencil) -> Vec<Run> {
-    let (row, col) = size.position(first);
-    let reach = |sign: i32| (1..).take_while(|&rows| clears.contains(Offset::new(sign * rows, 0))).count();
-    let (above, below) = (reach(-1), reach(1));
-    let run = |from: (usize, usize), to: (usize, usize)| Run {
-        first: size.cell(from.0, from.1),
-        last: size.cell(to.0, to.1),
-    };
-    let teeth = (0..size.rows).step_by(above + 1 + below).map(|top| (top + above).min(size.rows - 1));
-    let teeth = teeth.flat_map(|row| [0, size.cols - 1].map(|end| run((row, col), (row, end))));
-    let runs = [0, size.rows - 1].map(|end| run((row, col), (end, col))).into_iter().chain(teeth);
-    [Run::single(first)].into_iter().chain(runs.filter(|run| run.first != run.last)).collect()
-}
-
-/// Runs through every cell of `open` that side steps lead to from `first`, each beginning beside an earlier blast.
-fn flood(open: &CellSet, first: Cell) -> Vec<Run> {
-    let (size, mut left) = (open.size(), open.clone());
-    let (mut runs, mut pending) = (vec![Run::single(first)], Vec::from_iter(size.sides(first)));
-    left.remove(first);
-    while let Some(seed) = pending.pop() {
-        if !left.contains(seed) {
-            continue;
-        }
-        for step in [Offset::LEFT, Offset::RIGHT] {
-            let cells: Vec<Cell> =
-                std::iter::successors(Some(seed), |&cell| size.step(cell, step).filter(|&next| left.contains(next)))
-                    .collect();
-            runs.push(Run { first: seed, last: cells[cells.len() - 1] });
-            for cell in cells {
-                left.remove(cell);
-                pending.extend(
-                    [Offset::UP, Offset::DOWN]
-                        .into_iter()
-                        .filter_map(|step| size.step(cell, step))
-                        .filter(|&next| left.contains(next)),
-                );
+    let runs = match opening {
+        None => Vec::new(),
+        Some((_, first)) if field.breaks.len() == size.area() => side_steps::comb(size, first, clears),
+        Some((_, first)) => {
+            let (runs, mut replay) = (side_steps::flood(&field.breaks, first), Replay::new(game, task.blast)?);
+            runs.iter().try_for_each(|&run| replay.run(run).map(drop))?;
+            if replay.score() != bound {
+                task.fallback = Some((replay.score(), bound, runs));
+                return Err(pass("they do not reach all the gain"));
             }
+            runs
         }
-    }
-    runs
+    };
+    let why = "a side step from a blast wastes nothing new, so the least wasteful first blast, then side steps";
+    notes.ran("kernel::side_steps", why);
+    let certificate = Some(Certificate::FirstLoss { rim_only: false, bound });
+    Ok(Finding { ask: task.ask, value: Value::Int(bound), solution: Some(Solution::Blasts(runs)), certificate })
+}
+
+fn by_branch_and_bound(task: &mut BlastTask, notes: &mut Notes) -> Attempt<Finding> {
+    let (graph, bound) = task.graph(notes)?;
+    notes.ran("kernel::branch_and_bound", "lossless blasts at once, and branch and bound over the lossy ones");
+    task.finding(firing::search(&graph, bound, task.context.budget), bound, notes)
+}
+
+fn by_every_order(task: &mut BlastTask, notes: &mut Notes) -> Attempt<Finding> {
+    let (graph, bound) = task.graph(notes)?;
+    notes.ran("petgraph::Bfs", "lossless blasts at once, and a search over the lossy ones");
+    task.finding(petgraph::fire(&graph, bound, usize::MAX, task.context.budget), bound, notes)
+}
+
+/// The program assumes no theorem, so its finding cites none.
+fn by_program(task: &mut BlastTask, notes: &mut Notes) -> Attempt<Finding> {
+    let ((graph, bound), budget) = (task.graph(notes)?, task.context.budget);
+    let (model, nodes) = (notes.lower(|| programs::firing(&graph))?, graph.gains.len());
+    notes.measure(&model);
+    let search = race::search(&model, model.variables, budget, &|best, bound| budget.report(best, Some(bound)))?;
+    notes.ran(search.solver, "an integer program over the order of blasts");
+    let fired = search.best.iter().flat_map(|best| (0..nodes * nodes).filter(|&variable| best.values[variable]));
+    let (order, mut open) = (Vec::from_iter(fired.map(|variable| Node::new(variable % nodes))), vec![false; nodes]);
+    // A program stopped early may not claim all that its order collects.
+    let gain = order.iter().map(|&node| graph.fire(node, &mut open)).sum();
+    Ok(Finding { certificate: None, ..task.finding(FiringOrder { order, gain, spent: search.spent }, bound, notes)? })
 }

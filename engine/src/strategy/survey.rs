@@ -18,8 +18,8 @@ use gridproof_models::rules::query::{Pool, Query};
 use crate::context::{Context, Stop};
 use crate::graph::labels::{Halt, Labelling, label};
 use crate::graph::paths::{self, Tree};
-use crate::graph::stock;
-use crate::lower::states::StateGraph;
+use crate::graph::petgraph;
+use crate::ground::states::StateGraph;
 use crate::options::Backend;
 
 /// Up to this many nodes and arcs, petgraph labels a graph in a few milliseconds.
@@ -172,7 +172,7 @@ impl<'a> Survey<'a> {
         let size = (graph.arcs.len() + graph.arcs.items().len()).saturating_mul(times);
         let is_slow = fold == Fold::Sum && graph.arcs.items().iter().any(|arc| sense.prefers(arc.length, 0));
         let small = if is_slow && paths::order(&graph).len() < graph.arcs.len() { SMALL / 10 } else { SMALL };
-        let labelling = match budget.wants_petgraph(size, small).then(|| stock::label(&graph, sense, fold, budget)) {
+        let labelling = match budget.wants_petgraph(size, small).then(|| petgraph::label(&graph, sense, fold, budget)) {
             Some(Err(Halt::Unsupported(_))) | None if budget.backend() != Backend::Petgraph => {
                 label(&graph, sense, fold, budget)
             }

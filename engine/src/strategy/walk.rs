@@ -11,17 +11,27 @@ use gridproof_models::play::Counter;
 use gridproof_models::rules::Walk;
 use gridproof_models::rules::query::Stage;
 
-use super::Solver;
 use super::survey::{SMALL, Survey};
+use super::table::{self, Strategy};
 use crate::context::{Context, Notes, Stop};
-use crate::graph::paths::Tree;
+use crate::encode::programs;
+use crate::graph::paths::{self, Tree};
 use crate::graph::sweep::Sweep;
-use crate::linear;
-use crate::lower::programs;
-use crate::lower::states::StateGraph;
-use crate::options::Backend;
+use crate::ground::states::StateGraph;
+use crate::options::Backend::{self, Auto, Ilp, Kernel, Petgraph};
+use crate::recognise::attempt::{Attempt, pass};
+use crate::search::race;
+use crate::solver::Solver;
 
-pub(crate) struct Walker<'a> {
+type Method = fn(&mut WalkSolver, Context, Ask, &mut Notes) -> Attempt<Finding>;
+
+const STRATEGIES: &[Strategy<Method>] = &[
+    Strategy { name: "sweep", backends: &[Auto, Kernel], attempt: by_sweep },
+    Strategy { name: "labels", backends: &[Auto, Petgraph, Kernel], attempt: by_labels },
+    Strategy { name: "flow", backends: &[Ilp], attempt: by_program },
+];
+
+pub(crate) struct WalkSolver<'a> {
     walk: &'a Walk,
     /// The findings of the sweeps that have not been asked for yet. They are all made at once, side by side.
     swept: Option<Vec<Finding>>,
@@ -29,38 +39,24 @@ pub(crate) struct Walker<'a> {
     explored: Option<(usize, StateGraph)>,
 }
 
-impl<'a> Walker<'a> {
-    pub fn new(walk: &'a Walk) -> Self {
-        Self { walk, swept: None, explored: None }
-    }
-}
-
-impl Solver for Walker<'_> {
+impl Solver for WalkSolver<'_> {
     fn answers_every_cell(&self) -> bool {
         true
     }
 
     fn ask(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop> {
-        let (game, backend) = (context.game, context.budget.backend());
-        if backend == Backend::Sat {
-            return Err(Stop::unsupported("`sat` is for placements"));
-        }
-        let edges = self
-            .walk
-            .moves
-            .stencil()
-            .map_or(usize::MAX, |steps| (steps.len() + 1).saturating_mul(game.board.size().area()));
-        let is_tuned = backend != Backend::Ilp && !context.budget.wants_petgraph(edges, SMALL);
-        let swept = self.swept.get_or_insert_with(|| if is_tuned { sweep(context, notes) } else { Vec::new() });
-        if let Some(finding) = swept.extract_if(.., |finding| finding.ask == ask).next() {
-            notes.say("model", "a DAG of cells, left implicit: the moves are fixed steps, and no rule reads any state");
-            notes.ran(
-                "kernel::sweep",
-                "all moves point forward, so one sweep of the rows for each longest or shortest path",
-            );
-            notes.size("nodes", game.board.size().area());
-            return Ok(finding);
-        }
+        let (backend, because) = (context.budget.backend(), "`sat` is for placements");
+        table::first(STRATEGIES, backend, because, notes, |attempt, notes| attempt(self, context, ask, notes))
+    }
+}
+
+impl<'a> WalkSolver<'a> {
+    pub fn new(walk: &'a Walk) -> Self {
+        Self { walk, swept: None, explored: None }
+    }
+
+    fn states(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<&StateGraph, Stop> {
+        let game = context.game;
         let index = game.queries[ask.query].plan.space;
         let space = &game.rules.spaces[index];
         let tracked = space.tracked.iter().map(|&var| format!(" × {}", self.walk.vars[var].name));
@@ -72,13 +68,24 @@ impl Solver for Walker<'_> {
         let states = &self.explored.insert(explored).1;
         notes.size("nodes", states.moves.len());
         notes.size("edges", states.moves.items().len());
-        let mut survey = Survey::new(context, self.walk, states, ask)?;
-        if backend == Backend::Ilp {
-            by_program(context, survey, ask, notes)
-        } else {
-            by_labels(context, &mut survey, states, ask, notes)
-        }
+        Ok(states)
     }
+}
+
+fn by_sweep(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
+    let cells = context.game.board.size().area();
+    let edges = solver.walk.moves.stencil().map_or(usize::MAX, |steps| (steps.len() + 1).saturating_mul(cells));
+    if context.budget.wants_petgraph(edges, SMALL) {
+        return Err(pass("the graph is small enough to write out"));
+    }
+    let swept = solver.swept.get_or_insert_with(|| sweep(context, notes));
+    let finding = swept.extract_if(.., |finding| finding.ask == ask).next();
+    let finding =
+        finding.ok_or_else(|| pass("the query is not the best total over fixed forward steps with no state"))?;
+    notes.say("model", "a DAG of cells, left implicit: the moves are fixed steps, and no rule reads any state");
+    notes.ran("kernel::sweep", "all moves point forward, so one sweep of the rows for each longest or shortest path");
+    notes.size("nodes", cells);
+    Ok(finding)
 }
 
 /// The findings of all queries that a sweep can answer.
@@ -100,13 +107,9 @@ fn sweep(context: Context, notes: &mut Notes) -> Vec<Finding> {
     })
 }
 
-fn by_labels(
-    context: Context,
-    survey: &mut Survey,
-    states: &StateGraph,
-    ask: Ask,
-    notes: &mut Notes,
-) -> Result<Finding, Stop> {
+fn by_labels(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
+    let (walk, tried_sweep, states) = (solver.walk, solver.swept.is_some(), solver.states(context, ask, notes)?);
+    let mut survey = Survey::new(context, walk, states, ask)?;
     let query = &context.game.queries[ask.query];
     let counter = Counter::of(context.game, query)?;
     let (mut stages, mut order, mut route) = (Vec::new(), Vec::new(), None);
@@ -135,7 +138,7 @@ fn by_labels(
     // Which algorithm ran does not change the kind of proof.
     let game = context.game;
     let is_sweep = || game.lattice(query).is_some_and(|(_, lattice)| Sweep::of(game.board, lattice).is_some());
-    let certificate = if context.budget.backend() == Backend::Auto && is_sweep() {
+    let certificate = if context.budget.backend() == Auto && !tried_sweep && is_sweep() {
         let mut labels = vec![i64::NONE; game.board.size().area()];
         let lengths = states.states.cells.iter().zip(&stages[0]);
         lengths.for_each(|(cell, label)| labels[cell.index()] = label.length().unwrap_or(i64::NONE));
@@ -147,7 +150,8 @@ fn by_labels(
 }
 
 /// A route as one unit of flow, with each stage's best a constraint on the next.
-fn by_program(context: Context, mut survey: Survey, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop> {
+fn by_program(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
+    let mut survey = Survey::new(context, solver.walk, solver.states(context, ask, notes)?, ask)?;
     let query = &context.game.queries[ask.query];
     let filters = query.stages.iter().take_while(|stage| matches!(stage, Stage::Filter(_))).count();
     if query.tally.is_some()
@@ -157,17 +161,17 @@ fn by_program(context: Context, mut survey: Survey, ask: Ask, notes: &mut Notes)
     {
         return Err(Stop::unsupported(
             "a flow can express the best sum along a route, but no count, worst step or result for each cell",
-        ));
+        )
+        .into());
     }
     query.stages[..filters].iter().try_for_each(|stage| survey.filter(stage.expr()))?;
     let mut model = notes.lower(|| survey.graph(None).map(|graph| programs::flow(&graph)))?;
-    notes.size("variables", model.variables);
-    notes.size("constraints", model.constraints.len());
+    notes.measure(&model);
     let mut finding = Finding { ask, value: Value::Nothing, solution: None, certificate: None };
     for (stage, (sense, _)) in query.objectives().enumerate() {
         let graph = survey.graph(Some(&survey.gauge(stage)?))?;
-        model.objective = programs::lengths(&graph, sense)?;
-        let search = linear::search(&model, model.variables, context.budget, &|_, _| {})?;
+        model.objective = programs::lengths(&graph, sense, paths::order(&graph).len() < graph.arcs.len())?;
+        let search = race::search(&model, model.variables, context.budget, &|_, _| {})?;
         notes.ran(search.solver, "one unit of flow from a start to an end");
         let Some(best) = search.spent.map_or(Ok(search.best), Err)? else { break };
         finding.value = Value::Int(sense.sign() * best.gain);

@@ -77,6 +77,12 @@ impl Constraint {
         Self { terms: Vec::new(), limit: -1, unless }
     }
 
+    /// The clause that rules out these values of the first variables.
+    pub fn other_than(values: &[bool]) -> Self {
+        let differs = |variable| if values[variable] { !Literal::of(variable) } else { Literal::of(variable) };
+        Self::clause((0..values.len()).map(differs))
+    }
+
     /// The same constraint with nothing under `unless`; `None` if it always holds.
     pub fn plain(&self) -> Option<Self> {
         // A literal that lifts the constraint makes room for all that can be too much.

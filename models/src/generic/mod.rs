@@ -1,11 +1,13 @@
 //! The generic models that puzzles are lowered to. They know no grid: a node is an index.
 
 mod conflict;
+mod flow;
 mod linear;
 mod path;
 mod reach;
 
 pub use conflict::ConflictGraph;
+pub use flow::Network;
 pub use linear::{Connection, Constraint, LinearModel, Literal};
 pub use path::{Arc, PathGraph};
 pub use reach::{Effect, ReachGraph};

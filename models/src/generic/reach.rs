@@ -2,6 +2,7 @@
 
 use petgraph::visit::{EdgeRef, IntoEdgeReferences, IntoNodeIdentifiers, NodeIndexable};
 
+use crate::id::Node;
 use crate::lists::Lists;
 
 /// What firing a node does to the gain of a node that it opens.
@@ -22,11 +23,11 @@ pub struct ReachGraph {
     #[doc(hidden)]
     pub gains: Vec<i64>,
     #[doc(hidden)]
-    pub starts: Vec<u32>,
+    pub starts: Vec<Node>,
     #[doc(hidden)]
-    pub collects: Lists<u32>,
+    pub collects: Lists<Node>,
     #[doc(hidden)]
-    pub wastes: Lists<u32>,
+    pub wastes: Lists<Node>,
 }
 
 impl ReachGraph {
@@ -44,7 +45,7 @@ impl ReachGraph {
         let mut gains = vec![0; graph.node_bound()];
         graph.node_identifiers().for_each(|node| gains[graph.to_index(node)] = gain(node).into());
         let edge = |edge: G::EdgeRef| {
-            (graph.to_index(edge.source()), graph.to_index(edge.target()) as u32, effect(edge) == Effect::Collects)
+            (graph.to_index(edge.source()), Node::new(graph.to_index(edge.target())), effect(edge) == Effect::Collects)
         };
         let mut edges: Vec<_> = graph.edge_references().map(edge).collect();
         edges.sort_unstable();
@@ -55,13 +56,33 @@ impl ReachGraph {
                 edges.iter().filter(move |edge| edge.2 == collects).map(|edge| (edge.0, edge.1)),
             )
         };
-        let starts = starts.iter().map(|&node| graph.to_index(node) as u32).collect();
+        let starts = starts.iter().map(|&node| Node::new(graph.to_index(node))).collect();
         Self { collects: lists(true), wastes: lists(false), starts, gains }
     }
 
     /// The nodes that firing `node` opens.
     #[doc(hidden)]
-    pub fn opens(&self, node: usize) -> impl Iterator<Item = usize> {
-        self.collects[node].iter().chain(&self.wastes[node]).map(|&other| other as usize)
+    pub fn opens(&self, node: Node) -> impl Iterator<Item = Node> {
+        self.collects[node.index()].iter().chain(&self.wastes[node.index()]).copied()
+    }
+
+    /// The number of edges.
+    #[doc(hidden)]
+    pub fn edges(&self) -> usize {
+        self.collects.items().len() + self.wastes.items().len()
+    }
+
+    /// The gain of those of `nodes` that are not `open`.
+    #[doc(hidden)]
+    pub fn gain_among(&self, nodes: &[Node], open: &[bool]) -> i64 {
+        nodes.iter().filter(|&&node| !open[node]).map(|&node| self.gains[node]).sum()
+    }
+
+    /// Fires `node`, and returns what that collects.
+    #[doc(hidden)]
+    pub fn fire(&self, node: Node, open: &mut [bool]) -> i64 {
+        let gain = self.gain_among(&self.collects[node.index()], open);
+        self.opens(node).for_each(|other| open[other] = true);
+        gain
     }
 }

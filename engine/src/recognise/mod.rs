@@ -1,0 +1,11 @@
+//! A file for each structure that has a better algorithm than search. Each gives its model, or the reason why not.
+
+pub(crate) mod assignment;
+pub(crate) mod attempt;
+pub(crate) mod bigraph;
+pub(crate) mod bipartite;
+pub(crate) mod conflicts;
+pub(crate) mod gains;
+pub(crate) mod leaper;
+pub(crate) mod lines;
+pub(crate) mod side_steps;

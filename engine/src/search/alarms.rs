@@ -1,0 +1,51 @@
+//! Grounding, followed by the search which shows that what was grounded has a value at every placement.
+
+use gridproof_models::expr::{Eval, Expr, Fault, Spot};
+use gridproof_models::generic;
+use gridproof_models::rules::Place;
+
+use super::sat::Sat;
+use crate::context::{Context, Stop};
+use crate::encode;
+use crate::ground::formula::Sum;
+use crate::ground::grounder::Grounder;
+use crate::ground::model::Constraint;
+
+/// The model of a placement's rules.
+pub(crate) fn ground<'a>(context: Context<'a>, place: &Place) -> Result<Grounder<'a>, Stop> {
+    let (mut grounder, size) = (Grounder::of(context, place)?, context.game.board.size());
+    rule_out(&mut grounder, |eval| {
+        let everywhere = |rule| size.cells().try_for_each(|cell| eval.holds(rule, &Spot::at(cell)).map(drop));
+        place.require.iter().try_for_each(everywhere)
+    })?;
+    Ok(grounder)
+}
+
+/// Makes a truth hold.
+pub(crate) fn require(grounder: &mut Grounder, truth: &Expr, spot: &Spot) -> Result<(), Stop> {
+    grounder.demand(truth, spot)?;
+    rule_out(grounder, |eval| eval.holds(truth, spot).map(drop))
+}
+
+/// A number as a sum. A placement where it has no value is reported before a range that overflows.
+pub(crate) fn sum(grounder: &mut Grounder, expr: &Expr, spot: &Spot) -> Result<Sum, Stop> {
+    let sum = grounder.sum(expr, spot);
+    rule_out(grounder, |eval| eval.int(expr, spot).map(drop)).and(sum)
+}
+
+/// Shows that no alarm can hold. If one can, the error is the one that `evaluate` meets at that placement.
+fn rule_out(grounder: &mut Grounder, evaluate: impl FnOnce(&Eval) -> Result<(), Fault>) -> Result<(), Stop> {
+    let alarms = std::mem::take(&mut grounder.alarms);
+    if alarms.is_empty() {
+        return Ok(());
+    }
+    let linear = encode::linear::of(&grounder.model);
+    let mut sat = Sat::new(&linear, grounder.budget)?;
+    sat.add(&generic::Constraint::clause(alarms.iter().copied()));
+    if let Some(values) = sat.solve(&[])? {
+        evaluate(&grounder.eval.placing(&grounder.model.decisions.placement(&values)))?;
+        return Err(Stop::unsupported("a rule may have no value at some placement; guard it with `if` or `->`"));
+    }
+    alarms.into_iter().for_each(|alarm| grounder.add(Constraint::clause([!alarm])));
+    Ok(())
+}

@@ -1,0 +1,13 @@
+//! General search on linear models, by SAT and ILP.
+
+pub(crate) mod alarms;
+#[cfg(feature = "ilp")]
+mod branch;
+mod cuts;
+mod event;
+#[cfg_attr(not(feature = "ilp"), path = "no_ilp.rs")]
+mod ilp;
+pub(crate) mod race;
+pub(crate) mod sat;
+#[cfg(feature = "ilp")]
+mod simplex;
