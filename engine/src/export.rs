@@ -77,10 +77,8 @@ fn paths(context: Context, walk: &Walk, ask: Ask) -> Result<(Named<PathGraph>, F
         })
     };
     let meaning = format!("the best path from a start to an end is {}", game.describe(ask));
-    Ok((
-        Named { model: survey.graph(Some(&gauge))?, names: (0..states.moves.len()).map(name).collect(), meaning },
-        gauge.fold,
-    ))
+    let (model, names) = (survey.graph(Some(&gauge))?, (0..states.moves.len()).map(name).collect());
+    Ok((Named { model, names, meaning }, gauge.fold))
 }
 
 fn conflicts(context: Context, ask: Ask) -> Result<Conflicts, Stop> {
@@ -144,10 +142,8 @@ pub fn program(game: &Game, options: &Options) -> Result<Named<Program>> {
                 let (Named { model: graph, names, .. }, Fold::Sum) = paths(context, walk, ask)? else {
                     return Err(Stop::unsupported("the worst step of a route is not a linear objective"));
                 };
-                let objective = programs::lengths(&graph, sense, graph::paths::order(&graph).len() < graph.arcs.len())?
-                    .into_iter()
-                    .map(|(gain, link)| (gain * sense.sign(), link))
-                    .collect();
+                let lengths = programs::lengths(&graph, sense, graph::paths::order(&graph).len() < graph.arcs.len())?;
+                let objective = lengths.into_iter().map(|(gain, link)| (gain * sense.sign(), link)).collect();
                 let starts = graph.starts.iter().map(|start| format!("start at {}", names[start.0 as usize]));
                 let arcs =
                     graph.all_arcs().map(|(tail, arc)| format!("{} to {}", names[tail], names[arc.head as usize]));
@@ -167,11 +163,8 @@ pub fn program(game: &Game, options: &Options) -> Result<Named<Program>> {
                 (model, sum.constant, names.collect())
             }
         };
-        Ok(Named {
-            model: Program { model, sense, constant },
-            names,
-            meaning: format!("the optimum is {}", game.describe(ask)),
-        })
+        let meaning = format!("the optimum is {}", game.describe(ask));
+        Ok(Named { model: Program { model, sense, constant }, names, meaning })
     })
 }
 
@@ -198,12 +191,8 @@ pub fn drawing(game: &Game, options: &Options) -> Result<Named<Drawing>> {
                         edges.extend(others.iter().map(|&other| (node, other.0, effect.to_owned())))
                     });
                 }
-                let names = graph
-                    .gains
-                    .iter()
-                    .enumerate()
-                    .map(|(cell, &gain)| label(Cell::new(cell), gain))
-                    .chain(["start".into()]);
+                let names = game.board.size().cells().zip(graph.gains).map(|(cell, gain)| label(cell, gain));
+                let names = names.chain(["start".into()]);
                 (true, edges, names.collect(), "each cell with its gain, and what a blast there does to others".into())
             }
             Verb::Place(_) => {

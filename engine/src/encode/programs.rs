@@ -56,9 +56,8 @@ pub(crate) fn firing(graph: &ReachGraph) -> Result<LinearModel> {
     const MOST_NODES: usize = 25;
     let nodes = graph.gains.len();
     if nodes > MOST_NODES {
-        return Err(Error::unsupported(format!(
-            "the integer program for blasts is for boards of at most {MOST_NODES} cells"
-        )));
+        let why = format!("the integer program for blasts is for boards of at most {MOST_NODES} cells");
+        return Err(Error::unsupported(why));
     }
     let fires = |node: usize, step: usize| Literal::of(step * nodes + node);
     let by = |lists: &Lists<Node>, node: usize| {
@@ -72,9 +71,8 @@ pub(crate) fn firing(graph: &ReachGraph) -> Result<LinearModel> {
         model.constraints.push(at_most((0..nodes).map(|node| (1, fires(node, step))), 1));
         // Idle steps come last, which spares the solver every way of spreading them.
         if step > 0 {
-            model
-                .constraints
-                .push(at_most((0..nodes).flat_map(|node| [(1, fires(node, step)), (-1, fires(node, step - 1))]), 0));
+            let growth = (0..nodes).flat_map(|node| [(1, fires(node, step)), (-1, fires(node, step - 1))]);
+            model.constraints.push(at_most(growth, 0));
         }
     }
     for node in 0..nodes {
@@ -91,14 +89,11 @@ pub(crate) fn firing(graph: &ReachGraph) -> Result<LinearModel> {
         let collected: Vec<Literal> = (0..nodes).map(|_| model.variable(0)).collect();
         model.objective.extend(collected.iter().map(|&at_step| (graph.gains[node], at_step)));
         for (step, &at_step) in collected.iter().enumerate() {
-            model
-                .constraints
-                .push(Constraint::clause(collectors.iter().map(|&other| fires(other, step)).chain([!at_step])));
+            let collecting = collectors.iter().map(|&other| fires(other, step));
+            model.constraints.push(Constraint::clause(collecting.chain([!at_step])));
             // Once it is wasted it cannot be collected, then or later; and it is collected once.
-            let wasted = wasters.iter().map(|&other| fires(other, step));
-            model
-                .constraints
-                .push(at_most(wasted.chain(collected[step..].iter().copied()).map(|literal| (1, literal)), 1));
+            let fates = wasters.iter().map(|&other| fires(other, step)).chain(collected[step..].iter().copied());
+            model.constraints.push(at_most(fates.map(|literal| (1, literal)), 1));
         }
     }
     Ok(model)

@@ -34,9 +34,8 @@ pub(crate) fn collectable(graph: &ReachGraph) -> Vec<i64> {
 /// All collectable gain, less the least of it that a first firing wastes. Linear time.
 pub(crate) fn bound(graph: &ReachGraph) -> i64 {
     let gains = collectable(graph);
-    let losses =
-        graph.starts.iter().map(|&start| graph.wastes[start.index()].iter().map(|&node| gains[node]).sum::<i64>());
-    losses.min().map_or(0, |loss| gains.iter().sum::<i64>() - loss)
+    let loss = |start: &Node| graph.wastes[start.index()].iter().map(|&node| gains[node]).sum::<i64>();
+    graph.starts.iter().map(loss).min().map_or(0, |loss| gains.iter().sum::<i64>() - loss)
 }
 
 /// Branch and bound, which stops as soon as an order meets `bound`. Exponential in the lossy firings; does not recurse.

@@ -162,10 +162,9 @@ pub(crate) fn fire(model: &ReachGraph, bound: i64, tries: usize, budget: &Budget
             }
             let is_lossless: Vec<bool> = Node::all(nodes).map(|node| loss(node, &open) == 0).collect();
             let lossless = EdgeFiltered::from_fn(&graph, |edge| is_lossless[edge.target().index()]);
-            Bfs::new(&lossless, NodeIndex::new(nodes))
-                .iter(&lossless)
-                .skip(1)
-                .for_each(|node| fire(Node::new(node.index()), &mut open, &mut plan));
+            for node in Bfs::new(&lossless, NodeIndex::new(nodes)).iter(&lossless).skip(1) {
+                fire(Node::new(node.index()), &mut open, &mut plan);
+            }
         }
         if plan.gain > best.gain {
             best = plan.clone();

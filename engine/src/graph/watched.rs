@@ -7,7 +7,7 @@ use std::iter::Take;
 
 use gridproof_models::clock::Clock;
 use petgraph::Direction;
-use petgraph::graph::{DiGraph, EdgeIndex, EdgeReference, EdgeReferences, Edges, Neighbors, NodeIndex, NodeIndices};
+use petgraph::graph::{DiGraph, EdgeIndex, Edges, NodeIndex};
 use petgraph::visit::{
     Data, EdgeCount, EdgeIndexable, GraphBase, GraphRef, IntoEdgeReferences, IntoEdges, IntoEdgesDirected,
     IntoNeighbors, IntoNeighborsDirected, IntoNodeIdentifiers, NodeCount, NodeIndexable, Visitable,
@@ -17,107 +17,47 @@ use petgraph::visit::{
 #[derive(Clone, Copy)]
 pub(super) struct Watched<'a, W>(pub &'a DiGraph<(), W>, pub &'a Clock);
 
-impl<W> Watched<'_, W> {
-    fn while_in_time<I: Iterator>(self, items: I) -> Take<I> {
-        items.take(if self.1.tick(16).is_ok() { usize::MAX } else { 0 })
-    }
-}
-
-impl<W> GraphBase for Watched<'_, W> {
-    type NodeId = NodeIndex;
-    type EdgeId = EdgeIndex;
-}
-
 impl<W: Copy> GraphRef for Watched<'_, W> {}
 
-impl<W> Data for Watched<'_, W> {
-    type NodeWeight = ();
-    type EdgeWeight = W;
+/// Implements traits as the graph inside does: each with its associated types, and `[&]` where a method borrows `self`.
+macro_rules! delegate {
+    ($($name:ident $(<$($kind:ident),*>)? {
+        $(fn $method:ident([$($by:tt)?] $(, $arg:ident: $type:ty)*) -> $out:ty;)*
+    })*) => {$(
+        impl<'a, W: Copy> $name for Watched<'a, W> {
+            $($(type $kind = <&'a DiGraph<(), W> as $name>::$kind;)*)?
+            $(fn $method($($by)? self $(, $arg: $type)*) -> $out {
+                $name::$method($($by)? self.0 $(, $arg)*)
+            })*
+        }
+    )*};
 }
 
-impl<W> NodeCount for Watched<'_, W> {
-    fn node_count(&self) -> usize {
-        self.0.node_count()
+delegate! {
+    GraphBase<NodeId, EdgeId> {}
+    Data<NodeWeight, EdgeWeight> {}
+    NodeCount { fn node_count([&]) -> usize; }
+    EdgeCount { fn edge_count([&]) -> usize; }
+    NodeIndexable {
+        fn node_bound([&]) -> usize;
+        fn to_index([&], node: NodeIndex) -> usize;
+        fn from_index([&], index: usize) -> NodeIndex;
     }
-}
-
-impl<W> EdgeCount for Watched<'_, W> {
-    fn edge_count(&self) -> usize {
-        self.0.edge_count()
+    EdgeIndexable {
+        fn edge_bound([&]) -> usize;
+        fn to_index([&], edge: EdgeIndex) -> usize;
+        fn from_index([&], index: usize) -> EdgeIndex;
     }
-}
-
-impl<W> NodeIndexable for Watched<'_, W> {
-    fn node_bound(&self) -> usize {
-        self.0.node_count()
+    Visitable<Map> {
+        fn visit_map([&]) -> Self::Map;
+        fn reset_map([&], map: &mut Self::Map) -> ();
     }
-
-    fn to_index(&self, node: NodeIndex) -> usize {
-        node.index()
+    IntoNodeIdentifiers<NodeIdentifiers> { fn node_identifiers([]) -> Self::NodeIdentifiers; }
+    IntoNeighbors<Neighbors> { fn neighbors([], node: NodeIndex) -> Self::Neighbors; }
+    IntoNeighborsDirected<NeighborsDirected> {
+        fn neighbors_directed([], node: NodeIndex, direction: Direction) -> Self::NeighborsDirected;
     }
-
-    fn from_index(&self, index: usize) -> NodeIndex {
-        NodeIndex::new(index)
-    }
-}
-
-impl<W> EdgeIndexable for Watched<'_, W> {
-    fn edge_bound(&self) -> usize {
-        self.0.edge_count()
-    }
-
-    fn to_index(&self, edge: EdgeIndex) -> usize {
-        edge.index()
-    }
-
-    fn from_index(&self, index: usize) -> EdgeIndex {
-        EdgeIndex::new(index)
-    }
-}
-
-impl<W> Visitable for Watched<'_, W> {
-    type Map = <DiGraph<(), W> as Visitable>::Map;
-
-    fn visit_map(&self) -> Self::Map {
-        self.0.visit_map()
-    }
-
-    fn reset_map(&self, map: &mut Self::Map) {
-        self.0.reset_map(map);
-    }
-}
-
-impl<W: Copy> IntoNodeIdentifiers for Watched<'_, W> {
-    type NodeIdentifiers = NodeIndices;
-
-    fn node_identifiers(self) -> NodeIndices {
-        self.0.node_indices()
-    }
-}
-
-impl<'a, W: Copy> IntoNeighbors for Watched<'a, W> {
-    type Neighbors = Neighbors<'a, W>;
-
-    fn neighbors(self, node: NodeIndex) -> Self::Neighbors {
-        self.0.neighbors(node)
-    }
-}
-
-impl<'a, W: Copy> IntoNeighborsDirected for Watched<'a, W> {
-    type NeighborsDirected = Neighbors<'a, W>;
-
-    fn neighbors_directed(self, node: NodeIndex, direction: Direction) -> Self::NeighborsDirected {
-        self.0.neighbors_directed(node, direction)
-    }
-}
-
-impl<'a, W: Copy> IntoEdgeReferences for Watched<'a, W> {
-    type EdgeRef = EdgeReference<'a, W>;
-    type EdgeReferences = EdgeReferences<'a, W>;
-
-    fn edge_references(self) -> Self::EdgeReferences {
-        self.0.edge_references()
-    }
+    IntoEdgeReferences<EdgeRef, EdgeReferences> { fn edge_references([]) -> Self::EdgeReferences; }
 }
 
 impl<'a, W: Copy> IntoEdges for Watched<'a, W> {
@@ -132,6 +72,6 @@ impl<'a, W: Copy> IntoEdgesDirected for Watched<'a, W> {
     type EdgesDirected = Self::Edges;
 
     fn edges_directed(self, node: NodeIndex, direction: Direction) -> Self::Edges {
-        self.while_in_time(self.0.edges_directed(node, direction))
+        self.0.edges_directed(node, direction).take(if self.1.tick(16).is_ok() { usize::MAX } else { 0 })
     }
 }

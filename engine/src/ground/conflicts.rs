@@ -55,10 +55,8 @@ pub(crate) fn cliques(context: Context, place: &Place, among: &CellSet) -> Resul
             }
             Sight::Other(set) => {
                 for cell in among.iter() {
-                    let seen = eval
-                        .members(set, &Spot::at(cell))?
-                        .into_iter()
-                        .filter(|&other| other != cell && among.contains(other));
+                    let seen = eval.members(set, &Spot::at(cell))?.into_iter();
+                    let seen = seen.filter(|&other| other != cell && among.contains(other));
                     pairs.extend(seen.map(|other| [cell.min(other), cell.max(other)]));
                     limits::within(pairs.len(), context.budget.most_edges(), WHAT)?;
                 }

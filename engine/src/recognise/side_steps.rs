@@ -27,10 +27,8 @@ pub(crate) fn comb(size: Size, first: Cell, clears: &Stencil) -> Vec<Run> {
     let (row, col) = size.position(first);
     let reach = |sign: i32| (1..).take_while(|&rows| clears.contains(Offset::new(sign * rows, 0))).count();
     let (above, below) = (reach(-1), reach(1));
-    let run = |from: (usize, usize), to: (usize, usize)| Run {
-        first: size.cell(from.0, from.1),
-        last: size.cell(to.0, to.1),
-    };
+    let cell = |(row, col)| size.cell(row, col);
+    let run = |from, to| Run { first: cell(from), last: cell(to) };
     let teeth = (0..size.rows).step_by(above + 1 + below).map(|top| (top + above).min(size.rows - 1));
     let teeth = teeth.flat_map(|row| [0, size.cols - 1].map(|end| run((row, col), (row, end))));
     let runs = [0, size.rows - 1].map(|end| run((row, col), (end, col))).into_iter().chain(teeth);
@@ -47,18 +45,13 @@ pub(crate) fn flood(open: &CellSet, first: Cell) -> Vec<Run> {
             continue;
         }
         for step in [Offset::LEFT, Offset::RIGHT] {
-            let cells: Vec<Cell> =
-                std::iter::successors(Some(seed), |&cell| size.step(cell, step).filter(|&next| left.contains(next)))
-                    .collect();
+            let onward = |&cell: &Cell| size.step(cell, step).filter(|&next| left.contains(next));
+            let cells: Vec<Cell> = std::iter::successors(Some(seed), onward).collect();
             runs.push(Run { first: seed, last: cells[cells.len() - 1] });
             for cell in cells {
                 left.remove(cell);
-                pending.extend(
-                    [Offset::UP, Offset::DOWN]
-                        .into_iter()
-                        .filter_map(|step| size.step(cell, step))
-                        .filter(|&next| left.contains(next)),
-                );
+                let beside = [Offset::UP, Offset::DOWN].into_iter().filter_map(|step| size.step(cell, step));
+                pending.extend(beside.filter(|&next| left.contains(next)));
             }
         }
     }

@@ -91,9 +91,8 @@ pub(crate) fn search(
             news.extend(sat.improve(gain, primary, summon, interrupt).map(|event| (event, sat::NAME)));
         }
         if let Some(working) = &worker {
-            news.extend(
-                working.news(if sat.is_some() { Duration::ZERO } else { GLANCE }).map(|event| (event, ilp::NAME)),
-            );
+            let patience = if sat.is_some() { Duration::ZERO } else { GLANCE };
+            news.extend(working.news(patience).map(|event| (event, ilp::NAME)));
         }
         for (event, solver) in news {
             match search.hear(model, event, solver) {
@@ -130,19 +129,14 @@ impl<'a> Solutions<'a> {
     }
 
     pub fn next(&mut self) -> Result<Result<Option<Vec<bool>>, Spent>> {
-        let found = match &mut self.sat {
-            Some(sat) => sat.solve(&[]),
-            None => {
-                let search = search(&self.model, self.primary, self.budget, &|_, _| {})?;
-                search.spent.map_or(Ok(search.best.map(|best| best.values)), Err)
-            }
+        let Some(sat) = &mut self.sat else {
+            let search = search(&self.model, self.primary, self.budget, &|_, _| {})?;
+            let found = search.best.map(|best| best.values);
+            self.model.constraints.extend(found.iter().map(|values| Constraint::other_than(&values[..self.primary])));
+            return Ok(search.spent.map_or(Ok(found), Err));
         };
-        if let Ok(Some(values)) = &found {
-            match &mut self.sat {
-                Some(sat) => sat.add(&Constraint::other_than(&values[..self.primary])),
-                None => self.model.constraints.push(Constraint::other_than(&values[..self.primary])),
-            }
-        }
+        let found = sat.solve(&[]);
+        found.iter().flatten().for_each(|values| sat.add(&Constraint::other_than(&values[..self.primary])));
         Ok(found)
     }
 }

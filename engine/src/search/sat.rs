@@ -36,10 +36,9 @@ impl<'a> Sat<'a> {
         let mut solver = BasicSolver::default();
         // Guessing each variable the way that the objective likes makes the first solution a good one.
         let mut guesses = vec![lbool::UNDEF; model.variables];
-        model
-            .objective
-            .iter()
-            .for_each(|&(gain, literal)| guesses[literal.variable()] = lbool::new((gain > 0) == literal.is_positive()));
+        for &(gain, literal) in &model.objective {
+            guesses[literal.variable()] = lbool::new((gain > 0) == literal.is_positive());
+        }
         guesses.into_iter().for_each(|guess| _ = solver.new_var(guess, true));
         let fresh = BasicVarManager::from_next_free(Var::new(model.variables as u32));
         let mut sat = Self { model, budget, solver, fresh, found: 0, beating: None };
