@@ -39,7 +39,7 @@ impl Puzzle {
     /// # Errors
     /// If the rules are malformed.
     pub fn from_toml(text: &str) -> Result<Self> {
-        Self::of(Source { name: "rules".into(), text: read::decode(text.as_bytes()).into_owned() }, &[])
+        Self::of(Source { name: "rules".into(), text: read::decode("rules", text.as_bytes())?.into_owned() }, &[])
     }
 
     /// A puzzle as the command line names it: by catalogue name or path, with `KEY=VALUE` overrides as for `--set`.
@@ -114,10 +114,8 @@ pub(crate) fn source(name: &str, folder: &Path) -> Result<Source> {
         let has_twin = path.with_added_extension("toml").exists();
         return Err(if has_twin { unknown(name).help(format!("did you mean `{name}.toml`?")) } else { unknown(name) });
     }
-    Ok(Source {
-        name: path.display().to_string(),
-        text: read::decode(&files::read(&path, limits::RULES_BYTES)?).into_owned(),
-    })
+    let name = path.display().to_string();
+    Ok(Source { text: read::decode(&name, &files::read(&path, limits::RULES_BYTES)?)?.into_owned(), name })
 }
 
 /// A board of a puzzle. Cloning it is cheap.

@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridproof_engine::{Backend, Options};
-use gridproof_models::error::{Error, Result, printable};
+use gridproof_models::error::{Error, Result, printable, quoted};
 use gridproof_models::grid::Area;
 use gridproof_models::limits;
 use gridproof_models::rules::Example;
@@ -87,8 +87,14 @@ pub(super) struct ReadArgs {
 
 impl ReadArgs {
     pub fn file(&self, puzzle: &Puzzle, path: &Path) -> Result<Vec<Board>> {
-        if path == Path::new("-") && std::io::stdin().is_terminal() {
+        if files::is_standard(path) && std::io::stdin().is_terminal() {
             tell("note", "reading the board from the keyboard; end it with Ctrl-D, or give a file or --example");
+        }
+        let typed = path.to_string_lossy();
+        // A name with an ending or a folder was meant as a file.
+        let is_name = typed.contains(['/', '\\']) || path.extension().is_some_and(|end| end.to_string_lossy().starts_with(char::is_alphabetic));
+        if !files::is_standard(path) && !path.exists() && (!is_name || typed.contains([' ', '\n'])) {
+            return Err(inline(&format!("there is no file {}", quoted(&typed)), puzzle, &typed));
         }
         self.bytes(puzzle, &files::name(path), &files::read(path, limits::INPUT_BYTES)?)
     }
@@ -107,6 +113,17 @@ impl ReadArgs {
     }
 }
 
+/// The error for a `board` that was typed where the name of its file belongs.
+fn inline(cause: &str, puzzle: &Puzzle, board: &str) -> Error {
+    let (board, rules) = (quote([board]), quote([puzzle.rules.sources[0].name.as_str()]));
+    Error::input(cause).help(format!("a board is given inline on standard input: echo {board} | gridproof solve {rules}"))
+}
+
+/// `words` as a POSIX shell takes them.
+pub(super) fn quote<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default()
+}
+
 /// Which rules, and which boards.
 #[derive(Args, Clone)]
 pub(super) struct BoardArgs {
@@ -114,6 +131,9 @@ pub(super) struct BoardArgs {
     pub puzzle: PuzzleArgs,
     /// The board: text, CSV, .xlsx, .xls or .ods. Standard input if absent or -
     pub input: Option<PathBuf>,
+    /// The rest of a board that was typed as arguments, taken only to say how to give it
+    #[arg(hide = true)]
+    surplus: Vec<String>,
     /// Take the first example of the rules file as the board
     #[arg(long, conflicts_with = "input")]
     example: bool,
@@ -122,18 +142,13 @@ pub(super) struct BoardArgs {
 }
 
 impl BoardArgs {
-    /// Refuses to write `output` over the board or the rules.
-    pub fn spare(&self, output: Option<&Path>) -> Result<()> {
-        let Some(target) = output.and_then(|path| path.canonicalize().ok()) else { return Ok(()) };
-        let mut inputs = self.input.as_deref().into_iter().chain([Path::new(&self.puzzle.puzzle)]);
-        match inputs.find(|input| input.is_file() && input.canonicalize().is_ok_and(|input| input == target)) {
-            Some(input) => Err(Error::input(format!("{} is an input, and would be overwritten", input.display()))),
-            None => Ok(()),
-        }
-    }
-
     pub fn load(&self) -> Result<Vec<Board>> {
         let puzzle = self.puzzle.load()?;
+        if let Some(first) = self.input.as_ref().filter(|_| !self.surplus.is_empty()) {
+            let cause = format!("expected one file for the board, and found {} too", quoted(&self.surplus[0]));
+            let board = format!("{} {}", first.display(), self.surplus.join(" "));
+            return Err(if first.exists() { Error::input(cause) } else { inline(&cause, &puzzle, &board) });
+        }
         if !self.example {
             return self.read.file(&puzzle, self.input.as_deref().unwrap_or(Path::new("-")));
         }

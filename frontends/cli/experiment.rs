@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use gridproof_models::error::{Result, counted};
+use gridproof_models::error::{Error, Result, counted};
 use gridproof_models::limits;
 
 use super::Exit;
@@ -38,6 +38,9 @@ const EXAMPLE: &str = r#"A plan:
 
 impl Experiment {
     pub fn run(&self) -> Result<Exit> {
+        if files::is_standard(&self.out) {
+            return Err(Error::input("an experiment writes a folder, which standard output cannot hold"));
+        }
         let mut plan = Plan::load(&self.plan)?;
         plan.jobs = self.jobs.unwrap_or(plan.jobs);
         let folder = Folder::open(&self.out, &plan)?;

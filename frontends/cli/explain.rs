@@ -26,7 +26,7 @@ pub(super) struct Explain {
     /// The back end to explain
     #[arg(long, value_parser = common::backends(), default_value = "auto")]
     backend: Backend,
-    /// Also draw the first board, as it was read, into a file
+    /// Also draw the first board, as it was read, into a file; with -, print that picture alone
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
@@ -39,10 +39,12 @@ type Lines = Vec<(&'static str, String)>;
 
 impl Explain {
     pub fn run(&self) -> Result<Exit> {
-        self.boards.spare(self.svg.as_deref())?;
         let (boards, options) = (self.boards.load()?, self.limits.options(Some(PATIENCE)).backend(self.backend));
         if let Some((path, board)) = self.svg.as_ref().zip(boards.first()) {
             files::write(path, Scene::bare(board).to_svg().as_bytes())?;
+            if files::is_standard(path) {
+                return Ok(Exit::Done);
+            }
         }
         for (index, board) in boards.iter().enumerate() {
             // The board is drawn before it is solved: when solving fails, it is what shows why.

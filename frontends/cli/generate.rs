@@ -42,10 +42,13 @@ impl Generate {
             (Some(path), Some(_)) if has_extension(path, "xlsx") => {
                 Err(Error::input("--count writes a folder of text files, and a workbook holds one board"))
             }
+            (Some(path), Some(_)) if files::is_standard(path) => {
+                Err(Error::input("--count writes a folder of text files, which standard output cannot hold"))
+            }
             (Some(folder), Some(count)) => self.pairs(&puzzle, folder, count),
             (out, _) => {
                 let text = plain(&puzzle)?.seeded(self.seed)?.to_text();
-                match out.filter(|&path| path != Path::new("-")) {
+                match out.filter(|&path| !files::is_standard(path)) {
                     Some(path) => files::write(path, text.as_bytes()),
                     None => files::print(|out| out.write_all(printable(&text).as_bytes())),
                 }
@@ -88,6 +91,7 @@ impl Generate {
             return Err(error.help("try another seed or a larger size, fix any footer with --set, or write it as text"));
         }
         let (key, key_path) = (self.key(&board, self.seed)?, path.with_extension("ans"));
+        files::check_output(&key_path)?;
         files::write(path, &bytes)?;
         files::write(&key_path, key.as_bytes())?;
         tell("note", format!("wrote {}, and its answer to {}", path.display(), key_path.display()));

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use gridproof_engine::{Backend, Options, Progress, Rival};
-use gridproof_models::error::{Result, printable};
+use gridproof_models::error::{Error, Result, printable};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Exit;
@@ -29,7 +29,7 @@ pub(super) struct Solve {
     /// Draw the solution after the answer
     #[arg(long, conflicts_with = "json")]
     show: bool,
-    /// Draw the solution into a file
+    /// Draw the solution into a file; with -, print the picture, and the answer on standard error
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Also find out whether the best solution is the only one; exit 1 if it is not
@@ -43,10 +43,10 @@ pub(super) struct Solve {
 
 impl Solve {
     pub fn run(&self) -> Result<Exit> {
-        self.boards.spare(self.svg.as_deref())?;
         let start = Instant::now();
         let boards = self.boards.load()?;
         let read = start.elapsed() / boards.len().max(1) as u32;
+        let pictures = self.pictures(boards.len())?;
         let (options, spinner) = watched(self.limits.options(None).backend(self.backend));
         // Nothing is printed until every board is answered, so that an error leaves standard output empty.
         let (mut text, mut exit) = (String::new(), Exit::Done);
@@ -70,11 +70,8 @@ impl Solve {
             if self.show {
                 text += &format!("\n{}", Scene::of(&outcome, rival.as_ref()).to_text());
             }
-            if let Some(path) = &self.svg {
-                files::write(
-                    &numbered(path, (boards.len() > 1).then_some(index + 1)),
-                    Scene::of(&outcome, rival.as_ref()).to_svg().as_bytes(),
-                )?;
+            if let Some(path) = pictures.get(index) {
+                files::write(path, Scene::of(&outcome, rival.as_ref()).to_svg().as_bytes())?;
             }
             // Later answers would stand in the place of the one that is missing.
             if outcome.answer().is_none() && !self.json {
@@ -82,8 +79,30 @@ impl Solve {
             }
         }
         spinner.finish_and_clear();
-        if self.show { common::print_picture(&text) } else { files::print(|out| out.write_all(text.as_bytes())) }
-            .map(|()| exit)
+        self.print(&text).map(|()| exit)
+    }
+
+    fn prints_picture(&self) -> bool {
+        self.svg.as_deref().is_some_and(files::is_standard)
+    }
+
+    /// Where the picture of each of `count` boards goes.
+    fn pictures(&self, count: usize) -> Result<Vec<PathBuf>> {
+        let Some(path) = &self.svg else { return Ok(Vec::new()) };
+        if self.prints_picture() && (count > 1 || self.json || self.show) {
+            let cause = "with `--svg -`, standard output holds one picture: no second board, --json or --show";
+            return Err(Error::input(cause).help("give --svg a file"));
+        }
+        let paths = (1..=count).map(|number| if count > 1 { numbered(path, number) } else { path.clone() });
+        paths.map(|path| files::check_output(&path).map(|()| path)).collect()
+    }
+
+    fn print(&self, text: &str) -> Result<()> {
+        if self.prints_picture() {
+            text.lines().for_each(|line| tell("answer", line));
+            return Ok(());
+        }
+        if self.show { common::print_picture(text) } else { files::print(|out| out.write_all(text.as_bytes())) }
     }
 }
 
@@ -126,9 +145,8 @@ fn report(outcome: &Outcome, asks_unique: bool, rival: Option<&Rival>, subject: 
     Exit::Done
 }
 
-/// `picture.svg`, or for the second of several boards `picture-2.svg`.
-fn numbered(path: &Path, number: Option<usize>) -> PathBuf {
-    let Some(number) = number else { return path.to_owned() };
+/// `picture-2.svg`, for `picture.svg` and the second of several boards.
+fn numbered(path: &Path, number: usize) -> PathBuf {
     let name = format!("{}-{number}", path.file_stem().unwrap_or_default().to_string_lossy());
     path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
 }

@@ -9,7 +9,7 @@ use gridproof_models::error::{Result, counted, printable};
 use gridproof_models::limits;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::common::{self, PuzzleArgs, tell};
+use super::common::{self, PuzzleArgs, quote, tell};
 use super::{Exit, generate};
 use crate::draw::Scene;
 use crate::files;
@@ -47,7 +47,7 @@ pub(super) struct Stress {
     /// How long a run may take [default: 2 for a program, 0.1 for a back end]
     #[arg(long, value_name = "SECONDS", value_parser = common::seconds)]
     time_limit: Option<Duration>,
-    /// Save the failing board
+    /// Save the failing board; with -, print it, and the report on standard error
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// The program and its arguments. Without it, gridproof's back ends are played against each other
@@ -58,7 +58,10 @@ pub(super) struct Stress {
 impl Stress {
     pub fn run(&self) -> Result<Exit> {
         let puzzle = self.puzzle.load()?;
-        let report = self.hunt(&puzzle)?;
+        let given = self.from.as_deref().map(|path| self.given(&puzzle, path)).transpose()?;
+        program::protect(&self.command, Path::new("."));
+        self.out.iter().try_for_each(|path| files::check_output(path))?;
+        let report = self.hunt(&puzzle, given)?;
         for (skip, &count) in &report.reasons {
             tell("note", format!("skipped {}: {}", counted(count, "board"), skip.reason()));
         }
@@ -71,23 +74,31 @@ impl Stress {
                 (_, true) => "the back ends agree on",
                 (_, false) => "passed",
             };
-            files::print(|out| writeln!(out, "{verdict} {}", counted(report.passed, "board")))?;
+            self.report(&format!("{verdict} {}\n", counted(report.passed, "board")))?;
             return Ok(Exit::Done);
         };
         let input = text::input(&failure.board, self.cases);
         // The report comes first, so that a file that cannot be written does not lose the board.
-        common::print_picture(&self.describe(failure, report.passed, &input))?;
+        self.report(&self.describe(failure, report.passed, &input))?;
         self.out.iter().try_for_each(|path| files::write(path, input.as_bytes()))?;
         Ok(Exit::Found)
+    }
+
+    /// Prints the report, on standard error if standard output is for the board.
+    fn report(&self, text: &str) -> Result<()> {
+        if !self.out.as_deref().is_some_and(files::is_standard) {
+            return common::print_picture(text);
+        }
+        tell("report", anstream::adapter::strip_str(text.trim_end()));
+        Ok(())
     }
 
     fn limit(&self) -> Duration {
         self.time_limit.unwrap_or(if self.command.is_empty() { BACKEND_TIME } else { PROGRAM_TIME })
     }
 
-    fn hunt(&self, puzzle: &Puzzle) -> Result<StressReport> {
+    fn hunt(&self, puzzle: &Puzzle, given: Option<Vec<Board>>) -> Result<StressReport> {
         let generator = generate::plain(puzzle)?;
-        let given = self.from.as_deref().map(|path| self.given(puzzle, path)).transpose()?;
         let judge = |board: &Board| {
             if self.command.is_empty() {
                 return Ok(judge::among_backends(board, &Options::default().time_limit(self.limit())));
@@ -107,7 +118,7 @@ impl Stress {
             // A program sees only the text, and so it is the text that must be solved.
             Some(boards) if !self.command.is_empty() => hunt.among(boards.len(), |at| {
                 let board = hunt.generator.admit((*boards[at].board).clone()).map_err(|error| error.about("--from"))?;
-                Ok(puzzle.holding(std::sync::Arc::unwrap_or_clone(board.board).at(Default::default())))
+                puzzle.board(board.to_text())
             }),
             Some(boards) => hunt.among(boards.len(), |at| Ok(boards[at].clone())),
             None => hunt.search(self.seed, self.runs as usize),
@@ -151,7 +162,8 @@ impl Stress {
         self.puzzle.set.iter().for_each(|setting| option("--set", setting.clone()));
         self.time_limit.iter().for_each(|limit| option("--time-limit", limit.as_secs_f64().to_string()));
         let mut pipe = String::new();
-        match self.out.as_ref().or(self.from.as_ref().filter(|from| is_long(input) && from.is_file())) {
+        let saved = self.out.as_ref().filter(|out| !files::is_standard(out));
+        match saved.or(self.from.as_ref().filter(|from| is_long(input) && from.is_file())) {
             Some(path) => option("--from", path.display().to_string()),
             None if is_long(input) && self.from.is_none() => {
                 option("--seed", self.seed.to_string());
@@ -166,10 +178,6 @@ impl Stress {
         words.extend((!self.command.is_empty()).then(|| "--".into()));
         pipe + &quote(words.iter().chain(&self.command).map(String::as_str))
     }
-}
-
-fn quote<'a>(words: impl Iterator<Item = &'a str>) -> String {
-    shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default()
 }
 
 fn is_long(text: &str) -> bool {

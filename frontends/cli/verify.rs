@@ -27,7 +27,7 @@ impl Verify {
     pub fn run(&self) -> Result<Exit> {
         let boards = self.read.file(&self.puzzle.load()?, &self.input)?;
         let name = files::name(&self.result);
-        let results = saved::parse(&name, &read::decode(&files::read(&self.result, limits::INPUT_BYTES)?))?;
+        let results = saved::parse(&name, &read::decode(&name, &files::read(&self.result, limits::INPUT_BYTES)?)?)?;
         if results.len() != boards.len() {
             let kind = if results.is_empty() { ErrorKind::Input } else { ErrorKind::Rejected };
             return Err(Error::new(

@@ -92,6 +92,17 @@ fn running() -> MutexGuard<'static, Vec<u32>> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Keeps the files that `command` names from being overwritten, when it runs in `folder`.
+pub(crate) fn protect(command: &[String], folder: &Path) {
+    // A file may also stand in an option, `--rules=a.txt`, or in a command for a shell, `python3 a.py`.
+    let inner: Vec<String> = command.iter().filter_map(|word| shlex::split(word)).flatten().collect();
+    for word in command.iter().chain(&inner) {
+        files::protect(&folder.join(word));
+        word.split_once('=').into_iter().for_each(|(_, value)| files::protect(&folder.join(value)));
+    }
+    command.iter().take(1).flat_map(which::which).for_each(|program| files::protect(&program));
+}
+
 fn spawn(command: &[String], folder: Option<&Path>) -> Result<Child> {
     static WATCH: Once = Once::new();
     WATCH.call_once(pass_on_signals);

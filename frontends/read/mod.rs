@@ -38,7 +38,7 @@ pub(crate) fn boards(rules: &Rules, name: &str, bytes: &[u8], reading: &Reading)
             .map(|(board, notes)| (vec![board], notes))
             .map_err(|error| error.about(name))?
     } else {
-        text::read(rules, name, &decode(bytes), reading)?
+        text::read(rules, name, &decode(name, bytes)?, reading)?
     };
     let several = boards.len() > 1;
     for (board, case) in boards.iter_mut().zip(1..) {

@@ -16,9 +16,6 @@ pub(super) fn read(rules: &Rules, name: &str, text: &str, reading: &Reading) -> 
     if reading.sheet.is_some() {
         return Err(Error::input(format!("{name} is text, and has no sheets for --sheet to choose from")));
     }
-    if text.bytes().take(1024).any(|byte| byte == 0) {
-        return Err(Error::input(format!("{name} is neither text nor a workbook (.xlsx, .xls or .ods)")));
-    }
     let tokens = rules.layout.alphabet.as_ref().map(Tokens::new);
     let mut reader = Reader {
         rules,

@@ -14,6 +14,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use crate::files;
+use crate::lab::program;
 use crate::puzzle::{self, Board, Puzzle};
 use crate::read::{self, Reading};
 
@@ -112,8 +113,8 @@ impl Solver {
 
 impl Plan {
     pub fn load(path: &Path) -> Result<Self> {
-        let text = read::decode(&files::read(path, limits::RULES_BYTES)?).into_owned();
-        let file = Source { name: files::name(path), text };
+        let name = files::name(path);
+        let file = Source { text: read::decode(&name, &files::read(path, limits::RULES_BYTES)?)?.into_owned(), name };
         let home = path.parent().filter(|home| !home.as_os_str().is_empty()).unwrap_or(Path::new(".")).to_owned();
         let written: Written = toml::from_str(&file.text)
             .map_err(|mistake| wrong(&file, mistake.span().unwrap_or_default(), mistake.message()))?;
@@ -136,6 +137,7 @@ impl Plan {
             home,
         };
         limits::within(plan.runs(), MOST_RUNS, "runs in a plan")?;
+        written.programs.values().for_each(|command| program::protect(command, &plan.home));
         Ok(plan)
     }
 

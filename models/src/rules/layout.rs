@@ -115,7 +115,14 @@ impl Loader {
         let sizes = |param: &usize| {
             layout.header.contains(param) || layout.alphabet.is_none() && !layout.footer.contains(param)
         };
-        let (rows, cols) = (find("rows"), find("cols"));
+        let (mut rows, mut cols) = (find("rows"), find("cols"));
+        // What the board says of its size stands over the defaults in `params`.
+        let is_default = |param: Option<usize>| {
+            param.is_some_and(|param| !layout.header.contains(&param) && !layout.footer.contains(&param))
+        };
+        if find("n").is_some_and(|side| layout.header.contains(&side)) && is_default(rows) && is_default(cols) {
+            (rows, cols) = (None, None);
+        }
         if let Some(&param) = [rows, cols].iter().flatten().find(|param| !sizes(param)) {
             let name = &self.params[param].name;
             return Err(self
@@ -157,14 +164,15 @@ impl Loader {
                 return Err(error.suggest(name, ["numbers", "digits"]));
             }
             Value::Table(table) if table.keys().any(|token| !token.is_empty()) => {
-                table.iter().try_for_each(|(token, meaning)| self.define(&mut alphabet, token, meaning))?;
+                let has_numbers = table.contains_key("numbers");
+                table.iter().try_for_each(|(token, meaning)| self.define(&mut alphabet, token, meaning, has_numbers))?;
             }
             _ => return Err(self.document.mismatch(cells, "\"numbers\", \"digits\" or a table with a token in it")),
         }
         Ok(alphabet)
     }
 
-    fn define(&mut self, alphabet: &mut Alphabet, token: &str, meaning: &Node) -> Result<()> {
+    fn define(&mut self, alphabet: &mut Alphabet, token: &str, meaning: &Node, has_numbers: bool) -> Result<()> {
         let mut face = Face::BLANK;
         for part in items(Some(meaning)) {
             face = match part.value {
@@ -185,6 +193,10 @@ impl Loader {
             return refuse("a token cannot hold white space".into());
         }
         let tokens = match range(token) {
+            None if is_mistyped_range(token, has_numbers) => {
+                let error = self.document.error(meaning.key, format!("{} is not a range", quoted(token)));
+                return Err(error.help("join two integers, or two characters of one sort, by two points: `1..12`, `a..z`"));
+            }
             None => vec![(token.trim().to_owned(), None)],
             Some(tokens) if tokens.is_empty() => return refuse(format!("a range must rise, by less than {RANGE}")),
             Some(tokens) => tokens,
@@ -211,5 +223,22 @@ fn range(token: &str) -> Option<Vec<(String, Option<i64>)>> {
         return Some((first..=last).take_while(|_| short(first, last)).map(|n| (n.to_string(), Some(n))).collect());
     }
     let (first, last) = (first.parse::<char>().ok()?, last.parse::<char>().ok()?);
+    // `0..F` and `A..z` would take in the punctuation between their halves, and shift the values after it.
+    let sort = |c: char| (c.is_ascii(), c.is_numeric(), c.is_uppercase());
+    if first.is_alphanumeric() && last.is_alphanumeric() && sort(first) != sort(last) {
+        return None;
+    }
     Some((first..=last).take_while(|_| short(first as i64, last as i64)).map(|c| (c.to_string(), None)).collect())
+}
+
+/// Whether `token`, which is no range, was meant as one. `...` and `#..` are tokens like any other.
+fn is_mistyped_range(token: &str, has_numbers: bool) -> bool {
+    let number = |end: &str| end.trim_matches('.').parse::<i64>().ok();
+    let is_named = |end: &str| end.contains(char::is_alphanumeric);
+    if let Some((first, last)) = token.split_once("..").or(token.split_once(['…', '‥'])) {
+        return is_named(first) && is_named(last) || number(first).or(number(last)).is_some();
+    }
+    // `1-5` can be a token. But beside `numbers`, no board would show that it is not.
+    let ends = token.split_once(['-', '–', '—']).and_then(|(first, last)| number(first).zip(number(last)));
+    has_numbers && ends.is_some_and(|(first, last)| first < last)
 }
