@@ -27,8 +27,9 @@ pub(crate) fn check_output(output: &Path) -> Result<()> {
     // Only plain files are opened: a pipe would block, and a device is not overwritten.
     let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let Some(target) = open(output).filter(|_| !is_standard(output)) else { return Ok(()) };
-    let is_target =
-        |input: &&PathBuf| if is_standard(input) { Handle::stdin().ok() } else { open(input) }.as_ref() == Some(&target);
+    let is_target = |input: &&PathBuf| {
+        if is_standard(input) { Handle::stdin().ok() } else { open(input) }.as_ref() == Some(&target)
+    };
     let Some(input) = inputs().iter().find(is_target).cloned() else { return Ok(()) };
     let role = if input == output { "an input".into() } else { format!("the same file as {}", name(&input)) };
     Err(Error::input(format!("{} is {role}, and would be overwritten", output.display())).help("write to another file"))

@@ -92,7 +92,8 @@ impl ReadArgs {
         }
         let typed = path.to_string_lossy();
         // A name with an ending or a folder was meant as a file.
-        let is_name = typed.contains(['/', '\\']) || path.extension().is_some_and(|end| end.to_string_lossy().starts_with(char::is_alphabetic));
+        let is_name = typed.contains(['/', '\\'])
+            || path.extension().is_some_and(|end| end.to_string_lossy().starts_with(char::is_alphabetic));
         if !files::is_standard(path) && !path.exists() && (!is_name || typed.contains([' ', '\n'])) {
             return Err(inline(&format!("there is no file {}", quoted(&typed)), puzzle, &typed));
         }
@@ -116,7 +117,8 @@ impl ReadArgs {
 /// The error for a `board` that was typed where the name of its file belongs.
 fn inline(cause: &str, puzzle: &Puzzle, board: &str) -> Error {
     let (board, rules) = (quote([board]), quote([puzzle.rules.sources[0].name.as_str()]));
-    Error::input(cause).help(format!("a board is given inline on standard input: echo {board} | gridproof solve {rules}"))
+    Error::input(cause)
+        .help(format!("a board is given inline on standard input: echo {board} | gridproof solve {rules}"))
 }
 
 /// `words` as a POSIX shell takes them.

@@ -11,9 +11,20 @@ use super::tokens::{Tokens, integer};
 pub(super) struct File<'a> {
     pub name: &'a str,
     pub text: &'a str,
+    /// The text as the user knows it. It differs from `text` only where decoration was erased, byte for byte.
+    pub shown: &'a str,
 }
 
 impl<'a> File<'a> {
+    pub fn new(name: &'a str, text: &'a str) -> Self {
+        Self { name, text, shown: text }
+    }
+
+    /// The text before `part`.
+    pub fn before(self, part: &str) -> &'a str {
+        &self.text[..self.offset(part)]
+    }
+
     /// Where `part`, a slice of the text, begins.
     pub fn offset(self, part: &str) -> usize {
         part.as_ptr().addr() - self.text.as_ptr().addr()
@@ -32,7 +43,7 @@ impl<'a> File<'a> {
     /// Points `error` at `part`; past the last word of the file, at the end of that word.
     pub fn point(self, part: &str, error: Error) -> Error {
         let start = self.offset(part).min(self.text.trim_end().len());
-        error.at(self.name, self.text, start..start + part.len())
+        error.at(self.name, self.shown, start..start + part.len())
     }
 
     pub fn error(self, part: &str, message: impl Into<String>) -> Error {
@@ -63,6 +74,32 @@ impl Punctuation<'_> {
         !self.0.is_some_and(|tokens| tokens.lists(c))
     }
 
+    /// Whether `text` is a token, whatever punctuation it holds.
+    fn is_listed(self, text: &str) -> bool {
+        self.0.is_some_and(|tokens| tokens.is_listed(text))
+    }
+
+    /// Whether a word of `line` is a token with `c` in it.
+    fn is_in_token(self, c: char, line: &str) -> bool {
+        self.0.is_some_and(|tokens| tokens.uses(c))
+            && line.split(is_space).any(|word| word.contains(c) && self.is_listed(word))
+    }
+
+    /// `field` without the space and the punctuation around it, except what belongs to a token.
+    fn trim(self, field: &str, separator: Separator) -> &str {
+        let is_quote = |c| c == '"' && self.is_free(c);
+        let is_stray = |c| if separator == Separator::Space { self.is_filler(c) } else { is_quote(c) || is_space(c) };
+        let mut field = field.trim_matches(is_space);
+        while (field.starts_with(is_quote) || field.ends_with(is_stray)) && !self.is_listed(field) {
+            field = field
+                .strip_prefix(is_quote)
+                .or_else(|| field.strip_suffix(is_stray))
+                .unwrap_or(field)
+                .trim_matches(is_space);
+        }
+        field
+    }
+
     /// Whether `c` says nothing on its own.
     pub fn is_filler(self, c: char) -> bool {
         is_space(c) || matches!(c, ';' | ',' | '"' | '|') && self.is_free(c)
@@ -70,9 +107,12 @@ impl Punctuation<'_> {
 
     /// The lines of `text` that hold anything.
     pub fn lines(self, text: &str) -> impl Iterator<Item = &str> + Clone {
-        let keeps_blanks = self.0.is_some_and(|tokens| tokens.alphabet.tokens.contains_key(""));
+        let keeps_blanks = self.is_listed("");
         text.split('\n').filter(move |line| {
-            if keeps_blanks { !line.trim_matches(' ').is_empty() } else { !line.chars().all(|c| self.is_filler(c)) }
+            if keeps_blanks {
+                return !line.trim_matches(' ').is_empty();
+            }
+            !line.chars().all(|c| self.is_filler(c)) || line.split(is_space).any(|word| self.is_listed(word))
         })
     }
 
@@ -82,6 +122,7 @@ impl Punctuation<'_> {
             let mut fields = self.split(line, Separator::Mark(mark));
             self.is_free(mark)
                 && line.contains(mark)
+                && !self.is_in_token(mark, line)
                 && (mark == ';'
                     || fields.all(|field| !field.contains(is_space))
                         && self.split(line, Separator::Mark(mark)).nth(1).is_some())
@@ -99,13 +140,9 @@ impl Punctuation<'_> {
                 c == mark && !inside
             }
         });
-        let bare = fields.map(move |field| field.trim_matches(|c| is_space(c) || quotes && c == '"'));
-        bare.map(
-            move |field| {
-                if separator == Separator::Space { field.trim_end_matches(|c| self.is_filler(c)) } else { field }
-            },
-        )
-        .filter(move |field| separator != Separator::Space || !field.is_empty())
+        fields
+            .map(move |field| self.trim(field, separator))
+            .filter(move |field| separator != Separator::Space || !field.is_empty())
     }
 
     /// The next word of `text`, whatever separates it from the others.

@@ -1,6 +1,6 @@
 //! What people write around a table of numbers: labels for its rows and columns, and its size.
 
-use gridproof_models::grid::Address;
+use gridproof_models::grid::{Address, Size};
 
 use super::fields::Punctuation;
 use super::tokens::integer;
@@ -37,15 +37,13 @@ pub(super) fn are_labels<'a>(punctuation: Punctuation, top: &str, rows: impl Ite
         && count_up(rows.map(|row| punctuation.word(row)))
 }
 
-/// Whether `top` gives the size of `rows`: their number and their length, or one number for both.
-pub(super) fn is_size<'a>(punctuation: Punctuation, top: &str, rows: impl Iterator<Item = &'a str> + Clone) -> bool {
+/// The size that `top` may give: the number of rows and their length, or one number for both.
+pub(super) fn size(punctuation: Punctuation, top: &str) -> Option<Size> {
     // A blank between two numbers makes the line a row.
     let fields = punctuation.split(top.trim_end_matches(|c| punctuation.is_filler(c)), punctuation.separator(top));
-    let size = match fields.take(3).map(number).collect::<Vec<_>>()[..] {
-        [Some(side @ 2..)] => (side, side),
-        [Some(rows @ 2..), Some(cols)] => (rows, cols),
-        _ => return false,
-    };
-    rows.clone().next().is_some_and(|row| punctuation.words(row).count() as i64 == size.1)
-        && rows.count() as i64 == size.0
+    match fields.take(3).map(number).collect::<Vec<_>>()[..] {
+        [Some(side @ 2..)] => Size::checked(side, side).ok(),
+        [Some(rows @ 2..), Some(cols)] => Size::checked(rows, cols).ok(),
+        _ => None,
+    }
 }

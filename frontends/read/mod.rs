@@ -1,45 +1,69 @@
 //! From the bytes of a file to boards.
 
 mod decode;
+mod digits;
 mod fields;
 mod grid;
-mod json;
+mod literal;
 mod margins;
+mod named;
+mod params;
+mod paste;
+mod preamble;
 mod quick;
+mod reading;
+mod rows;
 mod sheet;
+mod square;
 mod text;
 mod tokens;
 mod walls;
 
 use gridproof_models::board::Board;
-use gridproof_models::error::{Error, Result};
-use gridproof_models::grid::{Area, Size};
-use gridproof_models::rules::{Param, Rules};
+use gridproof_models::error::{Error, ErrorKind, Result};
+use gridproof_models::rules::Rules;
 
 pub(crate) use self::decode::decode;
-use crate::workbook::{self, Borders};
+use self::digits::Spacing;
+use self::fields::File;
+use self::params::Params;
+pub(crate) use self::reading::Reading;
+use crate::workbook;
 
-/// How to read a file, beyond what the rules say.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Reading {
-    /// A count of boards comes first, even if the rules do not say so.
-    pub cases: bool,
-    /// Walls to add, such as `right L2:L11`.
-    pub walls: Vec<String>,
-    pub sheet: Option<String>,
-    pub range: Option<Area>,
-    pub borders: Borders,
+/// Boards, and what their reader should be told.
+type Noted = (Vec<Board>, Vec<String>);
+
+/// The boards in the file called `name`.
+pub(crate) fn boards(rules: &Rules, name: &str, bytes: &[u8], reading: &Reading) -> Result<Noted> {
+    if workbook::is_workbook(bytes) {
+        let (board, notes) = sheet::read(rules, bytes, reading).map_err(|error| error.about(name))?;
+        return admitted(rules, name, reading, (vec![board], notes));
+    }
+    let text = decode(name, bytes)?;
+    if reading.sheet.is_some() {
+        return Err(Error::input(format!("{name} is text, and has no sheets for --sheet to choose from")));
+    }
+    // Only a text that is no board as it stands is taken for a paste. So a plain board costs nothing more, and
+    // nothing in it can pass for decoration.
+    let file = File::new(name, &text);
+    written(rules, file, reading).or_else(|error| {
+        let may_be_pasted = reading.range.is_none() && error.kind() == ErrorKind::Input;
+        let Some((bare, notes)) = may_be_pasted.then(|| paste::strip(rules, file)).transpose()?.flatten() else {
+            return Err(error);
+        };
+        let (boards, more) = written(rules, File { text: &bare, ..file }, reading)?;
+        Ok((boards, [notes, more].concat()))
+    })
 }
 
-/// The boards in the file called `name`, and what its reader should be told.
-pub(crate) fn boards(rules: &Rules, name: &str, bytes: &[u8], reading: &Reading) -> Result<(Vec<Board>, Vec<String>)> {
-    let (mut boards, notes) = if workbook::is_workbook(bytes) {
-        sheet::read(rules, bytes, reading)
-            .map(|(board, notes)| (vec![board], notes))
-            .map_err(|error| error.about(name))?
-    } else {
-        text::read(rules, name, &decode(name, bytes)?, reading)?
-    };
+/// The boards in a text with a word to a cell, or failing that with no spaces between cells or rows.
+fn written(rules: &Rules, file: File, reading: &Reading) -> Result<Noted> {
+    let read = |spacing| admitted(rules, file.name, reading, text::read(rules, file, reading, spacing)?);
+    read(Spacing::Usual).or_else(|error| read(Spacing::Tight).map_err(|_| error))
+}
+
+/// Adds the walls of `reading`, and refuses a board that the rules do not allow.
+fn admitted(rules: &Rules, name: &str, reading: &Reading, (mut boards, notes): Noted) -> Result<Noted> {
     let several = boards.len() > 1;
     for (board, case) in boards.iter_mut().zip(1..) {
         reading.walls.iter().try_for_each(|wall| walls::add(board, wall).map_err(|error| error.about("--wall")))?;
@@ -48,76 +72,4 @@ pub(crate) fn boards(rules: &Rules, name: &str, bytes: &[u8], reading: &Reading)
             .map_err(|error| error.about(&if several { format!("{name}, board {case}") } else { name.into() }))?;
     }
     Ok((boards, notes))
-}
-
-/// The parameters of one board, as far as they are known.
-#[derive(Clone)]
-struct Params<'a> {
-    rules: &'a Rules,
-    /// What the file says.
-    given: Vec<Option<i64>>,
-}
-
-impl<'a> Params<'a> {
-    fn new(rules: &'a Rules) -> Self {
-        Self { rules, given: vec![None; rules.params.len()] }
-    }
-
-    fn is_size(&self, param: usize) -> bool {
-        [self.rules.layout.rows, self.rules.layout.cols].contains(&Some(param))
-    }
-
-    /// The value that says how much of the file to read. `--set` overrides what a board means, not how it is written.
-    fn written(&self, param: usize) -> Option<i64> {
-        let own = &self.rules.params[param];
-        if self.rules.layout.alphabet.is_none() && self.is_size(param) {
-            own.pinned.or(self.given[param]).or(own.default)
-        } else {
-            self.given[param].or(own.pinned).or(own.default)
-        }
-    }
-
-    /// Whether `params` can do without the file: each is set, has a default, or is a size that a grid shows.
-    fn can_spare(&self, params: &[usize]) -> bool {
-        let is_shown = |param| self.is_size(param) && self.rules.layout.alphabet.is_some();
-        params.iter().all(|&param| is_shown(param) || self.written(param).is_some())
-    }
-
-    /// The size, if the parameters give it.
-    fn size(&self) -> Option<Result<Size>> {
-        let side = |param: Option<usize>| {
-            param.and_then(
-                |param| if self.rules.layout.alphabet.is_some() { self.given[param] } else { self.written(param) },
-            )
-        };
-        Some(Size::checked(side(self.rules.layout.rows)?, side(self.rules.layout.cols)?))
-    }
-
-    /// Every value, for a board of `size`.
-    fn finish(mut self, size: Size) -> Result<Vec<i64>> {
-        let (layout, params) = (&self.rules.layout, &self.rules.params);
-        for (param, extent) in [(layout.rows, size.rows), (layout.cols, size.cols)]
-            .into_iter()
-            .filter_map(|(param, extent)| Some((param?, extent as i64)))
-        {
-            let name = &params[param].name;
-            match params[param].pinned.or(self.given[param]) {
-                Some(_) if layout.rows == layout.cols && size.rows != size.cols => {
-                    return Err(Error::input(format!("the grid is {size}; expected a square")));
-                }
-                Some(stated) if stated != extent => {
-                    return Err(Error::input(format!("the grid is {size}, but `{name}` is {stated}")));
-                }
-                _ => self.given[param] = Some(extent),
-            }
-        }
-        let value = |(param, given): (&Param, Option<i64>)| {
-            let missing = || {
-                Error::input(format!("nothing gives `{}` a value", param.name))
-                    .help(format!("add --set {}=…", param.name))
-            };
-            param.pinned.or(given).or(param.default).ok_or_else(missing)
-        };
-        params.iter().zip(self.given).map(value).collect()
-    }
 }

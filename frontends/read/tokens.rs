@@ -1,6 +1,7 @@
 //! What a token means, however it was typed.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 use gridproof_models::board::Face;
 use gridproof_models::error::{Error, Result, quoted};
@@ -73,18 +74,46 @@ fn scientific(text: &str) -> Option<Result<i64, &'static str>> {
 /// Reads the tokens of one alphabet.
 pub(super) struct Tokens<'a> {
     pub alphabet: &'a Alphabet,
+    /// The characters of the listed tokens.
+    characters: BTreeSet<char>,
     /// The tokens that were read as others.
     mended: RefCell<IndexMap<String, String>>,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(alphabet: &'a Alphabet) -> Self {
-        Self { alphabet, mended: RefCell::default() }
+        let characters = alphabet.tokens.keys().flat_map(|token| token.chars()).collect();
+        Self { alphabet, characters, mended: RefCell::default() }
     }
 
     /// Whether `c` is a token, and so cannot be punctuation.
     pub fn lists(&self, c: char) -> bool {
-        self.alphabet.tokens.contains_key(c.encode_utf8(&mut [0; 4]) as &str)
+        self.is_listed(c.encode_utf8(&mut [0; 4]))
+    }
+
+    /// Whether `text` is a token just as it stands, with any punctuation in it.
+    pub fn is_listed(&self, text: &str) -> bool {
+        self.alphabet.tokens.contains_key(text)
+    }
+
+    /// Whether `c` is in any token, and so cannot be decoration.
+    pub fn uses(&self, c: char) -> bool {
+        self.characters.contains(&c)
+    }
+
+    /// Whether `word` is a token, or a run of tokens of one character.
+    pub fn spells(&self, word: &str) -> bool {
+        self.is_token(word) || word.chars().all(|c| self.is_character(c))
+    }
+
+    /// Whether `text` will do as one cell.
+    pub fn is_cell(&self, text: &str) -> bool {
+        self.listed(text).is_some() || matches!(integer(text), Some(Ok(value)) if self.alphabet.number(value).is_some())
+    }
+
+    /// Whether `c` is meant as a token.
+    pub fn is_character(&self, c: char) -> bool {
+        c.is_ascii_digit() && self.alphabet.numbers.is_some() || self.is_token(c.encode_utf8(&mut [0; 4]))
     }
 
     /// Whether `text` is meant as a token, even if it is a number that will not do.

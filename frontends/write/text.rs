@@ -69,6 +69,12 @@ fn grid(text: &mut String, layout: &Layout, alphabet: &Alphabet, board: &board::
         (false, true) => "",
         (false, false) => " ",
     };
+    // A column such as 3, 100, 200, 300 would be read as a side and unspaced digits. Any program takes `+3` for 3.
+    let token = |row| &tokens[faces.code(size.cell(row, 0))];
+    let (side, is_column) = (size.rows - 1, size.cols == 1 && layout.header.is_empty() && !is_json);
+    if is_column && side > 2 && *token(0) == side.to_string() && (1..=side).all(|row| token(row).len() == side) {
+        text.push('+');
+    }
     for row in 0..size.rows {
         if is_json {
             *text += if row == 0 { "[[" } else { " [" };

@@ -73,13 +73,15 @@ fn encodings_of_boards_and_rules() {
     for bytes in [
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
         encoding_rs::WINDOWS_1251.encode(text).0.into_owned(),
     ] {
         assert_eq!(answer(&knights, bytes).as_deref(), Ok("2"));
     }
+    assert!(answer(&knights, utf16(text, u16::to_le_bytes)).unwrap_err().contains("holds NUL characters"));
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("rules.toml");
+    std::fs::write(&path, b"extends = 'robot'\nanswer = 'la r\xe9ponse est {max}'").unwrap();
+    assert_eq!(answer(&Puzzle::load(path.to_str().unwrap(), &[]).unwrap(), "1 2").as_deref(), Ok("la réponse est 3"));
     std::fs::write(&path, utf16("\u{feff}# Робот\rextends\u{a0}= 'robot'\ranswer = '{max}'", u16::to_le_bytes))
         .unwrap();
     assert_eq!(answer(&Puzzle::load(path.to_str().unwrap(), &[]).unwrap(), "1 2").as_deref(), Ok("3"));
@@ -149,4 +151,23 @@ fn a_line_that_can_be_a_row_is_no_margin() {
         assert_eq!(puzzle.board(text).map(|board| (board.rows(), board.cols())).unwrap(), (3, 3));
     }
     assert!(Puzzle::builtin("robot").unwrap().board(",A,B\n1,5,6\n2,7,8").unwrap().notes()[0].contains("labels"));
+}
+
+#[test]
+fn the_header_sizes_the_board_over_params() {
+    let rules = "answer = '{rows} {count(board)}'\nplace = {}\nparams = { rows = 5, cols = 6 }\ninput.header = ['n']";
+    assert_eq!(answer(&Puzzle::from_toml(rules).unwrap(), "2").as_deref(), Ok("2 4"));
+    let with_cells = Puzzle::from_toml(&format!("{rules}\ninput.cells = 'digits'")).unwrap();
+    assert_eq!(answer(&with_cells, "2\n12\n34").as_deref(), Ok("2 4"));
+}
+
+#[test]
+fn a_mistyped_range_is_no_token() {
+    let load = |key| Puzzle::load("robot", &[&format!("input.cells={{ '{key}' = 'low', numbers = 'high' }}")]);
+    for key in ["2...7", "2..=7", "2…7", "2-7", "2..", "..7", "b..12", "aa..zz", "0..F", "A..z", "1..3..5", "7..2"] {
+        assert!(load(key).is_err_and(|error| error.message().contains("range")), "{key}");
+    }
+    for key in ["..", "...", "#..", "1-0", "-7..-2", "а..я", "!..~"] {
+        assert!(load(key).is_ok(), "{key}");
+    }
 }

@@ -165,7 +165,9 @@ impl Loader {
             }
             Value::Table(table) if table.keys().any(|token| !token.is_empty()) => {
                 let has_numbers = table.contains_key("numbers");
-                table.iter().try_for_each(|(token, meaning)| self.define(&mut alphabet, token, meaning, has_numbers))?;
+                table
+                    .iter()
+                    .try_for_each(|(token, meaning)| self.define(&mut alphabet, token, meaning, has_numbers))?;
             }
             _ => return Err(self.document.mismatch(cells, "\"numbers\", \"digits\" or a table with a token in it")),
         }
@@ -195,7 +197,9 @@ impl Loader {
         let tokens = match range(token) {
             None if is_mistyped_range(token, has_numbers) => {
                 let error = self.document.error(meaning.key, format!("{} is not a range", quoted(token)));
-                return Err(error.help("join two integers, or two characters of one sort, by two points: `1..12`, `a..z`"));
+                return Err(
+                    error.help("join two integers, or two characters of one sort, by two points: `1..12`, `a..z`")
+                );
             }
             None => vec![(token.trim().to_owned(), None)],
             Some(tokens) if tokens.is_empty() => return refuse(format!("a range must rise, by less than {RANGE}")),
