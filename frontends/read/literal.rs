@@ -78,17 +78,16 @@ pub(super) fn opens(tokens: &Tokens, text: &str) -> bool {
 pub(super) fn rows<'a>(tokens: &Tokens, text: &'a str) -> Parsed<'a, (Vec<Literal<'a>>, &'a str)> {
     let mut parser = Parser { tokens, rest: text, is_quoted: false, cells: 0 };
     let (items, breaks) = parser.list(0)?;
-    let mut rows = if items.iter().all(|item| item.items.is_none()) && !breaks.is_empty() {
-        broken(items, &breaks)
-    } else if items.iter().all(|item| item.items.is_none())
-        && (parser.next_row().is_some() || !items.iter().all(Literal::is_string))
-    {
-        vec![parser.ended(text, items)]
-    } else {
+    let is_flat = items.iter().all(|item| item.items.is_none());
+    if is_flat && !breaks.is_empty() {
+        return Ok((broken(items, &breaks), parser.rest));
+    }
+    if !is_flat || items.iter().all(Literal::is_string) && parser.next_row().is_none() {
         return checked(items).map(|rows| (rows, parser.rest));
-    };
+    }
     // A loop prints rows one under another, with no brackets round them all.
-    while let Some(row) = parser.next_row().filter(|_| breaks.is_empty()) {
+    let mut rows = vec![parser.ended(text, items)];
+    while let Some(row) = parser.next_row() {
         parser.rest = row;
         let (cells, _) = parser.list(1)?;
         rows.push(parser.ended(row, cells));
@@ -128,7 +127,7 @@ fn checked(rows: Vec<Literal>) -> Parsed<Vec<Literal>> {
 /// Whether a call of `name` lists its arguments. `range(1, 4)` and `cbind(…)` do not.
 pub(super) fn is_constructor(name: &str) -> bool {
     let name = name.to_lowercase();
-    let makers = ["array", "list", "seq", "vector", "tuple", "of"];
+    let makers = ["array", "list", "seq", "vector", "tuple", "of", "from"];
     ["", "c", "rbind"].contains(&&*name) || makers.iter().any(|maker| name.ends_with(maker))
 }
 

@@ -1,5 +1,6 @@
 //! From the bytes of a file to boards.
 
+mod cursor;
 mod decode;
 mod digits;
 mod fields;

@@ -6,6 +6,8 @@ use super::tokens::integer;
 
 /// A row of letters is not scanned to its end to see whether it is a name.
 const LONGEST_NAME: usize = 64;
+/// How the types begin that may stand between a name and its sign.
+const TYPES: [&str; 9] = ["int", "uint", "i32", "i64", "u32", "u64", "usize", "number", "long"];
 
 pub(super) fn is_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
@@ -45,11 +47,7 @@ impl<'a> Assignment<'a> {
         let (own, rest) = name(text)?;
         let bare = unindented(rest.trim_start_matches(['"', '\'', '”', '’', '*']));
         let typed = unindented(bare.strip_prefix(':').unwrap_or(bare));
-        let is_type = |word: &str| {
-            ["int", "uint", "i32", "i64", "u32", "u64", "usize", "number", "long"]
-                .iter()
-                .any(|known| word.to_lowercase().starts_with(known))
-        };
+        let is_type = |word: &str| TYPES.iter().any(|known| word.to_lowercase().starts_with(known));
         let signed = name(typed).filter(|(word, _)| is_type(word)).map_or(bare, |(_, rest)| unindented(rest));
         let value = [":=", "=", "<-", ":"]
             .iter()
@@ -57,7 +55,7 @@ impl<'a> Assignment<'a> {
             .filter(|value| !value.starts_with('='))?;
         let value = value.trim_start_matches(is_space);
         let end = value.find(|c| is_space(c) || ",;)}`".contains(c)).unwrap_or(value.len());
-        let word = value[..end].trim_end_matches(['.', '?', '!', '*']);
+        let word = value[..end].trim_end_matches(['.', '?', '!', ':', '*']);
         // `k = 2 * n` and `j, k = 1, 2` do not give `k` the number that follows it.
         let after = unindented(&value[end..]);
         let goes_on =
@@ -78,7 +76,8 @@ pub(super) fn within<'a>(file: File<'a>, part: &'a str) -> impl Iterator<Item = 
     part.split(|c| !is_name(c)).filter_map(move |word| Assignment::at(file.from(word)).filter(|_| !word.is_empty()))
 }
 
-/// Whether `line` gives one of `params` a number.
+/// Whether `line` gives one of `params` a value. A size that is computed, as in `n = len(grid)`, says nothing new.
 pub(super) fn gives_a_parameter(params: &Params, file: File, line: &str) -> bool {
-    within(file, line).any(|assignment| assignment.is_number && params.find(assignment.name).is_some())
+    let gives = |own: &Assignment, param| own.is_number || own.is_certain() && !params.is_size(param);
+    within(file, line).any(|own| params.find(own.name).is_some_and(|param| gives(&own, param)))
 }

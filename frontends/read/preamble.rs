@@ -104,7 +104,7 @@ fn is_title(tokens: &Tokens, line: &str, next: &str) -> bool {
     let is_prose = |word: &str| {
         word.contains(char::is_alphabetic) && !word.starts_with(|c: char| c.is_ascii_digit()) && !tokens.is_token(word)
     };
-    if !punctuation.words(line).any(is_prose) || line.contains('[') {
+    if !punctuation.words(line).any(is_prose) || line.contains('[') || line.trim_end().ends_with(['{', '(']) {
         return false;
     }
     // A row may have a name before it, or tokens that hold punctuation.

@@ -25,6 +25,12 @@ pub(super) fn is_wall(line: &str) -> bool {
     words.next().is_some_and(|word| word.eq_ignore_ascii_case("wall")) && words.next().is_some()
 }
 
+/// Whether a line is about a wall, or may be one with a slip in it: a few words that end in a cell's name.
+pub(super) fn resembles(line: &str) -> bool {
+    let words: Vec<&str> = words(line).take(6).collect();
+    is_wall(line) || (2..6).contains(&words.len()) && plainly(words[words.len() - 1]).parse::<Area>().is_ok()
+}
+
 /// Adds the walls of one line. The word `wall` may be left out.
 pub(super) fn add(board: &mut Board, line: &str) -> Result<()> {
     let mut words = words(line).skip_while(|word| word.eq_ignore_ascii_case("wall")).peekable();

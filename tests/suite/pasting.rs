@@ -140,6 +140,16 @@ fn what_would_have_to_be_guessed_or_computed_is_refused() {
         "1 2\nthree four",
         "1 2 3\n- - -\n4 5 6",
         "1 2\n3 4\n# 5",
+        "#N/A,2\n3,4",
+        "1,2\n#REF!,#REF!",
+        "np.transpose(np.array([[1, 2], [3, 4]]))",
+        "a = {\n{1, 2},\n{3, 4},",
+        "1 2\n3 4\nwal right A1",
+        "{{1, 2}, {3, 4}}\nwalls right A1",
+        "[[1, 2]],\n3, 4],\n[5, 6]]",
+        "1 2 3\n7abc 9",
+        "1 2 3\n4'5 6",
+        "1 2\n3 4\nwanted = 8 7",
         "1 2 #REF\n3 4 #REF",
         "| 0 | 1 |\n|---|---|\n| 5 | 6 |",
         "+---+---+\n| 1 | 2 |\n+   +---+\n| 3   4 |\n+---+---+",
@@ -193,6 +203,7 @@ fn inputs_go_by_name() {
     for text in ["k = 2\n1 2\n3 4", "int k = 2;\n[[1, 2]]", "Try this with k = 2:\n1 2\n3 4"] {
         assert_eq!(answer(&defaulted, text).as_deref(), Ok("2"), "{text}");
     }
+    refuses(&defaulted, &["int k = n - 1;\n1 2\n3 4", "1 2\n3 4, k = 2"]);
 }
 
 #[test]

@@ -76,49 +76,39 @@ pub(super) fn fences(page: &mut Page) -> Result<()> {
     let (lines, mut is_inside) = (page.lines(), false);
     for (at, &line) in lines.iter().enumerate() {
         let fences: Vec<&str> = marks.iter().flat_map(|mark| line.matches(mark)).collect();
-        let is_sentence = || line.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).nth(1).is_some();
-        if let ([fence], false) = (&fences[..], is_inside) {
-            let (before, from) = line.split_at(page.file.offset(fence) - page.file.offset(line));
-            let info = from.trim_start_matches(|c| fence.contains(c)).trim();
-            let is_language = fence.starts_with(['`', '~'])
-                && info.starts_with(|c: char| c.is_ascii_lowercase())
-                && info.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '+');
-            if is_language
-                && page.is_data(info)
-                && lines.get(at + 1).is_some_and(|next| next.trim().len() == info.len())
-            {
-                return Err(page
-                    .file
-                    .error(info, format!("{} may be a row, or the language of the block", quoted(info))));
-            }
-            page.skip(before)?;
-            page.erase(if is_language || info == "\\" {
-                from
-            } else {
-                &from[..from.len() - from.trim_start_matches(|c| fence.contains(c)).len()]
-            });
-        } else if fences.is_empty()
-            && !is_inside
-            && !marks.is_empty()
-            && is_sentence()
-            && !line.contains('[')
-            && !walls::is_wall(line)
-            && (!page.is_data_line(line) || is_ragged(line))
-        {
-            page.skip(line)?;
-        } else {
-            fences.iter().for_each(|fence| page.erase(fence));
+        match fences[..] {
+            [fence] if !is_inside => opening(page, line, fence, lines.get(at + 1).copied().unwrap_or_default())?,
+            [] if !is_inside && !marks.is_empty() && is_sentence(page, line) => page.skip(line)?,
+            _ => fences.iter().for_each(|fence| page.erase(fence)),
         }
         is_inside ^= fences.len() % 2 == 1;
     }
+    let is_paired = |line: &&str| line.matches('`').count() > 1;
     if page.is_free('`') {
-        page.file.text.matches('`').for_each(|mark| page.erase(mark));
+        lines.into_iter().filter(is_paired).flat_map(|line| line.matches('`')).for_each(|mark| page.erase(mark));
     }
     Ok(())
 }
 
-/// Whether the words of `line` differ in length. That tells a sentence from a row where every letter is a token.
-fn is_ragged(line: &str) -> bool {
-    let mut lengths = line.split_whitespace().map(str::len);
-    lengths.next().is_some_and(|first| lengths.any(|length| length != first))
+/// Erases the `fence` that opens a block, with what stands before it in `line` and the language after it.
+fn opening<'a>(page: &mut Page<'a>, line: &'a str, fence: &'a str, next: &str) -> Result<()> {
+    let (before, from) = line.split_at(page.file.offset(fence) - page.file.offset(line));
+    let after = from.trim_start_matches(|c| fence.contains(c));
+    let info = after.trim();
+    let is_language = fence.starts_with(['`', '~'])
+        && info.starts_with(|c: char| c.is_ascii_lowercase())
+        && info.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '+');
+    if is_language && page.is_data(info) && next.trim().len() == info.len() {
+        return Err(page.file.error(info, format!("{} may be a row, or the language of the block", quoted(info))));
+    }
+    page.erase(if is_language || info == "\\" { from } else { &from[..from.len() - after.len()] });
+    if page.is_data_line(before) { Ok(()) } else { page.skip(before) }
+}
+
+/// Whether `line`, outside the fences, is a sentence. Where every letter is a token, its words differ in length.
+fn is_sentence<'a>(page: &Page<'a>, line: &'a str) -> bool {
+    let lengths: Vec<usize> =
+        line.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).map(str::len).collect();
+    let is_row = page.is_data_line(line) && lengths.windows(2).all(|pair| pair[0] == pair[1]);
+    lengths.len() > 1 && !is_row && !line.contains('[') && !walls::resembles(line)
 }

@@ -54,7 +54,7 @@ impl<'a> Page<'a> {
 
     /// Whether all of `line` could be part of a board.
     pub fn is_data_line(&self, line: &'a str) -> bool {
-        walls::is_wall(line) || self.words(line).all(|word| self.is_data(word))
+        walls::resembles(line) || self.words(line).all(|word| self.is_data(word))
     }
 
     /// Whether `word` is one of a language, and no run of cells with a mistake in it.

@@ -12,16 +12,31 @@ pub(super) fn comments(page: &mut Page) -> Result<()> {
     for line in page.lines() {
         let Some(start) = marks.iter().filter_map(|mark| line.find(mark)).min() else { continue };
         let (before, comment) = line.split_at(start);
-        // `#..#` is a row in the wrong tokens, and `#N/A` a cell that a spreadsheet could not work out.
         let text = comment.trim_start_matches(['/', '#', '%']);
+        // `#..#` is a row in the wrong tokens.
         let is_worded = text.contains(char::is_alphabetic) && !page.is_data_line(text) && !text.contains('#');
-        let is_apart = before.trim().is_empty() || before.ends_with(is_space) && text.starts_with(is_space);
-        if comment.starts_with("//") || is_apart && is_worded || line.trim() == "#" {
+        let is_apart = if text.starts_with(is_space) {
+            before.is_empty() || before.ends_with(is_space)
+        } else {
+            before.trim().is_empty() && !is_spoilt_row(page, text)
+        };
+        if comment.starts_with("//") && !before.ends_with(char::is_alphanumeric)
+            || is_apart && is_worded
+            || line.trim() == "#"
+        {
             page.erase(comment);
             page.note("skipped the comments");
         }
     }
     Ok(())
+}
+
+/// Whether `text`, after a `#`, is a row whose first cell a spreadsheet could not work out, such as `#N/A` or `#REF!`.
+fn is_spoilt_row<'a>(page: &Page<'a>, text: &'a str) -> bool {
+    let words: Vec<&str> = page.words(text).collect();
+    let Some((first, others)) = words.split_first() else { return false };
+    first.contains(['/', '!', '?']) && !first.contains(char::is_lowercase)
+        || first.len() > 1 && !others.is_empty() && others.iter().all(|word| page.is_data(word))
 }
 
 /// The sentences above the first line of the board and below its last. One in between stays, and is refused.
@@ -48,7 +63,11 @@ pub(super) fn around_the_board(page: &mut Page) -> Result<()> {
 fn is_sentence<'a>(page: &Page<'a>, line: &'a str) -> bool {
     let words: Vec<&str> = page.words(line).take(100).collect();
     let strange = words.iter().filter(|word| page.is_language(word)).count();
-    let starts_as_row = words.first().is_none_or(|word| page.is_data(word) && !word.contains(char::is_alphabetic));
+    let starts_as_row = words.first().is_none_or(|word| {
+        word.starts_with(|c: char| c == '#' || c.is_numeric())
+            || page.is_data(word) && !word.contains(char::is_alphabetic)
+    });
     let is_value = named::split(line.trim_start()).is_some();
-    strange > 0 && 2 * strange >= words.len() && !starts_as_row && !is_value && !walls::is_wall(line)
+    let is_worded = strange > 0 && 2 * strange >= words.len() + usize::from(strange == 1 && !line.contains(':'));
+    is_worded && !starts_as_row && !is_value && !walls::resembles(line)
 }
