@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use gridproof_models::error::{Error, ErrorKind, Result};
 use same_file::Handle;
 
-/// The inputs of this process. They are kept here, where every read and write passes, so that no command can forget one.
+/// The inputs of this process. They are kept where every read and write passes, so that no command can forget one.
 fn inputs() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     INPUTS.lock().unwrap_or_else(PoisonError::into_inner)

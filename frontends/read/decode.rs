@@ -6,8 +6,9 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use gridproof_models::error::{Error, Result};
 
-/// How much the detector sees past the ASCII that a file starts with. It takes seconds over the whole of a large board.
-const SAMPLE: usize = 1 << 16;
+/// How much the detector sees past the ASCII that a file starts with. It is slow: 64 KiB added a fifth to the time
+/// of reading four million cells.
+const SAMPLE: usize = 1 << 13;
 
 /// The text in the `bytes` of the file called `name`, without a byte order mark, and with `\n` for every line end.
 pub(crate) fn decode<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {

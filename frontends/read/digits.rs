@@ -37,13 +37,16 @@ impl Verdict {
     }
 }
 
+/// So many lines show what a file is, and a long column is not read twice.
+const EVIDENCE: usize = 10_000;
+
 /// What `rows` are, by their looks alone.
 pub(super) fn judge<'r>(tokens: &Tokens, rows: impl Iterator<Item = &'r str>) -> Verdict {
     if tokens.alphabet.is_compact() {
         return Verdict::Cells;
     }
     let (mut length, mut is_even, mut has_zero, mut has_run) = (None, true, false, false);
-    for row in rows {
+    for row in rows.take(EVIDENCE) {
         let mut words = Punctuation(Some(tokens)).words(row);
         let (Some(word), None) = (words.next(), words.next()) else { return Verdict::Cells };
         if !word.chars().all(|c| tokens.is_character(c)) || word.chars().nth(1).is_some() && tokens.is_listed(word) {

@@ -86,7 +86,12 @@ impl Punctuation<'_> {
     }
 
     /// `field` without the space and the punctuation around it, except what belongs to a token.
+    #[inline]
     fn trim(self, field: &str, separator: Separator) -> &str {
+        let bytes = field.trim_ascii().as_bytes();
+        if [bytes.first(), bytes.last()].iter().all(|end| end.is_some_and(u8::is_ascii_alphanumeric)) {
+            return field.trim_ascii();
+        }
         let is_quote = |c| c == '"' && self.is_free(c);
         let is_stray = |c| if separator == Separator::Space { self.is_filler(c) } else { is_quote(c) || is_space(c) };
         let mut field = field.trim_matches(is_space);

@@ -198,6 +198,7 @@ impl<'a> Parser<'a, '_> {
                 [b'/', b'*', ..] if is_free('/') => {
                     self.rest.split_once("*/").map_or(&self.rest[self.rest.len()..], |(_, rest)| rest)
                 }
+                [b'#' | b'%', b',' | b']', ..] => return has_break,
                 [mark @ (b'#' | b'%'), ..] | [mark @ b'/', b'/', ..] if is_free(char::from(*mark)) => {
                     &self.rest[self.rest.find('\n').unwrap_or(self.rest.len())..]
                 }
@@ -206,7 +207,7 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    /// The items of the list whose bracket comes next, and those before which a line or a `;` stands in a comma's place.
+    /// The items of the list that comes next, and those before which a line or a `;` stands in a comma's place.
     fn list(&mut self, depth: usize) -> Parsed<'a, (Vec<Literal<'a>>, Vec<usize>)> {
         let close = OPEN.iter().zip(CLOSE).find(|pair| self.rest.starts_with(*pair.0)).map(|pair| pair.1);
         let close = close.filter(|_| depth < 3).ok_or(Flaw(self.rest, "a cell"))?;

@@ -20,8 +20,9 @@ pub(super) fn unindented(text: &str) -> &str {
 
 /// The name at the start of `text`, and the text after it.
 fn name(text: &str) -> Option<(&str, &str)> {
+    text.starts_with(|c: char| c.is_alphabetic() || c == '_').then_some(())?;
     let (end, _) = text.char_indices().take(LONGEST_NAME).find(|&(_, c)| !is_name(c))?;
-    (end > 0 && !text.starts_with(char::is_numeric)).then(|| text.split_at(end))
+    Some(text.split_at(end))
 }
 
 /// The name in `name = …`, and the text after the sign.

@@ -63,7 +63,9 @@ impl<'a> Preamble<'a> {
         let rows = punctuation.lines(file.after(top)).take_while(|line| !walls::is_wall(line));
         let words = |line| punctuation.words(line).count();
         let width = rows.clone().next().map_or(0, words);
-        let size = margins::size(punctuation, top).filter(|size| rows.clone().count() == size.rows);
+        let fits =
+            |size: &Size| [1, size.cols].contains(&width) && rows.clone().take(size.rows + 1).count() == size.rows;
+        let size = margins::size(punctuation, top).filter(fits);
         // 2, 10 and 20 are as likely a column as a side and two rows. A sign says that a number is a cell.
         let is_column = || {
             let is_short = words(top) == 1 && rows.clone().count() == 2;

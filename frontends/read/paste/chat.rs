@@ -29,7 +29,7 @@ pub(super) fn quoting(page: &mut Page) -> Result<()> {
     Ok(())
 }
 
-/// The first of `labels` in `line`, as in `Output:` or `**Sample Output 1**`: the text from it on, and the text after it.
+/// The first of `labels` in `line`, as in `Output:` or `**Sample Output 1**`: the text from it on, and after it.
 fn label<'a>(page: &Page<'a>, line: &'a str, labels: &[&str]) -> Option<(&'a str, &'a str)> {
     let mut words = line.split(|c: char| !c.is_alphabetic());
     let word = words.find(|word| word.len() < 24 && labels.contains(&word.to_lowercase().as_str()))?;

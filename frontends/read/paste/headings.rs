@@ -63,7 +63,7 @@ pub(super) fn erase<'a>(
     Ok(())
 }
 
-/// Erases `top`, which a rule sets off from the table, unless its `names` are cells. `next` is the cell under the first.
+/// Erases `top`, which a rule sets off from the table, unless its `names` are cells. `next` is the first cell below.
 fn heading<'a>(page: &mut Page<'a>, top: &'a str, names: &[&'a str], next: &'a str, is_only_rule: bool) -> Result<()> {
     /// Fewer numbers may count up by chance.
     const CONVINCING: usize = 4;

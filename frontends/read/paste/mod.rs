@@ -1,7 +1,7 @@
 //! Boards as people paste them. Each step erases one layer of decoration, and what is left is read as plain text.
 //!
-//! Erasing writes spaces, so an error still points at its place in the file. No step takes a character that the puzzle's
-//! tokens use for decoration, and none erases what could be a row: that stays, to be read or refused.
+//! Erasing writes spaces, so an error still points at its place in the file. No step takes a character of the
+//! puzzle's tokens for decoration, and none erases what could be a row: that stays, to be read or refused.
 
 mod chat;
 mod code;
