@@ -5,10 +5,12 @@
 
 pub mod board;
 pub mod cell_set;
+pub mod clock;
 pub mod error;
 pub mod expr;
 pub mod generic;
 pub mod grid;
+pub mod id;
 pub mod limits;
 pub mod lists;
 pub mod outcome;
