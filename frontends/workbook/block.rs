@@ -53,18 +53,28 @@ impl Side {
     }
 }
 
-/// One rectangle for each group of `cells` that touch by their sides, in reading order.
-pub(super) fn blocks(mut cells: BTreeSet<Address>) -> Vec<Area> {
-    let mut blocks = Vec::new();
-    while let Some(start) = cells.pop_first() {
-        let (mut group, mut unvisited) = (Vec::new(), vec![start]);
-        while let Some(at @ Address { row, col }) = unvisited.pop() {
-            let sides = [(row.wrapping_sub(1), col), (row + 1, col), (row, col.wrapping_sub(1)), (row, col + 1)];
-            unvisited.extend(sides.into_iter().filter_map(|(row, col)| cells.take(&Address { row, col })));
+/// The cells above, below, left and right of one. Those off the sheet are in no area.
+pub(super) fn beside(Address { row, col }: Address) -> [Address; 4] {
+    [(row.wrapping_sub(1), col), (row + 1, col), (row, col.wrapping_sub(1)), (row, col + 1)]
+        .map(|(row, col)| Address { row, col })
+}
+
+/// The groups of `cells` that touch by their sides.
+pub(super) fn groups(mut cells: BTreeSet<Address>) -> impl Iterator<Item = Vec<Address>> {
+    std::iter::from_fn(move || {
+        let (mut group, mut unvisited) = (Vec::new(), vec![cells.pop_first()?]);
+        while let Some(at) = unvisited.pop() {
+            unvisited.extend(beside(at).iter().filter_map(|next| cells.take(next)));
             group.push(at);
         }
-        blocks.extend(bounds(group.iter().copied()).map(|bounds| Group::new(&group).core(bounds)));
-    }
+        Some(group)
+    })
+}
+
+/// One rectangle for each group of `cells`, in reading order.
+pub(super) fn blocks(cells: BTreeSet<Address>) -> Vec<Area> {
+    let core = |group: Vec<Address>| Some(Group::new(&group).core(bounds(group.iter().copied())?));
+    let mut blocks: Vec<Area> = groups(cells).filter_map(core).collect();
     blocks.sort_by_key(|area| area.first);
     blocks
 }

@@ -1,6 +1,25 @@
 //! Excel's ways to name a colour, resolved to `0xRRGGBB`.
 
-pub(super) const WHITE: u32 = 0xFF_FFFF;
+const WHITE: u32 = 0xFF_FFFF;
+
+/// What a cell is filled with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Fill {
+    /// The colour that is `shown`, and the nearest in the `palette`, which is all that older programs see of an .xls.
+    Colour { shown: u32, palette: u32 },
+    /// A colour of a theme that the workbook has lost.
+    Unknown,
+}
+
+impl Fill {
+    pub(super) fn exactly(colour: u32) -> Self {
+        Self::Colour { shown: colour, palette: colour }
+    }
+
+    pub(super) fn is_white(self) -> bool {
+        matches!(self, Self::Colour { shown: WHITE, .. })
+    }
+}
 
 /// The indexed colours of a workbook that does not redefine them.
 #[rustfmt::skip]

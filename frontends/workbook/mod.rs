@@ -3,70 +3,42 @@
 //! Each format has a reader that gives sparse [`Sheet`]s; everything after that knows no format.
 
 mod block;
+mod choice;
 mod colour;
+mod fault;
 mod find;
+mod markup;
 mod number;
 mod ods;
 mod package;
 mod sheet;
 #[cfg(test)]
 mod tests;
+mod theme;
 mod xls;
 mod xlsx;
 mod xml;
 
-use std::fmt::Display;
+use std::collections::BTreeSet;
 
 use gridproof_models::error::{Error, Result, quoted};
 use gridproof_models::grid::{Address, Area, Offset, Size};
 use gridproof_models::limits;
 
+pub use choice::Borders;
+pub(crate) use choice::{Choice, Course};
+pub(crate) use colour::Fill;
+use fault::damaged;
 use package::Package;
-use sheet::{Line, Sheet, Style};
-
-/// Cells that are looked at one by one. A workbook within [`limits::WORKBOOK_BYTES`] has more only by repeating them.
-const CELLS: usize = 5_000_000;
-
-/// Which borders are walls.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Borders {
-    /// Medium borders and heavier ones.
-    #[default]
-    Thick,
-    /// Thin borders too, but not hair lines.
-    Thin,
-    /// No border is a wall.
-    None,
-}
-
-impl Borders {
-    fn is_wall(self, line: Line) -> bool {
-        match self {
-            Self::Thick => line >= Line::Thick,
-            Self::Thin => line >= Line::Thin,
-            Self::None => false,
-        }
-    }
-}
-
-/// What the user and the puzzle say about the table to read.
-pub(crate) struct Choice<'a> {
-    /// A sheet's name, or its number from 1.
-    pub sheet: Option<&'a str>,
-    pub range: Option<Area>,
-    pub borders: Borders,
-    /// Whether a cell's trimmed, non-empty text is a token of this puzzle's grid.
-    pub is_token: &'a dyn Fn(&str) -> bool,
-}
+use sheet::{CELLS, Line, Sheet, Style};
 
 /// One cell of a table.
 #[derive(Debug)]
 pub(crate) struct Entry {
     /// Trimmed, and empty if the cell is blank. Only an exact whole number reads as an integer.
     pub text: String,
-    /// `0xRRGGBB`. White is no fill.
-    pub fill: Option<u32>,
+    /// White is no fill.
+    pub fill: Option<Fill>,
 }
 
 /// A rectangle of a sheet, as it was read.
@@ -97,8 +69,10 @@ impl Container {
         match head {
             [b'P', b'K', 3, 4, ..] => Some(Self::Zip),
             [0xD0, 0xCF, 0x11, 0xE0, ..] => Some(Self::Compound),
-            [b'<', ..] => memchr::memmem::find(head, b"<office:document").map(|_| Self::FlatXml),
-            _ => None,
+            _ => {
+                let (text, ..) = encoding_rs::UTF_8.decode(head);
+                (text.trim_start().starts_with('<') && text.contains("<office:document")).then_some(Self::FlatXml)
+            }
         }
     }
 
@@ -106,7 +80,7 @@ impl Container {
         package::within_limit(bytes.len())?;
         match self {
             Self::Compound => xls::read(bytes),
-            Self::FlatXml => ods::read_flat(str::from_utf8(bytes).map_err(damaged)?),
+            Self::FlatXml => ods::read_flat(&xml::decode(bytes)?),
             Self::Zip => match Package::open(bytes)? {
                 package if package.has("mimetype") || package.has("content.xml") => ods::read(package),
                 package => xlsx::read(package),
@@ -138,19 +112,13 @@ pub(crate) fn table(bytes: &[u8], choice: &Choice) -> Result<Table> {
     let edges = || inner_edges(area, &styles);
     let walls: Vec<_> =
         edges().filter(|&(.., line)| choice.borders.is_wall(line)).map(|(at, to, _)| (at, to)).collect();
-    let count = |line| edges().filter(|edge| edge.2 == line).count();
-    if choice.borders == Borders::Thick && count(Line::Thin) > 0 && count(Line::None) + count(Line::Hair) > 0 {
-        notes.push("thin borders on some edges were not taken as walls; `--borders thin` takes them".into());
-    }
-    if !walls.is_empty() && walls.len() == edges().count() {
-        notes.push("every inner edge is a wall; if the borders are only a grid, use `--borders none`".into());
-    }
+    notes.extend(border_notes(edges().map(|(.., line)| line), choice.borders));
 
     // One long string can be shared by every cell.
     package::within_limit(area.addresses().fold(0, |bytes, at| bytes.saturating_add(sheet.text(at).len())))?;
     let entry = |(at, style): (Address, &Style)| Entry {
         text: sheet.text(at).to_owned(),
-        fill: style.fill.filter(|&fill| fill != colour::WHITE),
+        fill: style.fill.filter(|fill| !fill.is_white()),
     };
     let entries = area.addresses().zip(&styles).map(entry).collect();
     Ok(Table { sheet: sheet.name.clone(), area, entries, walls, heading, notes })
@@ -163,6 +131,28 @@ fn inner_edges(area: Area, styles: &[Style]) -> impl Iterator<Item = (Address, O
         let below = || (at, Offset::DOWN, style.bottom.max(styles[index + area.cols()].top));
         right.into_iter().chain((at.row < area.last.row).then(below))
     })
+}
+
+/// Where the `lines` on the inner edges may not mean what `borders` takes them for.
+fn border_notes(lines: impl Iterator<Item = Line>, borders: Borders) -> impl Iterator<Item = String> {
+    let lines: BTreeSet<Line> = lines.collect();
+    // A weight that no edge falls below is a grid, and not walls.
+    let stands_out = |line| lines.contains(&line) && lines.first() != Some(&line);
+    let notes = [
+        (
+            borders == Borders::Thick && stands_out(Line::Thin),
+            "thin borders on some edges were not taken as walls; `--borders thin` takes them",
+        ),
+        (
+            borders != Borders::None && stands_out(Line::Hair),
+            "hair lines on some edges were not taken as walls; if they are, draw them thicker or add them with `--wall`",
+        ),
+        (
+            lines.first().is_some_and(|&lightest| borders.is_wall(lightest)),
+            "every inner edge is a wall; if the borders are only a grid, use `--borders none`",
+        ),
+    ];
+    notes.into_iter().filter(|&(applies, _)| applies).map(|(_, note)| note.to_owned())
 }
 
 /// Makes each blank merged box in `area` look as it does on screen, and refuses one that holds a value.
@@ -192,13 +182,4 @@ fn merge(sheet: &Sheet, area: Area, styles: &mut [Style]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn damaged(cause: impl Display) -> Error {
-    Error::input(format!("the workbook is damaged or cut short: {cause}"))
-        .help("download it again, or open it in a spreadsheet program and save it anew")
-}
-
-fn protected() -> Error {
-    Error::input("the workbook is protected by a password").help("save a copy without the password")
 }

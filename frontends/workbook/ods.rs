@@ -8,12 +8,23 @@ use std::ops::Range;
 use gridproof_models::error::Result;
 use gridproof_models::grid::{Address, Area};
 
+use super::colour::{self, Fill};
+use super::fault::{damaged, protected};
+use super::number;
 use super::package::Package;
 use super::sheet::{Cell, Line, Runs, Sheet, Style};
 use super::xml::{Document, Element};
-use super::{colour, damaged, number, protected};
 
 const MANIFEST: &str = "META-INF/manifest.xml";
+/// What may hold the columns and the rows of a table.
+const GROUPS: [&str; 6] = [
+    "table-columns",
+    "table-header-columns",
+    "table-column-group",
+    "table-rows",
+    "table-header-rows",
+    "table-row-group",
+];
 /// How many parents a style is followed through. They can form a loop.
 const ANCESTORS: usize = 32;
 
@@ -38,7 +49,7 @@ struct Declared {
     parent: Option<String>,
     /// Left, right, top and bottom.
     sides: [Option<Line>; 4],
-    fill: Option<Option<u32>>,
+    fill: Option<Option<Fill>>,
     hidden: bool,
 }
 
@@ -49,7 +60,7 @@ impl Declared {
             if properties.name() == "table-cell-properties" {
                 let side = |name| properties.get(name).or_else(|| properties.get("border")).map(|text| line(&text));
                 declared.sides = ["border-left", "border-right", "border-top", "border-bottom"].map(side);
-                declared.fill = properties.get("background-color").map(|text| colour::hex(&text));
+                declared.fill = properties.get("background-color").map(|text| colour::hex(&text).map(Fill::exactly));
             }
             declared.hidden |= properties.get("display").is_some_and(|display| display == "false");
         }
@@ -102,7 +113,7 @@ impl Styles {
         let mut sheets = Vec::new();
         let mut document = Document::new(text);
         let mut root = document.root()?;
-        while let Some(mut item) = root.find(&["style", "spreadsheet"])? {
+        while let Some(mut item) = root.find(&["styles", "automatic-styles", "body"], &["style", "spreadsheet"])? {
             if item.name() == "style" {
                 let family = match item.get("family").as_deref() {
                     Some("table-cell") => &mut self.cells,
@@ -112,10 +123,8 @@ impl Styles {
                 family.insert(item.get("name").unwrap_or_default(), Declared::read(&mut item)?);
                 continue;
             }
-            while let Some(mut table) = item.child()? {
-                if table.name() == "table" {
-                    sheets.push(self.sheet(&mut table)?);
-                }
+            while let Some(mut table) = item.find(&[], &["table"])? {
+                sheets.push(self.sheet(&mut table)?);
             }
         }
         Ok(sheets)
@@ -134,7 +143,7 @@ impl Styles {
         let hidden = table.get("style-name").and_then(|name| self.sheets.get(&name)).is_some_and(|style| style.hidden);
         let mut sheet = Sheet { name: table.get("name").unwrap_or_default(), hidden, ..Sheet::default() };
         let mut next = Address::default();
-        while let Some(mut item) = table.find(&["table-column", "table-row"])? {
+        while let Some(mut item) = table.find(&GROUPS, &["table-column", "table-row"])? {
             let style = self.named(&item, "default-cell-style-name");
             if item.name() == "table-column" {
                 let cols = advance(&mut next.col, &item, "number-columns-repeated")?;
@@ -153,10 +162,7 @@ impl Styles {
 
     fn row(&self, element: &mut Element, row: usize, merged: &mut Vec<Area>) -> Result<Runs<Cell>> {
         let (mut cells, mut next) = (Runs::default(), 0);
-        while let Some(mut cell) = element.child()? {
-            if !matches!(cell.name(), "table-cell" | "covered-table-cell") {
-                continue;
-            }
+        while let Some(mut cell) = element.find(&[], &["table-cell", "covered-table-cell"])? {
             let cols = advance(&mut next, &cell, "number-columns-repeated")?;
             let first = Address { row, col: cols.start };
             let (height, width) = (count(&cell, "number-rows-spanned")?, count(&cell, "number-columns-spanned")?);
@@ -201,10 +207,8 @@ fn text(cell: &mut Element) -> Result<String> {
     }
     // Only the cell's own paragraphs: a comment or a drawing has some too.
     let mut paragraphs = Vec::new();
-    while let Some(mut part) = cell.child()? {
-        if part.name() == "p" {
-            paragraphs.push(part.text()?);
-        }
+    while let Some(mut part) = cell.find(&[], &["p", "h"])? {
+        paragraphs.push(part.text()?);
     }
     if paragraphs.is_empty() && cell.get("formula").is_some() && cell.get("value-type").is_none() {
         return Ok(number::UNCALCULATED.into());

@@ -6,6 +6,11 @@ use std::rc::Rc;
 
 use gridproof_models::grid::{Address, Area};
 
+use super::colour::Fill;
+
+/// Cells that are looked at one by one. A workbook within the limit on its bytes has more only by repeating them.
+pub(super) const CELLS: usize = 5_000_000;
+
 /// The weight of a border.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Line {
@@ -24,7 +29,7 @@ pub(super) struct Style {
     pub right: Line,
     pub top: Line,
     pub bottom: Line,
-    pub fill: Option<u32>,
+    pub fill: Option<Fill>,
     /// Whether a number is shown as a date or a time.
     pub date: bool,
 }

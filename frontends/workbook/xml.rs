@@ -1,45 +1,58 @@
 //! Walks XML element by element over `quick_xml`'s events, so that no tree is built and nothing recurses.
 
+use std::io::Read;
 use std::str::FromStr;
 
 use gridproof_models::error::{Result, quoted};
+use quick_xml::XmlVersion;
+use quick_xml::encoding::DecodingReader;
 use quick_xml::events::{BytesStart, Event};
-use quick_xml::{Reader, XmlVersion};
+use quick_xml::name::QName;
 
-use super::damaged;
+use super::fault::damaged;
+use super::markup::Markup;
 
-const DEEPEST: usize = 256;
+/// The text of a document in UTF-8 or UTF-16.
+pub(super) fn decode(bytes: &[u8]) -> Result<String> {
+    let mut text = String::new();
+    DecodingReader::new(bytes).read_to_string(&mut text).map_err(damaged)?;
+    Ok(text)
+}
 
 pub(super) struct Document<'a> {
-    reader: Reader<&'a [u8]>,
+    markup: Markup<'a>,
     depth: usize,
 }
 
 impl<'a> Document<'a> {
     pub fn new(text: &'a str) -> Self {
-        let mut reader = Reader::from_str(text);
-        reader.config_mut().expand_empty_elements = true;
-        Self { reader, depth: 0 }
+        Self { markup: Markup::new(text), depth: 0 }
     }
 
     pub fn root(&mut self) -> Result<Element<'a, '_>> {
         loop {
             if let Event::Start(tag) = self.next()? {
-                return Ok(Element { tag, depth: self.depth, document: self });
+                return Ok(Element { tag, depth: self.depth, lent: None, document: self });
             }
         }
     }
 
     fn next(&mut self) -> Result<Event<'a>> {
-        let event = self.reader.read_event().map_err(damaged)?;
+        let event = self.markup.next()?;
         match &event {
-            Event::Start(_) if self.depth == DEEPEST => return Err(damaged("its XML is nested too deeply")),
             Event::Start(_) => self.depth += 1,
             Event::End(_) => self.depth = self.depth.saturating_sub(1),
-            Event::Eof => return Err(damaged("its XML ends too soon")),
             _ => {}
         }
         Ok(event)
+    }
+
+    /// Reads on to the end of the element that is open at `depth`.
+    fn leave(&mut self, depth: usize) -> Result<()> {
+        while self.depth >= depth {
+            self.next()?;
+        }
+        Ok(())
     }
 }
 
@@ -47,6 +60,8 @@ impl<'a> Document<'a> {
 pub(super) struct Element<'a, 'd> {
     tag: BytesStart<'a>,
     depth: usize,
+    /// The depth of the last element that was handed out from inside this one, which may not have been read.
+    lent: Option<usize>,
     document: &'d mut Document<'a>,
 }
 
@@ -59,13 +74,16 @@ impl<'a> Element<'a, '_> {
     pub fn get(&self, name: &str) -> Option<String> {
         let mut attributes = self.tag.attributes();
         let mut attributes = attributes.with_checks(false).map_while(Result::ok);
-        let found = attributes.find(|it| it.key.local_name().into_inner() == name || it.key.into_inner() == name)?;
+        let is_named = |key: QName| key.local_name().into_inner() == name || key.into_inner() == name;
+        let found = attributes.find(|it| is_named(it.key) && !self.document.markup.is_extension(it.key))?;
         Some(found.normalized_value(XmlVersion::Implicit1_0).ok()?.into_owned())
     }
 
+    /// An empty attribute counts as absent, as it does in spreadsheet programs.
     pub fn parse<T: FromStr>(&self, name: &str) -> Result<Option<T>> {
-        let parse = |text: String| text.parse().map_err(|_| damaged(format_args!("{name} is {}", quoted(&text))));
-        self.get(name).map(parse).transpose()
+        let parse =
+            |text: String| text.trim().parse().map_err(|_| damaged(format_args!("{name} is {}", quoted(&text))));
+        self.get(name).filter(|text| !text.trim().is_empty()).map(parse).transpose()
     }
 
     pub fn is_set(&self, name: &str) -> bool {
@@ -74,27 +92,43 @@ impl<'a> Element<'a, '_> {
 
     /// The next element directly inside this one.
     pub fn child(&mut self) -> Result<Option<Element<'a, '_>>> {
-        let depth = self.depth + 1;
-        self.seek(|_, found| found == depth)
+        self.seek(&[], |_| true)
     }
 
-    /// The next element at any depth inside this one that has one of the `names`.
-    pub fn find(&mut self, names: &[&str]) -> Result<Option<Element<'a, '_>>> {
-        self.seek(|name, _| names.contains(&name))
+    /// Reads each child.
+    pub fn each<T>(&mut self, mut read: impl FnMut(&mut Element) -> Result<T>) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        while let Some(mut item) = self.child()? {
+            items.push(read(&mut item)?);
+        }
+        Ok(items)
     }
 
-    fn seek(&mut self, wanted: impl Fn(&str, usize) -> bool) -> Result<Option<Element<'a, '_>>> {
+    /// The next element that has one of the `names`, directly inside this one or inside any nest of `groups`. Nothing
+    /// else is entered, since a chart or a comment may hold elements of the same names.
+    pub fn find(&mut self, groups: &[&str], names: &[&str]) -> Result<Option<Element<'a, '_>>> {
+        self.seek(groups, |name| names.contains(&name))
+    }
+
+    fn seek(&mut self, groups: &[&str], wanted: impl Fn(&str) -> bool) -> Result<Option<Element<'a, '_>>> {
+        if let Some(depth) = self.lent.take() {
+            self.document.leave(depth)?;
+        }
         while self.document.depth >= self.depth {
-            if let Event::Start(tag) = self.document.next()?
-                && wanted(tag.local_name().into_inner(), self.document.depth)
-            {
-                return Ok(Some(Element { tag, depth: self.document.depth, document: self.document }));
+            let Event::Start(tag) = self.document.next()? else { continue };
+            let (name, depth) = (tag.local_name().into_inner(), self.document.depth);
+            if wanted(name) {
+                self.lent = Some(depth);
+                return Ok(Some(Element { tag, depth, lent: None, document: self.document }));
+            }
+            if !groups.contains(&name) {
+                self.document.leave(depth)?;
             }
         }
         Ok(None)
     }
 
-    /// All the text inside.
+    /// The text inside, without that of any drawing, comment or footnote that is anchored in it.
     pub fn text(&mut self) -> Result<String> {
         let mut text = String::new();
         while self.document.depth >= self.depth {
@@ -104,8 +138,14 @@ impl<'a> Element<'a, '_> {
                 Event::GeneralRef(name) => {
                     text += &quick_xml::escape::unescape(&format!("&{};", &*name)).map_err(damaged)?;
                 }
-                // OpenDocument spells white space as elements.
-                Event::Start(tag) if matches!(tag.local_name().into_inner(), "s" | "tab" | "line-break") => text += " ",
+                Event::Start(tag) => match tag.local_name().into_inner() {
+                    // OpenDocument spells white space as elements.
+                    "s" | "tab" | "line-break" => text += " ",
+                    name if matches!(name, "note" | "ruby-text") || tag.name().prefix() != self.tag.name().prefix() => {
+                        self.document.leave(self.document.depth)?;
+                    }
+                    _ => {}
+                },
                 _ => {}
             }
         }

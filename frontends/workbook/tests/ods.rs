@@ -65,3 +65,25 @@ fn billions_of_repeated_values_are_refused_unless_a_range_is_given() {
     assert!(refusal(&bytes, &AUTO).contains("too many values"));
     assert_eq!(texts(&read(&bytes, &range("Z999:AA999"))), ["1", "1"]);
 }
+
+#[test]
+fn what_is_anchored_in_a_sheet_is_none_of_its_cells() {
+    let row = |cells: &str| format!("<table:table-row>{cells}</table:table-row>");
+    let chart = document("", &format!("<table:table-column/>{}", row(&cell(9, ""))));
+    let frame = format!("<draw:frame><draw:object>{chart}</draw:object><text:p>9</text:p></draw:frame>");
+    let comment = "<office:annotation><text:p>9</text:p></office:annotation>";
+    let text = format!("{frame}<text:p>{comment}<text:span>2{frame}</text:span>3</text:p>");
+    let cells = row(&format!("{}<table:table-cell>{text}</table:table-cell>", cell(1, "")));
+    let rows = format!("<table:table-row-group><table:table-rows>{cells}</table:table-rows></table:table-row-group>");
+    let bytes = document(&frame, &format!("<table:shapes>{frame}</table:shapes>{rows}")).into_bytes();
+    let table = read(&bytes, &AUTO);
+    assert_eq!((&*table.area.to_string(), texts(&table)), ("A1:B1", vec!["1", "23"]));
+}
+
+#[test]
+fn a_flat_file_may_have_a_byte_order_mark() {
+    let text = sample();
+    for bytes in [format!("\u{FEFF}{text}").into(), utf16(&text, u16::to_le_bytes), utf16(&text, u16::to_be_bytes)] {
+        assert_eq!(walls(&read(&bytes, &AUTO)), "A1| A2|");
+    }
+}

@@ -73,3 +73,13 @@ fn a_merged_box_has_no_walls_inside_and_may_hold_no_value() {
     assert_eq!(walls(&read(&bytes(""), &range("A1:C1"))), "A1|");
     assert!(refusal(&bytes("7"), &range("A1:C1")).contains("B1:C1"));
 }
+
+#[test]
+fn hair_lines_get_a_note_unless_they_are_a_grid() {
+    let hair = Format::new().set_border_right(FormatBorder::Hair);
+    let bytes = book(|sheet| sheet.write_with_format(0, 0, 1, &hair)?.write_row(0, 1, [2, 3]));
+    for borders in [Borders::Thick, Borders::Thin] {
+        assert!(read(&bytes, &Choice { borders, ..AUTO }).notes[0].contains("hair lines"));
+    }
+    assert!(read(&bytes, &range("A1:B1")).notes.is_empty());
+}

@@ -2,40 +2,27 @@
 //!
 //! The records are read by hand because `calamine` gives no styles for this format, so every wall would vanish.
 
-use std::collections::{BTreeMap, HashMap};
+mod kind;
+mod record;
+mod styles;
+
+use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 use std::rc::Rc;
 
 use gridproof_models::error::{Error, Result};
 use gridproof_models::grid::{Address, Area};
 
-use super::sheet::{Cell, Line, Sheet, Style};
-use super::{colour, damaged, number, protected};
+use self::kind::*;
+use self::record::Record;
+use self::styles::Formats;
+use super::fault::{damaged, protected};
+use super::number;
+use super::sheet::{Cell, Sheet, Style};
 
-const FORMULA: u16 = 0x0006;
-const EOF: u16 = 0x000A;
-const FILE_PASS: u16 = 0x002F;
-const CONTINUE: u16 = 0x003C;
-const COL_INFO: u16 = 0x007D;
-const BOUND_SHEET: u16 = 0x0085;
-const PALETTE: u16 = 0x0092;
-const MUL_RK: u16 = 0x00BD;
-const MUL_BLANK: u16 = 0x00BE;
-const RICH_LABEL: u16 = 0x00D6;
-const XF: u16 = 0x00E0;
-const MERGE_CELLS: u16 = 0x00E5;
-const SST: u16 = 0x00FC;
-const LABEL_SST: u16 = 0x00FD;
-const BLANK: u16 = 0x0201;
-const NUMBER: u16 = 0x0203;
-const LABEL: u16 = 0x0204;
-const BOOL_ERR: u16 = 0x0205;
-const STRING: u16 = 0x0207;
-const ROW: u16 = 0x0208;
-const RK: u16 = 0x027E;
-const FORMAT: u16 = 0x041E;
-const BOF: u16 = 0x0809;
 const BIFF8: usize = 0x0600;
+/// The type of a run of records that is a chart.
+const CHART: usize = 0x0020;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Vec<Sheet>> {
     let stream = stream(bytes)?;
@@ -68,87 +55,6 @@ fn unknown_format() -> Error {
     Error::input("the file is not a workbook of Excel 97 or later").help("save it as .xlsx or .ods")
 }
 
-/// The unread part of a record, and the stream after it, in which it may continue.
-struct Record<'a> {
-    kind: u16,
-    data: &'a [u8],
-    after: &'a [u8],
-}
-
-impl<'a> Record<'a> {
-    /// Takes the first record off `stream`.
-    fn next(stream: &mut &'a [u8]) -> Result<Self> {
-        let short = || damaged("a record is incomplete");
-        let (&[a, b, c, d], rest) = stream.split_first_chunk().ok_or_else(short)?;
-        let (data, after) = rest.split_at_checked(u16::from_le_bytes([c, d]).into()).ok_or_else(short)?;
-        *stream = after;
-        Ok(Self { kind: u16::from_le_bytes([a, b]), data, after })
-    }
-
-    /// Moves on to the record's continuation, if there is one.
-    fn resume(&mut self) -> bool {
-        let next = Self::next(&mut { self.after }).ok().filter(|next| next.kind == CONTINUE);
-        next.map(|next| (self.data, self.after) = (next.data, next.after)).is_some()
-    }
-
-    fn bytes<const N: usize>(&mut self) -> Result<[u8; N]> {
-        let mut bytes = [0; N];
-        for byte in &mut bytes {
-            if self.data.is_empty() {
-                self.resume();
-            }
-            *byte = *self.data.split_off_first().ok_or_else(|| damaged("a record is too short"))?;
-        }
-        Ok(bytes)
-    }
-
-    fn u8(&mut self) -> Result<usize> {
-        Ok(u8::from_le_bytes(self.bytes()?).into())
-    }
-
-    fn u16(&mut self) -> Result<usize> {
-        Ok(u16::from_le_bytes(self.bytes()?).into())
-    }
-
-    fn u32(&mut self) -> Result<usize> {
-        Ok(u32::from_le_bytes(self.bytes()?) as usize)
-    }
-
-    fn skip(&mut self, count: usize) -> Result<()> {
-        (0..count).try_for_each(|_| self.u8().map(drop))
-    }
-
-    fn string(&mut self) -> Result<String> {
-        let length = self.u16()?;
-        self.characters(length)
-    }
-
-    /// A string after its length. Where it runs on into a continuation, it says anew how wide its characters are.
-    fn characters(&mut self, length: usize) -> Result<String> {
-        let mut flags = self.u8()?;
-        let runs = if flags & 8 != 0 { self.u16()? } else { 0 };
-        let phonetics = if flags & 4 != 0 { self.u32()? } else { 0 };
-        let mut units = Vec::new();
-        for _ in 0..length {
-            if self.data.is_empty() {
-                flags = self.u8()?;
-            }
-            units.push(if flags & 1 != 0 { self.u16()? } else { self.u8()? } as u16);
-        }
-        self.skip(4 * runs)?;
-        self.skip(phonetics)?;
-        Ok(String::from_utf16_lossy(&units))
-    }
-
-    /// A number packed in four bytes: an integer or the top of a double, perhaps in hundredths.
-    fn packed_number(&mut self) -> Result<f64> {
-        let bits = u32::from_le_bytes(self.bytes()?);
-        let value =
-            if bits & 2 != 0 { f64::from(bits as i32 >> 2) } else { f64::from_bits(u64::from(bits & !3) << 32) };
-        Ok(if bits & 1 != 0 { value / 100.0 } else { value })
-    }
-}
-
 struct SheetEntry {
     offset: usize,
     hidden: bool,
@@ -169,20 +75,12 @@ impl Globals {
         if first.kind != BOF || first.u16()? != BIFF8 {
             return Err(unknown_format());
         }
-        let (mut globals, mut formats, mut codes) = (Self::default(), Vec::new(), HashMap::new());
-        let mut palette = colour::PALETTE;
+        let (mut globals, mut formats) = (Self::default(), Formats::default());
         loop {
             let mut record = Record::next(stream)?;
             match record.kind {
                 EOF => break,
                 FILE_PASS => return Err(protected()),
-                XF => formats.push(record.bytes()?),
-                FORMAT => _ = codes.insert(record.u16()?, record.string()?),
-                PALETTE => {
-                    for colour in palette[8..].iter_mut().take(record.u16()?) {
-                        *colour = u32::from_be_bytes(record.bytes()?) >> 8;
-                    }
-                }
                 BOUND_SHEET => {
                     let (offset, [state, kind, length]) = (record.u32()?, record.bytes()?);
                     let entry = SheetEntry { offset, hidden: state & 3 != 0, name: record.characters(length.into())? };
@@ -197,10 +95,10 @@ impl Globals {
                         globals.strings.push(string.trim().into());
                     }
                 }
-                _ => {}
+                _ => formats.read(&mut record)?,
             }
         }
-        globals.styles = formats.iter().map(|format| style(format, &palette, &codes)).collect();
+        globals.styles = formats.finish();
         Ok(globals)
     }
 
@@ -209,9 +107,11 @@ impl Globals {
     }
 
     fn sheet(&self, stream: &mut &[u8]) -> Result<Sheet> {
-        if Record::next(stream)?.kind != BOF {
+        let mut first = Record::next(stream)?;
+        if first.kind != BOF {
             return Err(damaged("a sheet is missing"));
         }
+        let is_chart = first.skip(2).and_then(|()| first.u16()).is_ok_and(|kind| kind == CHART);
         let (mut sheet, mut cells, mut latest) = (Sheet::default(), BTreeMap::new(), Address::default());
         let mut depth = 1;
         while depth > 0 {
@@ -219,8 +119,8 @@ impl Globals {
             match record.kind {
                 BOF => depth += 1,
                 EOF => depth -= 1,
-                // A chart on the sheet has cells of its own.
-                _ if depth > 1 => {}
+                // A chart has cells of its own, whether it lies on a sheet or is one.
+                _ if depth > 1 || is_chart => {}
                 COL_INFO => {
                     let (first, last, _width) = (record.u16()?, record.u16()?, record.u16()?);
                     sheet.col_styles.push(first..last + 1, self.style(record.u16()?).unwrap_or_default());
@@ -286,17 +186,4 @@ impl Globals {
         };
         Ok(Cell { text, formula: record.kind == FORMULA, style: Some(style) })
     }
-}
-
-/// Decodes an XF record. It repeats whatever it inherits, so its parent is not needed.
-fn style(xf: &[u8; 20], palette: &[u32], codes: &HashMap<usize, String>) -> Style {
-    let [left, right, top, bottom] = [xf[10] & 15, xf[10] >> 4, xf[11] & 15, xf[11] >> 4].map(|line| match line {
-        0 => Line::None,
-        7 => Line::Hair,
-        1 | 3 | 4 | 9 | 11 => Line::Thin,
-        _ => Line::Thick,
-    });
-    let (pattern, format) = (xf[17] >> 2, u16::from_le_bytes([xf[2], xf[3]]).into());
-    let fill = colour::indexed(palette, (xf[18] & 0x7F).into()).filter(|_| pattern != 0);
-    Style { left, right, top, bottom, fill, date: number::is_date_format(format, codes.get(&format)) }
 }
