@@ -27,7 +27,6 @@ use gridproof_models::rules::Rules;
 pub(crate) use self::decode::decode;
 use self::digits::Spacing;
 use self::fields::File;
-use self::params::Params;
 pub(crate) use self::reading::Reading;
 use crate::workbook;
 

@@ -10,8 +10,10 @@ use gridproof_models::grid::{Address, Offset, Size};
 use gridproof_models::rules::layout::Layout;
 use gridproof_models::rules::{Rules, Verb, Walk};
 
+use super::params::Params;
+use super::reading::Reading;
 use super::tokens::{Tokens, integer};
-use super::{Params, Reading};
+
 use crate::workbook::{self, Choice, Course, Entry, Fill};
 
 pub(super) fn read(rules: &Rules, bytes: &[u8], reading: &Reading) -> Result<(Board, Vec<String>)> {

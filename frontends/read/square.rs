@@ -13,7 +13,7 @@ pub(super) fn size(params: &Params, written: Size, faces: &Faces) -> Option<Size
     let (rules, side) = (params.rules, written.area().isqrt());
     let allows = |size: Size| {
         let board = params.clone().finish(size).map(|values| Board::new(size, faces.clone(), values));
-        board.is_ok_and(|board| rules.admit(&board).is_ok())
+        board.is_ok_and(|board| rules.admit(&board, gridproof_models::clock::Clock::NEVER).is_ok())
     };
     // A board on one line that lacks a cell or two may have a square number of words, with its header.
     let header = written.cells().take(rules.layout.header.len());
