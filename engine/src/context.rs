@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use gridproof_models::clock::Expired;
 use gridproof_models::error::{Error, ErrorKind};
 use gridproof_models::expr::{Cause, Eval, Fault};
 use gridproof_models::generic::LinearModel;
@@ -116,6 +117,12 @@ impl From<Fault> for Stop {
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
         if error.kind() == ErrorKind::Limit { Spent(error.message().into()).into() } else { Self::Error(error) }
+    }
+}
+
+impl From<Expired> for Stop {
+    fn from(expired: Expired) -> Self {
+        Spent::from(expired).into()
     }
 }
 

@@ -5,15 +5,15 @@ use gridproof_models::expr::Spot;
 use gridproof_models::expr::arithmetic::{Fold, Sense};
 use gridproof_models::generic::{LinearModel, Network, PathGraph};
 use gridproof_models::grid::Cell;
+use gridproof_models::id::{Node, QueryId};
 use gridproof_models::outcome::{Ask, Replies};
-use gridproof_models::play::Game;
+use gridproof_models::play::{Game, Metric};
 use gridproof_models::rules::{Verb, Walk};
 
 use crate::context::{Context, Notes, Stop};
 use crate::encode::{self, programs};
 use crate::graph;
-use crate::ground::blasts;
-use crate::ground::states::StateGraph;
+use crate::ground::{blasts, states};
 use crate::options::{Budget, Options};
 use crate::recognise::attempt::Miss;
 use crate::recognise::bipartite::Bipartite;
@@ -21,7 +21,7 @@ use crate::recognise::conflicts::Conflicts;
 use crate::recognise::lines::Lines;
 use crate::search::alarms;
 use crate::strategy::place_task::PlaceTask;
-use crate::strategy::survey::Survey;
+use crate::strategy::routes::Routes;
 
 /// A model, with a name for each node or variable and a sentence on what it says about the puzzle.
 #[derive(Debug)]
@@ -55,7 +55,9 @@ pub struct Drawing {
 }
 
 fn lowered<T>(game: &Game, options: &Options, lower: impl FnOnce(Context, Ask, Sense) -> Result<T, Stop>) -> Result<T> {
-    let first = game.queries.iter().enumerate().find_map(|(query, asked)| Some((Ask::of(query), asked.plain()?.0)));
+    let first = QueryId::all(game.queries.len())
+        .zip(&game.queries)
+        .find_map(|(query, asked)| Some((Ask::of(query), asked.plain()?.0)));
     let (ask, sense) = first.ok_or_else(|| {
         Error::unsupported("the answer asks for no plain `min` or `max`, so there is no one model to export")
             .help("try --set answer={max}")
@@ -67,18 +69,17 @@ fn lowered<T>(game: &Game, options: &Options, lower: impl FnOnce(Context, Ask, S
 fn paths(context: Context, walk: &Walk, ask: Ask) -> Result<(Named<PathGraph>, Fold), Stop> {
     let (game, query) = (context.game, &context.game.queries[ask.query]);
     let space = &game.rules.spaces[query.plan.space];
-    let states = StateGraph::explore(context, walk, space)?;
-    let survey = Survey::new(context, walk, &states, ask)?;
-    let gauge = survey.gauge(0)?;
-    let name = |node: usize| {
-        let values = space.tracked.iter().zip(&states.states.values[node * space.tracked.len()..]);
-        values.fold(game.board.name(states.cell(node as u32)), |name, (&var, value)| {
+    let (states, metric) = (states::listed(game, walk, space, context.budget)?, Metric::new(game, query, 0)?);
+    let name = |node| {
+        let values = space.tracked.iter().zip(states.values(node).unwrap_or_default());
+        values.fold(game.board.name(states.cell(node)), |name, (&var, value)| {
             format!("{name} {}={value}", walk.vars[var].name)
         })
     };
     let meaning = format!("the best path from a start to an end is {}", game.describe(ask));
-    let (model, names) = (survey.graph(Some(&gauge))?, (0..states.moves.len()).map(name).collect());
-    Ok((Named { model, names, meaning }, gauge.fold))
+    let (model, names) =
+        (Routes::new(context, &states, ask)?.written(Some(&metric))?, Node::all(states.nodes()).map(name).collect());
+    Ok((Named { model, names, meaning }, metric.fold))
 }
 
 fn conflicts(context: Context, ask: Ask) -> Result<Conflicts, Stop> {
@@ -136,18 +137,18 @@ pub fn program(game: &Game, options: &Options) -> Result<Named<Program>> {
                 let cells = game.board.size().area();
                 let names = (0..cells * cells)
                     .map(|index| format!("blast {} at step {}", name(index % cells), index / cells + 1));
-                (programs::firing(&blasts::graph(context, blast, game.field(blast)?)?)?, 0, names.collect())
+                (programs::firing(&blasts::graph(context, blast, &game.field(blast)?)?)?, 0, names.collect())
             }
             Verb::Walk(walk) => {
                 let (Named { model: graph, names, .. }, Fold::Sum) = paths(context, walk, ask)? else {
                     return Err(Stop::unsupported("the worst step of a route is not a linear objective"));
                 };
-                let lengths = programs::lengths(&graph, sense, graph::paths::order(&graph).len() < graph.arcs.len())?;
+                let is_dag = graph::paths::order(&graph.arcs, Node::all(names.len()), &game.clock)?.1;
+                let lengths = programs::lengths(&graph, sense, !is_dag)?;
                 let objective = lengths.into_iter().map(|(gain, link)| (gain * sense.sign(), link)).collect();
-                let starts = graph.starts.iter().map(|start| format!("start at {}", names[start.0 as usize]));
-                let arcs =
-                    graph.all_arcs().map(|(tail, arc)| format!("{} to {}", names[tail], names[arc.head as usize]));
-                let ends = graph.ends.iter().map(|end| format!("end at {}", names[end.0 as usize]));
+                let starts = graph.starts.iter().map(|start| format!("start at {}", names[start.0]));
+                let arcs = graph.all_arcs().map(|(tail, arc)| format!("{} to {}", names[tail], names[arc.head]));
+                let ends = graph.ends.iter().map(|end| format!("end at {}", names[end.0]));
                 (LinearModel { objective, ..programs::flow(&graph) }, 0, starts.chain(arcs).chain(ends).collect())
             }
             Verb::Place(place) => {
@@ -177,13 +178,13 @@ pub fn drawing(game: &Game, options: &Options) -> Result<Named<Drawing>> {
                 let Named { model: graph, mut names, meaning } = paths(context, walk, ask)?.0;
                 let (start, end) = (names.len() as u32, names.len() as u32 + 1);
                 names.extend(["start".into(), "end".into()]);
-                let starts = graph.starts.iter().map(|&(node, length)| (start, node, length));
-                let arcs = graph.all_arcs().map(|(tail, arc)| (tail as u32, arc.head, arc.length));
-                let edges = starts.chain(arcs).chain(graph.ends.iter().map(|&(node, length)| (node, end, length)));
+                let starts = graph.starts.iter().map(|&(node, length)| (start, node.0, length));
+                let arcs = graph.all_arcs().map(|(tail, arc)| (tail.0, arc.head.0, arc.length));
+                let edges = starts.chain(arcs).chain(graph.ends.iter().map(|&(node, length)| (node.0, end, length)));
                 (true, edges.map(|(tail, head, length)| (tail, head, length.to_string())).collect(), names, meaning)
             }
             Verb::Blast(blast) => {
-                let (graph, mut edges) = (blasts::graph(context, blast, game.field(blast)?)?, Vec::new());
+                let (graph, mut edges) = (blasts::graph(context, blast, &game.field(blast)?)?, Vec::new());
                 let start = graph.gains.len() as u32;
                 edges.extend(graph.starts.iter().map(|&node| (start, node.0, String::new())));
                 for (lists, effect) in [(&graph.collects, "collects"), (&graph.wastes, "wastes")] {

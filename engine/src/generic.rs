@@ -3,11 +3,12 @@
 use gridproof_models::error::{Error, ErrorKind, Result};
 use gridproof_models::expr::arithmetic::{Fold, Sense};
 use gridproof_models::generic::{ConflictGraph, LinearModel, PathGraph, ReachGraph};
-use gridproof_models::outcome::Label;
+use gridproof_models::id::Node;
+use gridproof_models::labels::Label;
 
 use crate::context::Notes;
 use crate::encode::programs;
-use crate::graph::labels::{Halt, label};
+use crate::graph::labels::{Halt, Labelling, Objective, label};
 use crate::graph::{firing, packing, paths, petgraph};
 use crate::options::{Backend, Budget, Options};
 use crate::recognise::bipartite::Bipartite;
@@ -73,27 +74,25 @@ fn wants_petgraph(options: &Options) -> Result<bool> {
 /// If a loop makes paths as good as one likes, a length overflows, a limit is reached, or the back end is
 /// none of `auto`, `petgraph` and `kernel`.
 pub fn best_path(graph: &PathGraph, sense: Sense, options: &Options) -> Result<Option<Path>> {
-    let label = if wants_petgraph(options)? { petgraph::label } else { label };
-    let labels = label(graph, sense, Fold::Sum, &Budget::start(options)).map_err(|halt| match halt {
-        Halt::Overflow(node) => {
-            Error::new(ErrorKind::Evaluation, format!("a length at node {node} does not fit in 64 bits"))
-        }
-        Halt::Spent(spent) => spent.into(),
+    let (PathGraph { arcs, starts, ends }, goal, clock) =
+        (graph, Objective { sense, fold: Fold::Sum }, options.clock());
+    let labelling = match wants_petgraph(options)? {
+        true => petgraph::label(arcs, starts, goal, &clock),
+        false => label(arcs, starts, goal, false, &clock),
+    };
+    let fault = |message| Error::new(ErrorKind::Evaluation, message);
+    let Labelling { labels, loops, .. } = labelling.map_err(|halt| match halt {
+        Halt::Overflow(node) => fault(format!("a length at node {} does not fit in 64 bits", node.0)),
+        Halt::Expired(expired) => expired.into(),
         Halt::Unsupported(why) => Error::unsupported(why),
     })?;
-    let label = |&(end, _): &(u32, i64)| labels.labels[end as usize];
-    if let Some((end, _)) = graph.ends.iter().find(|end| label(end) == Label::Endless) {
-        let nodes = paths::loop_before(graph, &labels.loops, *end);
-        return Err(Error::new(
-            ErrorKind::Evaluation,
-            format!("the loop through the nodes {nodes:?} makes the paths endless"),
-        ));
+    let indices = |nodes: Vec<Node>| nodes.into_iter().map(Node::index).collect::<Vec<_>>();
+    if let Some(&(end, _)) = ends.iter().find(|end| labels.get(end.0) == Label::Endless) {
+        let nodes = indices(paths::loop_before(arcs, &loops, end));
+        return Err(fault(format!("the loop through the nodes {nodes:?} makes the paths endless")));
     }
-    let best = sense.best(graph.ends.iter().filter_map(|end| Some((label(end).length()?, end.0))));
-    Ok(best.map(|(length, end)| {
-        let nodes = paths::best(graph, &labels.labels, sense, Fold::Sum, end);
-        Path { nodes: nodes.into_iter().map(|node| node as usize).collect(), length }
-    }))
+    let best = sense.best(ends.iter().filter_map(|end| Some((labels.get(end.0).length()?, end.0))));
+    Ok(best.map(|(length, end)| Path { nodes: indices(paths::best(arcs, starts, &labels, Fold::Sum, end)), length }))
 }
 
 /// The order of firing that collects most gain.
@@ -121,8 +120,6 @@ pub fn maximise(model: &LinearModel, options: &Options) -> Result<Option<Assignm
 
 #[cfg(test)]
 mod tests {
-    use gridproof_models::id::Node;
-
     use super::*;
     use crate::testing::{reach_graph, seeded};
 

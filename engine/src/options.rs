@@ -170,6 +170,10 @@ impl Budget {
         self.backend() == Backend::Petgraph || self.backend() == Backend::Auto && size <= small
     }
 
+    pub fn state_limit(&self) -> usize {
+        self.options.state_limit
+    }
+
     pub fn backend(&self) -> Backend {
         self.options.backend
     }

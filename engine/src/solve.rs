@@ -7,7 +7,7 @@ use gridproof_models::clock::Clock;
 use gridproof_models::error::Result;
 use gridproof_models::expr::Cause;
 use gridproof_models::outcome::{Ask, Claim, Finding, Replies, Status, Unfinished};
-use gridproof_models::play::Game;
+use gridproof_models::play::{Answer, Game};
 use gridproof_models::referee;
 use gridproof_models::rules::Rules;
 
@@ -51,9 +51,14 @@ pub fn solve(rules: &Rules, board: &Board, options: &Options) -> Result<Report> 
     // Work that the clock cut short may fail in any way.
     let cut_short = |error| budget.check().map_or_else(|spent| Ok(Unfinished::because(spent.0)), |()| Err(error));
     let answer = answer(&game, &budget, &mut replies, &mut notes).or_else(|error| cut_short(error).map(Err))?;
-    let (mut claim, solved) = (Claim { replies, answer }, start.elapsed());
+    let is_plain = answer.as_ref().is_ok_and(|answer| answer.is_complete) && options.backend != Backend::Brute;
+    let (mut claim, solved) = (Claim { replies, answer: answer.map(|answer| answer.text) }, start.elapsed());
+    // A text that the rules worked out from the findings need not be worked out again.
+    let judge = |claim: &Claim| {
+        if is_plain { referee::judge_findings(&game, &claim.replies) } else { referee::judge(&game, claim) }
+    };
     let status = match &claim.answer {
-        Ok(_) => referee::judge(&game, &claim).or_else(|error| {
+        Ok(_) => judge(&claim).or_else(|error| {
             let reason = format!("{} before the referee had finished", cut_short(error)?.reason);
             claim = Claim { replies: Replies::default(), answer: Err(Unfinished::because(reason)) };
             Result::<_>::Ok(Status::Bounded)
@@ -88,8 +93,8 @@ fn answer(
     budget: &Budget,
     replies: &mut Replies,
     notes: &mut Notes,
-) -> Result<Result<String, Unfinished>> {
-    let mut solver = strategy::solver(game, budget.backend());
+) -> Result<Result<Answer, Unfinished>> {
+    let mut solver = strategy::solver(game, budget);
 
     let (mut pending, mut evidence) = (Vec::<Ask>::new(), 0);
     loop {
@@ -97,8 +102,8 @@ fn answer(
         let stop = match pending.last() {
             _ if let Err(spent) = budget.check().and_then(|()| budget.hold_evidence(evidence)) => spent.into(),
             None => match game.answer(replies) {
-                Ok(text) => match solver.answer(context, text) {
-                    Ok(text) => return Ok(Ok(text)),
+                Ok(answer) => match solver.answer(context, answer.text) {
+                    Ok(text) => return Ok(Ok(Answer { text, ..answer })),
                     Err(stop) => stop,
                 },
                 Err(fault) => fault.into(),

@@ -30,7 +30,9 @@ pub fn rival(rules: &Rules, board: &Board, report: &Report, options: &Options) -
         (Verb::Blast(_), _) => {
             Err(Error::unsupported("blasts can always be reordered or repeated, so no plan is unique").into())
         }
-        (Verb::Walk(walk), Some(Solution::Route(route))) => strategy::walk::rival(context, walk, finding.ask, route),
+        (Verb::Walk(walk), Some(Solution::Route(route))) => {
+            strategy::walk_rival::rival(context, walk, finding.ask, route)
+        }
         (Verb::Place(place), Some(Solution::Placement(first))) => {
             strategy::constraints::rival(context, place, finding, first)
         }

@@ -7,7 +7,7 @@ use gridproof_models::board::Board;
 use gridproof_models::cell_set::CellSet;
 use gridproof_models::clock::Clock;
 use gridproof_models::error::{counted, printable};
-use gridproof_models::expr::{Eval, Expr, Groups, Op, Set, Shape, Spot};
+use gridproof_models::expr::{Eval, Expr, Groups, Leaf, Op, Set, Shape, Spot};
 use gridproof_models::grid::{Cell, Offset};
 use gridproof_models::outcome::{Certificate, Placement, Run, Solution};
 use gridproof_models::play::{Game, Replay};
@@ -156,14 +156,14 @@ impl<'a> Scene<'a> {
     fn written_on(&self) -> &Expr {
         match &self.game.rules.verb {
             Verb::Walk(walk) => &walk.on,
-            Verb::Place(place) => &place.on,
+            Verb::Place(place) => &place.pieces().on,
             Verb::Blast(blast) => &blast.breaks,
         }
     }
 
     fn blasts(&self, blast: &Blast, runs: &[Run]) -> Option<Panel> {
-        let (board, field, mut replay) =
-            (self.board(), self.game.field(blast).ok()?, Replay::new(&self.game, blast).ok()?);
+        let (board, field) = (self.board(), self.game.field(blast).ok()?);
+let mut replay = Replay::new(&self.game, blast, &field);
         runs.iter().try_for_each(|&run| replay.run(run).map(drop)).ok()?;
         let gaining = field.gain.cells(board, &field.breaks, |gain| gain > 0);
         let (won, first) = (gaining.clone().and(replay.collected()), runs.first().map(|run| run.first));
@@ -217,7 +217,7 @@ impl<'a> Scene<'a> {
     /// Whether a cell is one that nothing can stand on, among cells that look no different otherwise.
     pub(super) fn is_solid(&self, cell: Cell) -> bool {
         let eval = Eval::new(self.game.env());
-        let is_piece = matches!(&self.game.rules.verb, Verb::Place(place) if place.require.is_empty() && matches!(*place.on.op, Op::Is(_)));
+        let is_piece = matches!(&self.game.rules.verb, Verb::Place(place) if place.require.is_empty() && matches!(*place.pieces().on.op, Op::Leaf(Leaf::Is(..))));
         !is_piece && eval.holds(self.written_on(), &Spot::at(cell)).is_ok_and(|on| !on)
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use gridproof_models::board::{Board, Face};
 use gridproof_models::error::{Error, Result, counted, quoted};
 use gridproof_models::expr::arithmetic::Binary;
-use gridproof_models::expr::{Expr, Op, Shape};
+use gridproof_models::expr::{Expr, Leaf};
 use gridproof_models::grid::{Address, Offset, Size};
 use gridproof_models::rules::layout::Layout;
 use gridproof_models::rules::{Rules, Verb, Walk};
@@ -67,18 +67,14 @@ pub(super) fn read(rules: &Rules, bytes: &[u8], reading: &Reading) -> Result<(Bo
 /// How `walk` runs, as far as its form shows.
 fn course(walk: &Walk) -> Course {
     let is_descent = |step| [Offset::RIGHT, Offset::DOWN].contains(&step);
-    let descends = matches!(&*walk.moves.shape, Shape::Stencil(moves) if moves.offsets().all(is_descent));
-    let corner = |row, col| {
-        let [row_is, col_is] = [(Op::Row, row), (Op::Col, col)].map(|(place, line)| {
-            Expr::new(place, walk.start.span).binary(Binary::Equal, Expr::new(line, walk.start.span))
-        });
-        row_is.and(col_is)
-    };
-    if walk.start != corner(Op::Int(1), Op::Int(1)) || walk.cross.constant() != Some(0) || !descends {
+    let descends = walk.moves.stencil().is_some_and(|moves| moves.offsets().all(is_descent));
+let read = |leaf| Expr::leaf(leaf, walk.start.span);
+let corner = |row, col| read(Leaf::Row).binary(Binary::Equal, row).and(read(Leaf::Col).binary(Binary::Equal, col));
+    if walk.start != corner(Expr::int(1), Expr::int(1)) || walk.cross.constant() != Some(0) || !descends {
         Course::Free
-    } else if walk.end == corner(Op::Rows, Op::Cols) {
+    } else if walk.end == corner(read(Leaf::Rows), read(Leaf::Cols)) {
         Course::ToCorner
-    } else if *walk.end.op == Op::Stuck {
+    } else if walk.end == read(Leaf::Stuck) {
         Course::ToDeadEnd
     } else {
         Course::Free

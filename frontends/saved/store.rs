@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use gridproof_models::cell_set::CellSet;
-use gridproof_models::expr::Env;
-use gridproof_models::expr::column::{Lane, truths};
+use gridproof_models::expr::column::truths;
+use gridproof_models::expr::{Env, Lane};
 use gridproof_models::grid::Cell;
-use gridproof_models::outcome::{self, Ask, CellLabels, Label, Value};
+use gridproof_models::id::Node;
+use gridproof_models::labels::{Label, Labels};
+use gridproof_models::outcome::{self, Ask, CellLabels, StateLabels, Value};
 use gridproof_models::play::Game;
 use gridproof_models::rules::Verb;
 
@@ -23,17 +25,17 @@ impl Saved {
         };
         let at = |ask: Ask| ask.at.map(|cell| game.board.name(cell));
         let queries = report.claim.replies.findings().iter().map(|finding| Query {
-            index: finding.ask.query,
+            index: finding.ask.query.index(),
             query: game.describe(Ask::of(finding.ask.query)),
             outer: outer(finding.ask),
             at: at(finding.ask),
             value: reply(&finding.value),
             solution: finding.solution.as_ref().map(|own| solution(game, own)),
-            certificate: finding.certificate.as_ref().map(|own| certificate(game, finding.ask, own)),
+            certificate: finding.certificate.as_ref().and_then(|own| certificate(game, finding.ask, own)),
         });
         let bounded = report.claim.answer.as_ref().err().map(|unfinished| Bounded {
             reason: unfinished.reason.clone(),
-            index: unfinished.ask.map(|ask| ask.query),
+            index: unfinished.ask.map(|ask| ask.query.index()),
             at: unfinished.ask.and_then(at),
             outer: unfinished.ask.map(outer).unwrap_or_default(),
             best: unfinished.best,
@@ -86,7 +88,7 @@ fn names(game: &Game, cells: impl IntoIterator<Item = Cell>) -> Vec<String> {
 pub(crate) fn left_out(game: &Game, placed: &CellSet) -> CellSet {
     let others = placed.clone().complement();
     let on = if let Verb::Place(place) = &game.verb {
-        truths(Env::untimed(game.board), &place.on, &others).ok()
+        truths(Env::untimed(game.board), &place.pieces().on, &others).ok()
     } else {
         None
     };
@@ -116,22 +118,31 @@ pub(super) fn variables(game: &Game, query: usize) -> Vec<String> {
     game.rules.spaces[query.plan.space].tracked.iter().map(|&var| walk.vars[var].name.to_string()).collect()
 }
 
-fn certificate(game: &Game, ask: Ask, certificate: &outcome::Certificate) -> Certificate {
+/// A walk's labels with their states listed. `None` if a result that ran out of time leaves none to list them in.
+fn state_labels(game: &Game, ask: Ask, proof: &StateLabels) -> Option<Certificate> {
+let (Verb::Walk(walk), query) = (&game.verb, &game.queries[ask.query]) else { return None };
+let proof = proof.listed(game, walk, &game.rules.spaces[query.plan.space], query.tally.is_some()).ok()?;
+let label = |label: Label| reply(&if label == Label::Endless { Value::Endless } else { label.length().into() });
+let labels = |labels: &Labels| Node::all(labels.nodes()).map(|node| label(labels.get(node))).collect();
+let states = proof.states?;
+Some(Certificate::StateLabels {
+cells: names(game, states.cells.iter().copied()),
+variables: variables(game, ask.query.index()),
+values: states.values.clone(),
+labels: proof.stages.iter().map(labels).collect(),
+order: proof.order.iter().map(|node| node.0).collect(),
+})
+}
+
+fn certificate(game: &Game, ask: Ask, certificate: &outcome::Certificate) -> Option<Certificate> {
     fn spelled<T: Lane>(labels: &[T]) -> Certificate {
         Certificate::CellLabels(labels.iter().map(|&label| (label != T::NONE).then(|| label.into())).collect())
     }
-    let label = |label: &Label| reply(&if *label == Label::Endless { Value::Endless } else { label.length().into() });
     let name = |cell| game.board.name(cell);
-    match certificate {
+Some(match certificate {
         outcome::Certificate::CellLabels(CellLabels::Narrow(labels)) => spelled(labels),
         outcome::Certificate::CellLabels(CellLabels::Wide(labels)) => spelled(labels),
-        outcome::Certificate::Labels { states, stages, order } => Certificate::StateLabels {
-            cells: names(game, states.cells.iter().copied()),
-            variables: variables(game, ask.query),
-            values: states.values.clone(),
-            labels: stages.iter().map(|labels| labels.iter().map(label).collect()).collect(),
-            order: order.clone(),
-        },
+        outcome::Certificate::Labels(proof) => state_labels(game, ask, proof)?,
         outcome::Certificate::Cover(cover) => {
             let clique = |(index, cells): (usize, &[Cell])| Clique {
                 cells: names(game, cells.iter().copied()),
@@ -145,6 +156,4 @@ fn certificate(game: &Game, ask: Ask, certificate: &outcome::Certificate) -> Cer
                 barred: barred.collect(),
             }
         }
-        &outcome::Certificate::FirstLoss { rim_only, bound } => Certificate::FirstLoss { rim_only, bound },
-    }
-}
+        &outcome::Certificate::FirstLoss { rim_only, bound } => Certificate::FirstLoss { rim_only, bound }, }) }

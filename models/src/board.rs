@@ -5,6 +5,8 @@ use rustc_hash::FxBuildHasher;
 
 use crate::cell_set::CellSet;
 use crate::grid::{Address, Area, Cell, Offset, Size};
+use crate::id::LayerId;
+use crate::layer::{Domain, Marks, Site};
 
 /// A kind of cell: its place among the kinds that the rules name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,13 +64,24 @@ pub enum Codes {
     Wide(Vec<u32>),
 }
 
-/// The faces of a board's cells, as a palette and a code for each cell. An expression that reads only the face
+impl Codes {
+    /// The code at `index`.
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> usize {
+        match self {
+            Self::Narrow(codes) => codes[index].into(),
+            Self::Wide(codes) => codes[index] as usize,
+        }
+    }
+}
+
+/// The faces of a given layer, as a palette and a code for each site. An expression that reads only the face
 /// is then evaluated once for each entry of the palette, and not once for each cell.
 #[derive(Clone, Debug)]
 pub struct Faces {
     /// The faces. One may stand twice, and there may be some that no cell shows.
     pub palette: Vec<Face>,
-    /// The cells' places in the palette, in reading order.
+    /// The sites' places in the palette, in their order.
     pub codes: Codes,
 }
 
@@ -84,10 +97,7 @@ impl Faces {
     /// The place of a cell's face in the palette.
     #[inline]
     pub fn code(&self, cell: Cell) -> usize {
-        match &self.codes {
-            Codes::Narrow(codes) => codes[cell.index()].into(),
-            Codes::Wide(codes) => codes[cell.index()] as usize,
-        }
+        self.codes.get(cell.index())
     }
 
     /// The same faces, with `cells` also of `kind`.
@@ -124,9 +134,10 @@ impl FromIterator<Face> for Faces {
 pub struct Board {
     size: Size,
     origin: Address,
-    faces: Faces,
-    /// The cells with a wall on their right, and those with one below. The outer edge is in neither.
-    walls: [CellSet; 2],
+    /// The given layers, the grid's tokens first.
+    layers: Vec<Faces>,
+    /// The links that are walls. The outer edge is no link.
+    walls: Marks,
     params: Vec<i64>,
 }
 
@@ -152,7 +163,25 @@ impl Board {
     /// A board with no walls, whose corner is A1. `params` follows the order of the rules' parameters.
     pub fn new(size: Size, faces: Faces, params: Vec<i64>) -> Self {
         assert_eq!(faces.len(), size.area(), "a face for every cell");
-        Self { size, origin: Address::default(), faces, walls: [CellSet::empty(size), CellSet::empty(size)], params }
+        Self { size, origin: Address::default(), layers: vec![faces], walls: Marks::none(size, Domain::Links), params }
+    }
+
+    /// The same board with one more given layer.
+    pub fn with_layer(mut self, domain: Domain, faces: Faces) -> Self {
+        assert_eq!(faces.len(), domain.planes() * self.size.area(), "a face for every site");
+        self.layers.push(faces);
+        self
+    }
+
+    #[inline]
+    pub fn layer(&self, layer: LayerId) -> &Faces {
+        &self.layers[layer]
+    }
+
+    #[inline]
+    pub fn face_at(&self, layer: LayerId, site: Site) -> Face {
+        let faces = &self.layers[layer];
+        faces.palette[faces.codes.get(site.index(self.size))]
     }
 
     /// The same board with its corner at `origin` of a sheet.
@@ -167,12 +196,12 @@ impl Board {
 
     #[inline]
     pub fn faces(&self) -> &Faces {
-        &self.faces
+        self.layer(LayerId::GRID)
     }
 
     #[inline]
     pub fn face(&self, cell: Cell) -> Face {
-        self.faces.palette[self.faces.code(cell)]
+        self.face_at(LayerId::GRID, cell.into())
     }
 
     pub fn params(&self) -> &[i64] {
@@ -197,27 +226,25 @@ impl Board {
 
     /// Puts a wall on one side of a cell. On the outer edge that changes nothing.
     pub fn add_wall(&mut self, cell: Cell, side: Offset) {
-        if let Some(other) = self.size.step(cell, side) {
-            self.walls[usize::from(side.cols == 0)].insert(cell.min(other));
+        if let Some(link) = Site::link(self.size, cell, side) {
+            self.walls.mark(link, 1);
         }
     }
 
     /// The inner walls, each as the cell before it and `RIGHT` or `DOWN`.
     pub fn walls(&self) -> impl Iterator<Item = (Cell, Offset)> {
-        let sides = self.walls.iter().zip([Offset::RIGHT, Offset::DOWN]);
-        sides.flat_map(|(cells, side)| cells.iter().map(move |cell| (cell, side)))
+        self.walls.sites().map(|link| (link.cell, [Offset::RIGHT, Offset::DOWN][usize::from(link.plane)]))
     }
 
     /// Whether a wall or the outer edge is on one side of a cell.
     #[inline]
     pub fn closed(&self, cell: Cell, side: Offset) -> bool {
-        let walls = &self.walls[usize::from(side.cols == 0)];
-        self.size.step(cell, side).is_none_or(|other| walls.contains(cell.min(other)))
+        Site::link(self.size, cell, side).is_none_or(|link| self.walls.at(link) != 0)
     }
 
     /// All cells that are [`closed`](Self::closed) on one side.
     pub fn closed_cells(&self, side: Offset) -> CellSet {
-        let walls = &self.walls[usize::from(side.cols == 0)];
+        let walls = &self.walls.planes()[usize::from(side.cols == 0)];
         let walls = if side > Offset::HERE { walls.clone() } else { walls.moved(-side) };
         CellSet::full(self.size).moved(-side).complement().or(&walls)
     }
@@ -228,7 +255,7 @@ impl Board {
         let step = self.size.offset(from, to);
         if let Some((unit, length)) = step.straight() {
             let stride = if unit.cols == 0 { self.size.cols } else { 1 };
-            let (walls, first) = (&self.walls[usize::from(unit.cols == 0)], from.min(to).index());
+            let (walls, first) = (&self.walls.planes()[usize::from(unit.cols == 0)], from.min(to).index());
             return (0..length as usize).any(|index| walls.contains(Cell::new(first + index * stride)));
         }
         let (down, across) = (Offset::new(step.rows, 0), Offset::new(0, step.cols));

@@ -123,6 +123,14 @@ impl Size {
         (row < self.rows && col < self.cols).then(|| self.cell(row, col))
     }
 
+    /// The first cell from which `offset` stays on the board, if there is any.
+    pub fn first_with(self, offset: Offset) -> Option<Cell> {
+        let (row, col) = (offset.rows.min(0).unsigned_abs() as usize, offset.cols.min(0).unsigned_abs() as usize);
+        let fits =
+            (offset.rows.unsigned_abs() as usize) < self.rows && (offset.cols.unsigned_abs() as usize) < self.cols;
+        fits.then(|| self.cell(row, col))
+    }
+
     /// The step that leads from one cell to another.
     #[inline]
     pub fn offset(self, from: Cell, to: Cell) -> Offset {

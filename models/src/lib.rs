@@ -7,16 +7,20 @@ pub mod board;
 pub mod cell_set;
 pub mod clock;
 pub mod error;
+#[warn(clippy::wildcard_enum_match_arm)]
 pub mod expr;
 pub mod generic;
 pub mod grid;
 pub mod id;
+pub mod labels;
+pub mod layer;
 pub mod limits;
 pub mod lists;
 pub mod outcome;
 pub mod parallel;
 pub mod play;
 pub mod referee;
+pub mod routes;
 pub mod rules;
-pub mod states;
+
 pub mod stencil;

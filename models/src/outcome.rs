@@ -7,10 +7,12 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::cell_set::CellSet;
 use crate::grid::{Cell, Offset};
+use crate::id::{Node, QueryId};
+use crate::labels::Labels;
+pub use crate::layer::Placement;
+use crate::limits;
 use crate::lists::Lists;
-use crate::states::States;
 
 /// How far an answer can be trusted. A weaker status is less than a stronger one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -38,8 +40,8 @@ impl fmt::Display for Status {
 /// A query, as asked by one cell or by none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ask {
-    /// Its place among the rules' queries.
-    pub query: usize,
+    /// The query.
+    pub query: QueryId,
     /// The asking cell. Without one, a query that depends on the asker is answered for every cell.
     pub at: Option<Cell>,
     /// The cell that asks about the asking cell, and the one that asks about that, where the query reads them.
@@ -51,7 +53,7 @@ impl Ask {
     pub const LEVELS: usize = 3;
 
     /// A query that no cell asks.
-    pub fn of(query: usize) -> Self {
+    pub fn of(query: QueryId) -> Self {
         Self { query, at: None, outer: Default::default() }
     }
 }
@@ -67,8 +69,8 @@ pub enum Value {
     Big(Box<BigUint>),
     /// A loop makes it infinite.
     Endless,
-    /// The reply for each asking cell.
-    ForEveryCell(Vec<Value>),
+    /// The reply for each asking cell. Boxed, so that each of those takes 16 bytes.
+    ForEveryCell(Box<Vec<Value>>),
 }
 
 impl From<BigUint> for Value {
@@ -92,51 +94,6 @@ impl fmt::Display for Value {
             Self::Endless => f.write_str("infinite"),
             Self::ForEveryCell(_) => f.write_str("a value for each cell"),
         }
-    }
-}
-
-/// The cells that hold a piece, and which.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Placement {
-    placed: CellSet,
-    /// The piece of each cell; empty if every piece is 1.
-    picks: Vec<i64>,
-}
-
-impl Placement {
-    /// Piece 1 in each of the cells.
-    pub fn of(placed: CellSet) -> Self {
-        Self { placed, picks: Vec::new() }
-    }
-
-    /// Puts `pick` in a cell.
-    pub fn place(&mut self, cell: Cell, pick: i64) {
-        self.placed.insert(cell);
-        if pick != 1 || !self.picks.is_empty() {
-            self.picks.resize(self.placed.size().area(), 1);
-            self.picks[cell.index()] = pick;
-        }
-    }
-
-    /// Takes the piece out of a cell.
-    pub fn lift(&mut self, cell: Cell) {
-        self.placed.remove(cell);
-    }
-
-    /// The cells that hold a piece.
-    pub fn placed(&self) -> &CellSet {
-        &self.placed
-    }
-
-    /// Whether every piece is 1.
-    pub fn is_plain(&self) -> bool {
-        self.picks.is_empty()
-    }
-
-    /// The piece in a cell, or 0.
-    #[inline]
-    pub fn pick(&self, cell: Cell) -> i64 {
-        if self.placed.contains(cell) { self.picks.get(cell.index()).copied().unwrap_or(1) } else { 0 }
     }
 }
 
@@ -172,27 +129,28 @@ pub enum Solution {
     Blasts(Vec<Run>),
 }
 
-/// What is known of the paths that reach a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Label {
-    /// There is none.
-    Unreached,
-    /// The length of the best.
-    Length(i64),
-    /// A loop on the way makes them as good as one likes.
-    Endless,
+/// The states of a walk, listed: each a cell, and the values of the tracked variables.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct States {
+    /// The cell of each state.
+    pub cells: Vec<Cell>,
+    /// The values of the first state, then those of the second, and so on.
+    pub values: Vec<i64>,
 }
 
-impl Label {
-    /// The length of the best path, if there is a best.
-    #[inline]
-    pub fn length(self) -> Option<i64> {
-        if let Self::Length(length) = self { Some(length) } else { None }
-    }
+/// For a walk: states that hold every start and that no move leaves, and what is known of the routes to each.
+#[derive(Clone, Debug)]
+pub struct StateLabels {
+    /// The states. Without a list, they are the nodes of the walk's [product](crate::routes::StateGraph::product).
+    pub states: Option<Arc<States>>,
+    /// For each stage that optimises, labels that no move improves and that paths attain.
+    pub stages: Vec<Labels>,
+    /// For a count, the states that finitely many routes reach, in an order that every move follows. It is empty
+    /// where the nodes' own order is one, or the count stops at 1.
+    pub order: Vec<Node>,
 }
 
-/// A label for every cell, in as few bits as will do. [`Lane::NONE`](crate::expr::column::Lane::NONE) is unreached.
+/// A label for every cell, in as few bits as will do. [`Lane::NONE`](crate::expr::Lane::NONE) is unreached.
 #[derive(Clone, Debug)]
 pub enum CellLabels {
     /// In 32 bits.
@@ -226,15 +184,8 @@ impl Cover {
 /// A proof that a reply is right.
 #[derive(Clone, Debug)]
 pub enum Certificate {
-    /// For a walk: states that hold every start and that no move leaves.
-    Labels {
-        /// The states.
-        states: Arc<States>,
-        /// For each stage that optimises, labels that no move improves and that paths attain.
-        stages: Vec<Vec<Label>>,
-        /// For a count, the states that finitely many routes reach, in an order that every move follows.
-        order: Vec<u32>,
-    },
+    /// For any walk.
+    Labels(StateLabels),
     /// For a walk whose states are just its cells: labels that no move improves.
     CellLabels(CellLabels),
     /// For a placement.
@@ -266,8 +217,8 @@ impl Finding {
     pub fn weight(&self) -> usize {
         let replies = if let Value::ForEveryCell(values) = &self.value { values.len() } else { 1 };
         match &self.certificate {
-            Some(Certificate::Labels { stages, order, .. }) => {
-                replies + order.len() + stages.iter().map(Vec::len).sum::<usize>()
+            Some(Certificate::Labels(proof)) => {
+                replies + proof.order.len() + proof.stages.iter().map(Labels::nodes).sum::<usize>()
             }
             _ => replies,
         }
@@ -301,12 +252,19 @@ impl Unfinished {
 pub struct Replies {
     findings: Vec<Finding>,
     index: FxHashMap<Ask, usize>,
+    /// For each query, its finding that no cell asks for. A grid looks these up at every cell.
+    unasked: Vec<Option<usize>>,
 }
 
 impl Replies {
     /// Adds a finding.
     pub fn push(&mut self, finding: Finding) {
         self.index.insert(finding.ask, self.findings.len());
+        let query = finding.ask.query;
+        if finding.ask == Ask::of(query) && query.index() < limits::NODES {
+            self.unasked.resize(self.unasked.len().max(query.index() + 1), None);
+            self.unasked[query] = Some(self.findings.len());
+        }
         self.findings.push(finding);
     }
 
@@ -321,8 +279,11 @@ impl Replies {
     }
 
     /// The reply to `ask`, from its own finding or from one for every cell.
+    #[inline]
     pub fn value(&self, ask: Ask) -> Option<&Value> {
-        match (&self.finding(ask).or_else(|| self.finding(Ask { at: None, ..ask }))?.value, ask.at) {
+        let unasked = self.unasked.get(ask.query.index()).copied().flatten().map(|index| &self.findings[index]);
+        match (&unasked.or_else(|| self.finding(ask)).or_else(|| self.finding(Ask { at: None, ..ask }))?.value, ask.at)
+        {
             (Value::ForEveryCell(values), at) => values.get(at?.index()),
             (value, _) => Some(value),
         }

@@ -72,7 +72,7 @@ fn a_form_with_two_readings_is_refused() {
     for (rules, why) in [
         ("walk.state.s = { start = 0, next = 'max(value > 1, s)' }", "could be a set of cells, or a number"),
         ("walk.state.s = { start = 0, next = 'min(value > 1, s * value)' }", "could be a set"),
-        ("walk.gain = 'max(walled, value)'", "write `here.walled`"),
+        ("walk.gain = 'max(walled, value)'", "put `here.` before it"),
         ("walk.gain = 'max(first, value)'", "could be a set"),
         ("walk.gain = 'max(top_left, top_right)'", "could be a set"),
         ("walk.gain = 'max(top_left - top_right, value)'", "could be a set"),
@@ -80,8 +80,8 @@ fn a_form_with_two_readings_is_refused() {
         ("walk.gain = 'value - here.value'", "write `prev.value`"),
         ("walk.allow = 'count(sides, value > here.here.value) > 0'", "write `prev.value`"),
         ("walk.on = 'value >= here.value'", "reads one cell alone"),
-        ("walk.end = 'count(sides, stuck) > 0'", "write `here.stuck`"),
-        ("walk.gain = 'count(sides, !walled)'", "write `here.walled`"),
+        ("walk.end = 'count(sides, stuck) > 0'", "put `here.` before it"),
+        ("walk.gain = 'count(sides, !walled)'", "put `here.` before it"),
         ("walk.gain = 'wall(up & left)'", "no side is in both"),
         ("walk.moves = 'right | if(value == 0, row > here.row, false)'", "`if(here.test, a, b)`"),
     ] {

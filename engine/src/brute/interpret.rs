@@ -6,11 +6,15 @@ use gridproof_models::expr::syntax::{Form, Infix, Syntax};
 use gridproof_models::expr::{Cause, Fault};
 use gridproof_models::grid::{Address, Cell, Offset};
 use gridproof_models::outcome::{Placement, Solution};
-use gridproof_models::rules::query::{BUILT_IN_SOLUTIONS, BUILT_IN_TOTAL};
+
 use gridproof_models::rules::{Rules, Verb};
 
 use super::listing::{Listing, Moment};
 use crate::context::{Context, Stop};
+
+/// The built-in `total` and `solutions`, as a query that the checker wrote for `max` or `grid` names them.
+pub(super) const BUILT_IN_TOTAL: &str = "the total";
+const BUILT_IN_SOLUTIONS: &str = "the solutions";
 
 /// Where an expression is read.
 #[derive(Clone, Copy, Default)]
@@ -241,8 +245,13 @@ impl<'a> Interpreter<'a> {
                     .sum())
             }
             ("sum", _) => values()?.into_iter().map(i128::from).sum::<i128>().try_into().map_err(|_| Cause::Overflow),
-            (_, Sort::Cells | Sort::Truth) if arguments.len() == 2 => sense.best(values()?).ok_or(Cause::Empty),
-            _ => sense.best((0..arguments.len()).map(number).collect::<Result<Vec<_>, _>>()?).ok_or(Cause::Empty),
+            ("min" | "max", Sort::Cells | Sort::Truth) if arguments.len() == 2 => {
+                sense.best(values()?).ok_or(Cause::Empty)
+            }
+            ("min" | "max", _) => {
+                sense.best((0..arguments.len()).map(number).collect::<Result<Vec<_>, _>>()?).ok_or(Cause::Empty)
+            }
+            _ => return Err(Stop::unsupported(format!("brute force does not know `{name}`"))),
         })
     }
 

@@ -4,12 +4,13 @@
 //! lowering. What it does share with the other back ends: the parser, the checker's verdict on which rules are
 //! admitted and which queries they hold, the board, and the arithmetic on integers.
 
+mod enumerate;
 mod interpret;
 mod listing;
 mod sets;
 
 use gridproof_models::expr::syntax::{Form, Piece};
-use gridproof_models::expr::{Cause, Fault, Op};
+use gridproof_models::expr::{Cause, Fault, Leaf, Op};
 use gridproof_models::outcome::{Ask, Finding, Value};
 use gridproof_models::play::Counter;
 use gridproof_models::rules::query::Query;
@@ -27,7 +28,7 @@ pub(crate) struct Brute {
 impl Brute {
     fn interpreter<'a>(&'a mut self, context: Context<'a>) -> Result<Interpreter<'a>, Stop> {
         let listing =
-            self.listing.take().map_or_else(|| Listing::of(&Interpreter::new(context, &Listing::default())), Ok)?;
+            self.listing.take().map_or_else(|| enumerate::all(&Interpreter::new(context, &Listing::default())), Ok)?;
         Ok(Interpreter::new(context, self.listing.insert(listing)))
     }
 
@@ -93,7 +94,7 @@ fn unanswered_inside(context: Context, query: &Query) -> Vec<Ask> {
     let mut asks = Vec::new();
     for stage in &query.stages {
         stage.expr().visit(&mut |expr| {
-            if let Op::Query(reply) = *expr.op {
+            if let Op::Leaf(Leaf::Query(reply)) = *expr.op {
                 let cells = |level: usize| match reply.askers >> level & 1 {
                     0 => vec![None],
                     _ => context.game.board.size().cells().map(Some).collect(),

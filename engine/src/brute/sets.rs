@@ -7,9 +7,8 @@ use gridproof_models::expr::arithmetic::{Binary, Sense};
 use gridproof_models::expr::syntax::{Form, Infix, Syntax};
 use gridproof_models::grid::Cell;
 use gridproof_models::outcome::Solution;
-use gridproof_models::rules::query::BUILT_IN_TOTAL;
 
-use super::interpret::{Interpreter, Place, Sort};
+use super::interpret::{BUILT_IN_TOTAL, Interpreter, Place, Sort};
 use crate::context::Stop;
 
 type Cells = BTreeSet<Cell>;

@@ -24,10 +24,10 @@ pub(crate) fn packing(graph: &ConflictGraph) -> LinearModel {
 /// One unit of flow from a start to an end, with a variable for each start, then each arc, then each end.
 pub(crate) fn flow(graph: &PathGraph) -> LinearModel {
     let starts = graph.starts.iter().map(|&(start, _)| (None, Some(start)));
-    let arcs = graph.all_arcs().map(|(tail, arc)| (Some(tail as u32), Some(arc.head)));
+    let arcs = graph.all_arcs().map(|(tail, arc)| (Some(tail), Some(arc.head)));
     let links: Vec<_> = starts.chain(arcs).chain(graph.ends.iter().map(|&(end, _)| (Some(end), None))).collect();
     let signed = links.iter().enumerate().flat_map(|(link, &(tail, head))| [(tail, (-1, link)), (head, (1, link))]);
-    let balances = Lists::grouped(graph.arcs.len(), signed.filter_map(|(node, term)| Some((node? as usize, term))));
+    let balances = Lists::grouped(graph.arcs.len(), signed.filter_map(|(node, term)| Some((node?.index(), term))));
     let mut model = LinearModel { variables: links.len(), ..LinearModel::default() };
     model.require(&(0..graph.starts.len()).map(|start| (1, Literal::of(start))).collect::<Vec<_>>(), 1..=1);
     for terms in balances.iter() {

@@ -1,24 +1,35 @@
 //! The best length of a path to every node, by whichever algorithm the graph admits.
 //!
-//! petgraph has these algorithms, and `graph::petgraph` uses them. They are written again here because its versions neither
-//! check for overflow, nor go on past a bad loop to label the nodes that it does not reach.
+//! petgraph has most of these algorithms. They are written again because its versions keep their labels in hash maps,
+//! do not check for overflow, and give up at a bad loop without labelling the nodes that it does not reach.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
+use fixedbitset::FixedBitSet;
+use gridproof_models::clock::{Clock, Expired};
 use gridproof_models::expr::arithmetic::{Fold, Sense};
-use gridproof_models::generic::{Arc, PathGraph};
-use gridproof_models::outcome::Label;
+use gridproof_models::generic::{Arc, WalkGraph};
+use gridproof_models::id::Node;
+use gridproof_models::labels::{Label, Labels};
 
-use super::paths::{self, NONE};
-use crate::options::{Budget, Spent};
+use super::paths::{self, Tree};
+
+/// Which paths are best.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Objective {
+    pub sense: Sense,
+    pub fold: Fold,
+}
 
 /// The labels of a graph.
 #[derive(Debug)]
 pub(crate) struct Labelling {
-    pub labels: Vec<Label>,
+    pub labels: Labels,
+    /// Best paths to all nodes, if they were asked for and the search knows them.
+    pub tree: Option<Tree>,
     /// Loops that improve a path. Every endless label is downstream of one.
-    pub loops: Vec<Vec<u32>>,
+    pub loops: Vec<Vec<Node>>,
     /// The algorithm, and what allowed it.
     pub algorithm: (&'static str, &'static str),
 }
@@ -27,98 +38,151 @@ pub(crate) struct Labelling {
 #[derive(Debug)]
 pub(crate) enum Halt {
     /// A length overflows at this node.
-    Overflow(u32),
-    Spent(Spent),
+    Overflow(Node),
+    Expired(Expired),
     Unsupported(&'static str),
 }
 
-impl From<Spent> for Halt {
-    fn from(spent: Spent) -> Self {
-        Self::Spent(spent)
+impl From<Expired> for Halt {
+    fn from(expired: Expired) -> Self {
+        Self::Expired(expired)
     }
+}
+
+/// Up to this length of an arc, a ring of buckets is quicker than a heap, though it passes over the empty ones.
+const MOST_BUCKETS: u64 = 1024;
+
+/// Labels every node, and if `traces` remembers the paths. Does not recurse.
+///
+/// Linear time on a DAG, or with short arcs of which none improves a path; O(E log V) with long ones; O(V E) at worst.
+/// Four bytes a node while the labels fit in those, and four more for the paths.
+pub(crate) fn label(
+    graph: &impl WalkGraph,
+    starts: &[(Node, i64)],
+    goal: Objective,
+    traces: bool,
+    clock: &Clock,
+) -> Result<Labelling, Halt> {
+    let (Objective { sense, fold }, (least, most), nodes) = (goal, graph.lengths(), graph.nodes());
+    let (kindest, harshest) = if sense == Sense::Min { (least, most) } else { (most, least) };
+    let improves = fold == Fold::Sum && sense.prefers(kindest, 0);
+    let tree = Tree::bare(if traces || improves { nodes } else { 0 });
+    let mut search = Search {
+        graph,
+        fold,
+        flip: sense.flip(),
+        clock,
+        labels: opening(nodes, starts, sense),
+        tree,
+        loops: Vec::new(),
+    };
+    let algorithm = if graph.stride().is_some() {
+        Node::all(nodes).try_for_each(|node| search.relax(node, |_, _| {}))?;
+        ("kernel::topological", "every move points forward, so one pass in topological order")
+    } else if fold == Fold::Sum && !improves && harshest.unsigned_abs() <= MOST_BUCKETS {
+        search.buckets(starts, harshest.unsigned_abs() as usize)?;
+        match least == most {
+            true => ("kernel::bfs", "every move costs the same, so breadth-first search"),
+            false => (
+                "kernel::buckets",
+                "moves cost little and none improves a route, so Dijkstra's algorithm on a ring of buckets",
+            ),
+        }
+    } else if !improves {
+        search.dijkstra(starts)?;
+        ("kernel::dijkstra", "no loop improves a route without end, so Dijkstra's algorithm on a heap")
+    } else if let (order, true) = paths::order(graph, starts.iter().map(|start| start.0), clock)? {
+        order.into_iter().try_for_each(|node| search.relax(node, |_, _| {}))?;
+        ("kernel::topological", "the moves make no loop, so one pass in topological order")
+    } else {
+        search.spfa(starts)?;
+        ("kernel::spfa", "there are loops, and moves that improve a route")
+    };
+    // The best step of a route can lie on a loop, and then the last improvers lead round that.
+    let tree = Some(search.tree).filter(|_| traces && fold != Fold::Extreme(sense));
+    Ok(Labelling { labels: search.labels, tree, loops: search.loops, algorithm })
 }
 
 /// The labels of the nodes where paths start, and no others.
-pub(super) fn opening(graph: &PathGraph, sense: Sense) -> Vec<Label> {
-    let mut labels = vec![Label::Unreached; graph.arcs.len()];
-    graph.starts.iter().for_each(|&(start, length)| _ = improve(&mut labels[start as usize], sense, length));
+pub(super) fn opening(nodes: usize, starts: &[(Node, i64)], sense: Sense) -> Labels {
+    let mut labels = Labels::new(nodes);
+    for &(start, length) in starts {
+        if labels.yields_to(start, length, sense.flip()) {
+            labels.set(start, Label::Length(length));
+        }
+    }
     labels
 }
 
-#[inline]
-pub(super) fn improve(label: &mut Label, sense: Sense, offer: i64) -> bool {
-    let improves = label.length().map_or(*label == Label::Unreached, |length| sense.prefers(offer, length));
-    if improves {
-        *label = Label::Length(offer);
-    }
-    improves
-}
-
-/// Labels every node. Does not recurse. Linear time on a DAG or with equal lengths, O(E log V) where no arc improves
-/// a path, and O(V E) at worst.
-pub(crate) fn label(graph: &PathGraph, sense: Sense, fold: Fold, budget: &Budget) -> Result<Labelling, Halt> {
-    let mut search = Search { graph, sense, fold, budget, labels: opening(graph, sense), loops: Vec::new() };
-    let (order, lengths) = (paths::order(graph), || graph.arcs.items().iter().map(|arc| arc.length));
-    let algorithm = if order.len() == graph.arcs.len() {
-        order.iter().try_for_each(|&node| search.relax(node, |_| {}))?;
-        ("kernel::topological", "the moves make no loop, so one pass in topological order")
-    } else if fold == Fold::Sum && lengths().any(|length| sense.prefers(length, 0)) {
-        search.spfa()?;
-        ("kernel::spfa", "there are loops, and moves that improve a route")
-    } else if fold == Fold::Sum && all_equal(lengths()) && all_equal(graph.starts.iter().map(|start| start.1)) {
-        search.bfs()?;
-        ("kernel::bfs", "there are loops, but every move costs the same, so breadth-first search")
-    } else {
-        search.dijkstra()?;
-        ("kernel::dijkstra", "there are loops, but none improves a route without end, so Dijkstra's algorithm")
-    };
-    Ok(Labelling { labels: search.labels, loops: search.loops, algorithm })
-}
-
-fn all_equal(mut values: impl Iterator<Item = i64>) -> bool {
-    values.next().is_none_or(|first| values.all(|value| value == first))
-}
-
-struct Search<'a> {
-    graph: &'a PathGraph,
-    sense: Sense,
+/// A *key* is a length with the sense's `flip` applied, so that less is better.
+struct Search<'a, G> {
+    graph: &'a G,
     fold: Fold,
-    budget: &'a Budget,
-    labels: Vec<Label>,
-    loops: Vec<Vec<u32>>,
+    flip: i64,
+    clock: &'a Clock,
+    labels: Labels,
+    /// The last improver of each node.
+    tree: Tree,
+    loops: Vec<Vec<Node>>,
 }
 
-impl Search<'_> {
-    /// Offers the paths through `node` to its successors, and tells of each that takes one.
-    #[inline]
-    fn relax(&mut self, node: u32, mut improved: impl FnMut((i64, u32))) -> Result<(), Halt> {
-        self.budget.tick(1 + self.graph.arcs[node as usize].len())?;
-        let Some(before) = self.labels[node as usize].length() else { return Ok(()) };
-        for &Arc { head, length } in &self.graph.arcs[node as usize] {
-            let offer = self.fold.apply(before, length).ok_or(Halt::Overflow(head))?;
-            if improve(&mut self.labels[head as usize], self.sense, offer) {
-                improved((offer, head));
+impl<G: WalkGraph> Search<'_, G> {
+    /// Offers the paths through `tail` to its successors, and tells of each that takes one, with its new key.
+    #[inline(always)]
+    fn relax(&mut self, tail: Node, mut improved: impl FnMut(i64, Node)) -> Result<(), Halt> {
+        let Some(before) = self.labels.get(tail).length() else { return Ok(()) };
+        let (labels, tree, fold, flip, mut overflow) = (&mut self.labels, &mut self.tree, self.fold, self.flip, None);
+        let visit = {
+            #[inline(always)]
+            |Arc { head, length }, _| match fold.apply(before, length) {
+                Some(offer) if labels.yields_to(head, offer, flip) => {
+                    labels.set(head, Label::Length(offer));
+                    tree.adopt(head, tail);
+                    improved(offer ^ flip, head);
+                }
+                Some(_) => {}
+                None => overflow = Some(head),
+            }
+        };
+        self.graph.moves(tail, visit);
+        overflow.map_or(Ok(self.clock.tick(4)?), |node| Err(Halt::Overflow(node)))
+    }
+
+    fn is_current(&self, key: i64, node: Node) -> bool {
+        self.labels.get(node) == Label::Length(key ^ self.flip)
+    }
+
+    /// Dial's algorithm, for arcs that worsen a path by at most `longest`. With one length it is breadth-first.
+    fn buckets(&mut self, starts: &[(Node, i64)], longest: usize) -> Result<(), Halt> {
+        let mut waiting: Vec<(i64, Node)> = starts.iter().map(|&(start, length)| (length ^ self.flip, start)).collect();
+        waiting.sort_unstable_by_key(|&start| Reverse(start));
+        let mut ring = vec![Vec::<Node>::new(); (longest + 1).next_power_of_two()];
+        let (mask, mut held, mut key) = (ring.len() - 1, 0usize, i64::MIN);
+        while held > 0 || !waiting.is_empty() {
+            key = if held > 0 { key + 1 } else { waiting[waiting.len() - 1].0 };
+            while let Some((_, start)) = waiting.pop_if(|start| start.0 == key) {
+                ring[key as usize & mask].push(start);
+                held += 1;
+            }
+            while let Some(node) = ring[key as usize & mask].pop() {
+                held -= 1;
+                if self.is_current(key, node) {
+                    self.relax(node, |key, head| {
+                        ring[key as usize & mask].push(head);
+                        held += 1;
+                    })?;
+                }
             }
         }
         Ok(())
     }
 
-    fn bfs(&mut self) -> Result<(), Halt> {
-        let mut queue: VecDeque<u32> = self.graph.starts.iter().map(|start| start.0).collect();
-        while let Some(node) = queue.pop_front() {
-            self.relax(node, |(_, head)| queue.push_back(head))?;
-        }
-        Ok(())
-    }
-
-    fn dijkstra(&mut self) -> Result<(), Halt> {
-        // `!` reverses the order of integers, and cannot overflow as `-` can.
-        let flip = if self.sense == Sense::Max { !0 } else { 0 };
+    fn dijkstra(&mut self, starts: &[(Node, i64)]) -> Result<(), Halt> {
         let mut heap: BinaryHeap<_> =
-            self.graph.starts.iter().map(|&(start, length)| Reverse((length ^ flip, start))).collect();
+            starts.iter().map(|&(start, length)| Reverse((length ^ self.flip, start))).collect();
         while let Some(Reverse((key, node))) = heap.pop() {
-            if self.labels[node as usize] == Label::Length(key ^ flip) {
-                self.relax(node, |(offer, head)| heap.push(Reverse((offer ^ flip, head))))?;
+            if self.is_current(key, node) {
+                self.relax(node, |key, head| heap.push(Reverse((key, head))))?;
             }
         }
         Ok(())
@@ -126,37 +190,33 @@ impl Search<'_> {
 
     /// Bellman-Ford with a queue. A loop among the last improvers improves paths, so they are searched for one as
     /// often as that takes no more than the time between searches.
-    fn spfa(&mut self) -> Result<(), Halt> {
-        let nodes = self.labels.len();
-        let (mut parents, mut queued, mut turn) = (vec![NONE; nodes], vec![false; nodes], 0usize);
-        let mut queue: VecDeque<u32> = self.graph.starts.iter().map(|start| start.0).collect();
+    fn spfa(&mut self, starts: &[(Node, i64)]) -> Result<(), Halt> {
+        let (nodes, mut turn) = (self.graph.nodes(), 0usize);
+        let (mut queued, mut queue) =
+            (FixedBitSet::with_capacity(nodes), VecDeque::from_iter(starts.iter().map(|start| start.0)));
         while let Some(node) = queue.pop_front() {
-            queued[node as usize] = false;
-            self.relax(node, |(_, head)| {
-                parents[head as usize] = node;
-                if !std::mem::replace(&mut queued[head as usize], true) {
-                    queue.push_back(head);
-                }
-            })?;
+            queued.remove(node.index());
+            self.relax(node, |_, head| queue.extend((!queued.put(head.index())).then_some(head)))?;
             turn += 1;
             if turn.is_multiple_of(nodes) {
-                self.budget.check()?;
-                paths::loops(&parents).into_iter().for_each(|found| self.drown(found, &mut parents));
+                self.clock.check()?;
+                self.tree.loops().into_iter().for_each(|found| self.drown(found));
             }
         }
         Ok(())
     }
 
     /// Marks everything downstream of an improving loop as endless.
-    fn drown(&mut self, found: Vec<u32>, parents: &mut [u32]) {
-        if self.labels[found[0] as usize] == Label::Endless {
+    fn drown(&mut self, found: Vec<Node>) {
+        if self.labels.get(found[0]) == Label::Endless {
             return;
         }
         let mut pending = vec![found[0]];
         while let Some(node) = pending.pop() {
-            if std::mem::replace(&mut self.labels[node as usize], Label::Endless) != Label::Endless {
-                parents[node as usize] = NONE;
-                pending.extend(self.graph.arcs[node as usize].iter().map(|arc| arc.head));
+            if self.labels.get(node) != Label::Endless {
+                self.labels.set(node, Label::Endless);
+                self.tree.orphan(node);
+                self.graph.moves(node, |arc, _| pending.push(arc.head));
             }
         }
         self.loops.push(found);

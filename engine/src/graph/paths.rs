@@ -1,128 +1,191 @@
-//! Orders, loops and paths of a [`PathGraph`]. Everything here is linear, and nothing recurses.
+//! Orders, loops, paths and counts of a [`WalkGraph`]. Everything here is linear, and nothing recurses.
 
 use std::collections::VecDeque;
 
-use gridproof_models::expr::arithmetic::{Fold, Sense};
-use gridproof_models::generic::{Arc, PathGraph};
-use gridproof_models::outcome::Label;
+use fixedbitset::FixedBitSet;
+use gridproof_models::clock::{Clock, Expired};
+use gridproof_models::expr::arithmetic::Fold;
+use gridproof_models::generic::{Arc, WalkGraph};
+use gridproof_models::id::Node;
+use gridproof_models::labels::{Label, Labels};
+use gridproof_models::outcome::Value;
+use gridproof_models::play::{Counter, Counts};
 
-/// No node.
-pub(crate) const NONE: u32 = u32::MAX;
-
-/// The nodes that no loop leads to, in an order that every arc follows.
-pub(crate) fn order(graph: &PathGraph) -> Vec<u32> {
-    let mut waiting = vec![0u32; graph.arcs.len()];
-    graph.arcs.items().iter().for_each(|arc| waiting[arc.head as usize] += 1);
-    let mut order: Vec<u32> = (0..waiting.len() as u32).filter(|&node| waiting[node as usize] == 0).collect();
-    let mut next = 0;
-    while let Some(&node) = order.get(next) {
-        next += 1;
-        for &Arc { head, .. } in &graph.arcs[node as usize] {
-            waiting[head as usize] -= 1;
-            order.extend((waiting[head as usize] == 0).then_some(head));
-        }
+/// The nodes that `roots` reach and no loop leads to, in an order that every arc follows; and whether those are all
+/// that they reach.
+pub(crate) fn order(
+    graph: &impl WalkGraph,
+    roots: impl IntoIterator<Item = Node>,
+    clock: &Clock,
+) -> Result<(Vec<Node>, bool), Expired> {
+    let (reached, mut waiting) = (graph.flood(roots, clock, |_, _| true)?, vec![0u32; graph.nodes()]);
+    reached.ones().for_each(|tail| graph.moves(Node::new(tail), |arc, _| waiting[arc.head] += 1));
+    // Depth first, which keeps to one part of the board at a time.
+    let (mut ready, mut order) =
+        (Vec::from_iter(reached.ones().map(Node::new).filter(|&node| waiting[node] == 0)), Vec::new());
+    while let Some(node) = ready.pop() {
+        clock.tick(4)?;
+        order.push(node);
+        graph.moves(node, |Arc { head, .. }, _| {
+            waiting[head] -= 1;
+            ready.extend((waiting[head] == 0).then_some(head));
+        });
     }
-    order
+    let is_whole = order.len() == reached.count_ones(..);
+    Ok((order, is_whole))
 }
 
-/// The loops that following `parents` runs into, each in the direction from parent to child.
-pub(crate) fn loops(parents: &[u32]) -> Vec<Vec<u32>> {
-    let (mut visitor, mut loops) = (vec![NONE; parents.len()], Vec::new());
-    for first in 0..parents.len() as u32 {
-        let mut node = first;
-        while node != NONE && visitor[node as usize] == NONE {
-            visitor[node as usize] = first;
-            node = parents[node as usize];
+/// Calls `visit` with each node of `order` and the number of paths to it, unless that is 0. Every arc from those nodes
+/// must follow the order or leave it, and lead fewer than `span` nodes on.
+pub(crate) fn count(
+    graph: &impl WalkGraph,
+    starts: &FixedBitSet,
+    (order, span): (impl Iterator<Item = Node>, usize),
+    counter: Counter,
+    clock: &Clock,
+    mut visit: impl FnMut(Node, &Value),
+) -> Result<(), Expired> {
+    let mut counts = Counts::new(counter, span);
+    for node in order {
+        let mut count = counts.take(node);
+        if starts.contains(node.index()) {
+            counter.add(&mut count, &Value::Int(1));
         }
-        if node != NONE && visitor[node as usize] == first {
-            let before = |&other: &u32| Some(parents[other as usize]).filter(|&parent| parent != node);
-            let mut found: Vec<u32> = std::iter::successors(Some(node), before).collect();
-            found.reverse();
-            loops.push(found);
+        if !matches!(count, Value::Int(0)) {
+            visit(node, &count);
+            graph.moves(node, |arc, _| counts.add(arc.head, &count));
+            clock.tick(4)?;
         }
     }
-    loops
+    Ok(())
 }
 
-/// Loops that lead to all the nodes missing from `order`.
-pub(crate) fn loops_outside(graph: &PathGraph, order: &[u32]) -> Vec<Vec<u32>> {
-    let (mut ordered, mut parents) = (vec![false; graph.arcs.len()], vec![NONE; graph.arcs.len()]);
-    order.iter().for_each(|&node| ordered[node as usize] = true);
-    graph
-        .all_arcs()
-        .filter(|&(tail, _)| !ordered[tail])
-        .for_each(|(tail, arc)| parents[arc.head as usize] = tail as u32);
-    loops(&parents)
+/// Loops that lead to all of `nodes`, each of which is entered from another of them.
+pub(crate) fn loops_among(graph: &impl WalkGraph, nodes: &FixedBitSet) -> Vec<Vec<Node>> {
+    let mut tree = Tree::bare(graph.nodes());
+    nodes.ones().map(Node::new).for_each(|tail| graph.moves(tail, |arc, _| tree.adopt(arc.head, tail)));
+    tree.loops()
 }
 
 /// The one of `loops` that leads to `end`.
-pub(crate) fn loop_before(graph: &PathGraph, loops: &[Vec<u32>], end: u32) -> Vec<u32> {
-    let path = Tree::grow(graph, loops.iter().map(|found| found[0]), |_, _| true).path_to(end);
+pub(crate) fn loop_before(graph: &impl WalkGraph, loops: &[Vec<Node>], end: Node) -> Vec<Node> {
+    let path = any(graph, loops.iter().map(|found| found[0]), |_, _| true, |node| node == end);
     loops.iter().find(|found| path.as_ref().is_some_and(|path| path[0] == found[0])).cloned().unwrap_or_default()
 }
 
-/// The paths with fewest arcs from some roots. A root is its own parent.
-pub(crate) struct Tree(Vec<u32>);
-
-impl Tree {
-    /// Grows the tree along the arcs that `admits` passes, given their tail.
-    pub fn grow(graph: &PathGraph, roots: impl Iterator<Item = u32>, admits: impl Fn(usize, Arc) -> bool) -> Self {
-        let mut parents = vec![NONE; graph.arcs.len()];
-        let mut queue: VecDeque<u32> = roots.inspect(|&root| parents[root as usize] = root).collect();
-        while let Some(node) = queue.pop_front() {
-            for &arc in &graph.arcs[node as usize] {
-                if parents[arc.head as usize] == NONE && admits(node as usize, arc) {
-                    parents[arc.head as usize] = node;
-                    queue.push_back(arc.head);
-                }
-            }
+/// Some path from `roots`, along arcs that `admits` passes, to a node that `is_end`. Depth first, in a bit a node.
+pub(crate) fn any(
+    graph: &impl WalkGraph,
+    roots: impl IntoIterator<Item = Node>,
+    admits: impl Fn(Node, Arc) -> bool,
+    is_end: impl Fn(Node) -> bool,
+) -> Option<Vec<Node>> {
+    let (mut seen, mut path) = (FixedBitSet::with_capacity(graph.nodes()), Vec::new());
+    let mut pending: Vec<(Node, u32)> =
+        roots.into_iter().filter(|root| !seen.put(root.index())).map(|root| (root, 0)).collect();
+    while let Some((node, depth)) = pending.pop() {
+        path.truncate(depth as usize);
+        path.push(node);
+        if is_end(node) {
+            return Some(path);
         }
-        Self(parents)
+        graph.moves(node, |arc, _| {
+            pending.extend((admits(node, arc) && !seen.put(arc.head.index())).then_some((arc.head, depth + 1)))
+        });
     }
-
-    /// The tree of all paths from the graph's starts.
-    pub fn of(graph: &PathGraph) -> Self {
-        Self::grow(graph, graph.starts.iter().map(|start| start.0), |_, _| true)
-    }
-
-    pub fn reaches(&self, node: u32) -> bool {
-        self.0[node as usize] != NONE
-    }
-
-    pub fn is_root(&self, node: u32) -> bool {
-        self.0[node as usize] == node
-    }
-
-    pub fn path_to(&self, end: u32) -> Option<Vec<u32>> {
-        let before = |&node: &u32| Some(self.0[node as usize]).filter(|&parent| parent != node);
-        let mut path: Vec<u32> = std::iter::successors(Some(end).filter(|&end| self.reaches(end)), before).collect();
-        path.reverse();
-        Some(path).filter(|path| !path.is_empty())
-    }
-}
-
-/// Whether an arc loses nothing against the labels.
-#[inline]
-pub(crate) fn is_tight(labels: &[Label], fold: Fold, tail: usize, arc: Arc) -> bool {
-    let offer = labels[tail].length().and_then(|before| fold.apply(before, arc.length));
-    offer.is_some() && offer == labels[arc.head as usize].length()
+    None
 }
 
 /// A path that attains the label of `end`, which must be a length.
-pub(crate) fn best(graph: &PathGraph, labels: &[Label], sense: Sense, fold: Fold, end: u32) -> Vec<u32> {
-    let attains = |node: u32, length| labels[node as usize] == Label::Length(length);
-    let tight = |tail, arc| is_tight(labels, fold, tail, arc);
-    let roots = graph.starts.iter().filter(|&&(start, length)| attains(start, length)).map(|start| start.0);
-    Tree::grow(graph, roots, tight).path_to(end).unwrap_or_else(|| {
-        // The best of an extreme can be met on a loop, so that no tight path leads up to it: any path will do.
-        debug_assert_eq!(fold, Fold::Extreme(sense));
-        let tree = Tree::of(graph);
-        let peaks =
-            || graph.all_arcs().filter(|&(tail, arc)| tree.reaches(tail as u32) && attains(arc.head, arc.length));
-        let after = Tree::grow(graph, peaks().map(|(_, arc)| arc.head), tight).path_to(end).unwrap_or_default();
-        let before = peaks()
-            .find(|(_, arc)| after.first() == Some(&{ arc.head }))
-            .and_then(|(tail, _)| tree.path_to(tail as u32));
+pub(crate) fn best(
+    graph: &impl WalkGraph,
+    starts: &[(Node, i64)],
+    labels: &Labels,
+    fold: Fold,
+    end: Node,
+) -> Vec<Node> {
+    let attains = |node: Node, length| labels.get(node) == Label::Length(length);
+    let tight = |tail, arc: Arc| labels.is_tight(fold, tail, arc.length, arc.head);
+    let roots = starts.iter().filter(|&&(start, length)| attains(start, length)).map(|start| start.0);
+    Tree::shortest(graph, roots, tight, end).unwrap_or_else(|| {
+        // The best step can be met on a loop, so that no tight path leads up to it: any path will do.
+        let mut peaks = Vec::new();
+        for tail in Node::all(graph.nodes()).filter(|&node| labels.get(node) != Label::Unreached) {
+            graph.moves(tail, |arc, _| peaks.extend(attains(arc.head, arc.length).then_some((tail, arc.head))));
+        }
+        let after = any(graph, peaks.iter().map(|peak| peak.1), tight, |node| node == end).unwrap_or_default();
+        let foot = peaks.iter().find(|peak| after.first() == Some(&peak.1)).map(|peak| peak.0);
+        let before = any(graph, starts.iter().map(|start| start.0), |_, _| true, |node| Some(node) == foot);
         [before.unwrap_or_default(), after].concat()
     })
+}
+
+/// A parent for some nodes. An entry is one more than its parent, so that a fresh tree takes no memory yet.
+#[derive(Debug)]
+pub(crate) struct Tree(Vec<u32>);
+
+impl Tree {
+    /// No node has a parent. A tree of no nodes ignores all that it is told.
+    pub fn bare(nodes: usize) -> Self {
+        Self(vec![0; nodes])
+    }
+
+    #[inline(always)]
+    pub fn adopt(&mut self, child: Node, parent: Node) {
+        if let Some(entry) = self.0.get_mut(child.index()) {
+            *entry = parent.0 + 1;
+        }
+    }
+
+    pub fn orphan(&mut self, child: Node) {
+        self.0[child] = 0;
+    }
+
+    fn parent(&self, child: Node) -> Option<Node> {
+        self.0[child].checked_sub(1).map(Node)
+    }
+
+    /// The path to `end` from the node above it that has no parent.
+    pub fn path_to(&self, end: Node) -> Vec<Node> {
+        let mut path: Vec<Node> = std::iter::successors(Some(end), |&node| self.parent(node)).collect();
+        path.reverse();
+        path
+    }
+
+    /// The path with fewest arcs from `roots` to `end`, along those that `admits` passes.
+    fn shortest(
+        graph: &impl WalkGraph,
+        roots: impl Iterator<Item = Node>,
+        admits: impl Fn(Node, Arc) -> bool,
+        end: Node,
+    ) -> Option<Vec<Node>> {
+        let (mut tree, mut seen) = (Self::bare(graph.nodes()), FixedBitSet::with_capacity(graph.nodes()));
+        let mut queue: VecDeque<Node> = roots.filter(|root| !seen.put(root.index())).collect();
+        while let Some(node) = queue.pop_front() {
+            graph.moves(node, |arc, _| {
+                if admits(node, arc) && !seen.put(arc.head.index()) {
+                    tree.adopt(arc.head, node);
+                    queue.push_back(arc.head);
+                }
+            });
+        }
+        seen.contains(end.index()).then(|| tree.path_to(end))
+    }
+
+    /// The loops that following the parents runs into, each in the direction from parent to child.
+    pub fn loops(&self) -> Vec<Vec<Node>> {
+        let (mut visitor, mut loops) = (vec![None; self.0.len()], Vec::new());
+        for first in Node::all(self.0.len()) {
+            let mut next = Some(first);
+            while let Some(node) = next.filter(|&node| visitor[node].is_none()) {
+                (visitor[node], next) = (Some(first), self.parent(node));
+            }
+            if let Some(node) = next.filter(|&node| visitor[node] == Some(first)) {
+                let above =
+                    std::iter::successors(Some(node), |&other| self.parent(other).filter(|&parent| parent != node));
+                loops.push(above.collect::<Vec<_>>().into_iter().rev().collect());
+            }
+        }
+        loops
+    }
 }

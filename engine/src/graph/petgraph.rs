@@ -4,18 +4,19 @@ use std::collections::HashMap;
 use std::ops::Add;
 use std::rc::Rc;
 
+use gridproof_models::clock::Clock;
 use gridproof_models::error::{Error, Result};
-use gridproof_models::expr::arithmetic::{Fold, Sense};
-use gridproof_models::generic::{Network, PathGraph, ReachGraph};
+use gridproof_models::expr::arithmetic::Fold;
+use gridproof_models::generic::{Network, ReachGraph, WalkGraph};
 use gridproof_models::id::Node;
-use gridproof_models::outcome::Label;
+use gridproof_models::labels::Label;
 use petgraph::algo::{bellman_ford, dijkstra, dinics, toposort};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Bfs, EdgeFiltered, EdgeRef, Walker};
 
 use super::firing::FiringOrder;
 use super::flow::Flow;
-use super::labels::{Halt, Labelling, improve, opening};
+use super::labels::{Halt, Labelling, Objective, opening};
 use super::watched::Watched;
 use crate::options::Budget;
 
@@ -61,42 +62,68 @@ impl Add for Worst {
     }
 }
 
-/// Labels by `toposort`, `dijkstra` or `bellman_ford`.
-pub(crate) fn label(model: &PathGraph, sense: Sense, fold: Fold, budget: &Budget) -> Result<Labelling, Halt> {
-    budget.check()?;
-    let nodes = model.arcs.len();
-    let mut graph = graph_of(nodes, model.all_arcs().map(|(tail, arc)| (tail as u32, arc.head, arc.length)));
-    if let Ok(order) = toposort(&graph, None) {
-        let mut labels = opening(model, sense);
+/// Labels by `toposort`, `dijkstra` or `bellman_ford`: linear, O(E log V) or O(V E).
+pub(crate) fn label(
+    moves: &impl WalkGraph,
+    starts: &[(Node, i64)],
+    goal: Objective,
+    clock: &Clock,
+) -> Result<Labelling, Halt> {
+    let (Objective { sense, fold }, nodes) = (goal, moves.nodes());
+    let mut graph = graph_of(nodes, []);
+    let reached = moves.flood(starts.iter().map(|start| start.0), clock, |_, _| true)?;
+    for tail in reached.ones().map(Node::new) {
+        moves.moves(tail, |arc, _| _ = graph.add_edge(tail.0.into(), arc.head.0.into(), arc.length));
+    }
+    let mut labels = opening(nodes, starts, sense);
+    let algorithm = if let Ok(order) = toposort(&graph, None) {
         for edge in order.into_iter().flat_map(|node| graph.edges(node)) {
-            if let Some(before) = labels[edge.source().index()].length() {
-                let offer = fold.apply(before, *edge.weight()).ok_or(Halt::Overflow(edge.target().index() as u32))?;
-                improve(&mut labels[edge.target().index()], sense, offer);
+            let [tail, head] = [edge.source(), edge.target()].map(|node| Node::new(node.index()));
+            let Some(before) = labels.get(tail).length() else { continue };
+            let offer = fold.apply(before, *edge.weight()).ok_or(Halt::Overflow(head))?;
+            if labels.yields_to(head, offer, sense.flip()) {
+                labels.set(head, Label::Length(offer));
             }
         }
-        return Ok(Labelling {
-            labels,
-            loops: Vec::new(),
-            algorithm: ("petgraph::toposort", "the moves make no loop, so one pass in topological order"),
-        });
-    }
-    // Costs are to be minimised, from one source. A shift makes those that must be so non-negative.
-    let improving = model.arcs.items().iter().any(|arc| sense.prefers(arc.length, 0));
+        ("petgraph::toposort", "the moves make no loop, so one pass in topological order")
+    } else {
+        let (costs, algorithm) = costs(graph, starts, goal, clock)?;
+        clock.check()?;
+        for (node, cost) in
+            costs.into_iter().map(|(node, cost)| (Node::new(node.index()), cost)).filter(|cost| cost.0.index() < nodes)
+        {
+            labels.set(
+                node,
+                Label::Length((cost * i128::from(-sense.sign())).try_into().map_err(|_| Halt::Overflow(node))?),
+            );
+        }
+        algorithm
+    };
+    Ok(Labelling { labels, tree: None, loops: Vec::new(), algorithm })
+}
+
+type Costs = (Vec<(NodeIndex, i128)>, (&'static str, &'static str));
+
+/// The least cost of each node of a graph with loops, where a cost is a length to be minimised.
+fn costs(
+    mut graph: DiGraph<(), i64>,
+    starts: &[(Node, i64)],
+    Objective { sense, fold }: Objective,
+    clock: &Clock,
+) -> Result<Costs, Halt> {
+    let improving = graph.edge_weights().any(|&length| sense.prefers(length, 0));
     let source = graph.add_node(());
-    model.starts.iter().for_each(|&(start, length)| _ = graph.add_edge(source, start.into(), length));
-    let (sign, shift) = (i128::from(-sense.sign()), 1i128 << 64);
-    let cost = |length: &i64| sign * i128::from(*length);
-    let (costs, algorithm): (HashMap<usize, i128>, _) = match fold {
+    starts.iter().for_each(|&(start, length)| _ = graph.add_edge(source, start.0.into(), length));
+    // A shift makes the costs that must be so non-negative.
+    let (cost, shift) = (|length: &i64| i128::from(-sense.sign()) * i128::from(*length), 1i128 << 64);
+    Ok(match fold {
         Fold::Extreme(kept) if kept == sense => {
             return Err(Halt::Unsupported("petgraph has no algorithm for the best extreme on loops"));
         }
         Fold::Extreme(_) => {
-            let costs =
-                dijkstra(Watched(&graph, &budget.clock), source, None, |edge| Worst(cost(edge.weight()) + shift));
-            (
-                costs.into_iter().map(|(node, cost)| (node.index(), cost.0 - shift)).collect(),
-                ("petgraph::dijkstra", "there are loops, and a route is as bad as its worst step"),
-            )
+            let costs = dijkstra(Watched(&graph, clock), source, None, |edge| Worst(cost(edge.weight()) + shift));
+            let why = "there are loops, and a route is as bad as its worst step";
+            (costs.into_iter().map(|(node, cost)| (node, cost.0 - shift)).collect(), ("petgraph::dijkstra", why))
         }
         Fold::Sum if improving => {
             if graph.edge_weights().map(|length| cost(length).abs()).sum::<i128>() >= 1 << 52 {
@@ -104,34 +131,22 @@ pub(crate) fn label(model: &PathGraph, sense: Sense, fold: Fold, budget: &Budget
                     "petgraph's bellman_ford takes floats, and these lengths are too large for them",
                 ));
             }
-            let costs = graph.map(|_, _| (), |_, length| cost(length) as f64);
-            let paths = bellman_ford(Watched(&costs, &budget.clock), source);
-            budget.check()?;
+            let paths = bellman_ford(Watched(&graph.map(|_, _| (), |_, length| cost(length) as f64), clock), source);
+            clock.check()?;
             let paths = paths
                 .map_err(|_| Halt::Unsupported("petgraph's bellman_ford gives up at a loop that improves a route"))?;
-            let costs = paths.distances.into_iter().enumerate().filter(|(_, cost)| cost.is_finite());
-            (
-                costs.map(|(node, cost)| (node, cost as i128)).collect(),
-                ("petgraph::bellman_ford", "there are loops, and moves that improve a route"),
-            )
+            let costs = graph.node_indices().zip(paths.distances).filter(|(_, cost)| cost.is_finite());
+            let why = "there are loops, and moves that improve a route";
+            (costs.map(|(node, cost)| (node, cost as i128)).collect(), ("petgraph::bellman_ford", why))
         }
         Fold::Sum => {
-            let costs = dijkstra(Watched(&graph, &budget.clock), source, None, |edge| {
-                cost(edge.weight()) + if edge.source() == source { shift } else { 0 }
-            });
-            (
-                costs.into_iter().map(|(node, cost)| (node.index(), cost - shift)).collect(),
-                ("petgraph::dijkstra", "there are loops, but no move improves a route"),
-            )
+            let lift = |tail| if tail == source { shift } else { 0 };
+            let costs =
+                dijkstra(Watched(&graph, clock), source, None, |edge| cost(edge.weight()) + lift(edge.source()));
+            let why = "there are loops, but no move improves a route";
+            (costs.into_iter().map(|(node, cost)| (node, cost - shift)).collect(), ("petgraph::dijkstra", why))
         }
-    };
-    budget.check()?;
-    let label = |node| {
-        costs.get(&node).map_or(Ok(Label::Unreached), |cost| {
-            (sign * cost).try_into().map(Label::Length).map_err(|_| Halt::Overflow(node as u32))
-        })
-    };
-    Ok(Labelling { labels: (0..nodes).map(label).collect::<Result<_, _>>()?, loops: Vec::new(), algorithm })
+    })
 }
 
 /// The best order of firing among the first `tries` positions: `Bfs` makes the lossless firings, and every lossy one

@@ -4,8 +4,8 @@
 //! row are a chain. The labels are 32 bits wide wherever the longest possible route is proved to fit.
 
 use gridproof_models::board::Board;
+use gridproof_models::expr::Lane;
 use gridproof_models::expr::arithmetic::Sense;
-use gridproof_models::expr::column::Lane;
 use gridproof_models::grid::{Cell, Offset};
 use gridproof_models::outcome::CellLabels;
 use gridproof_models::parallel;
@@ -26,23 +26,23 @@ pub(crate) struct Sweep<'a> {
 pub(crate) type Swept = (CellLabels, Option<(i64, Vec<Cell>)>);
 
 impl<'a> Sweep<'a> {
-    pub fn of(board: &'a Board, lattice: &'a Lattice) -> Option<Self> {
-        let steps = || lattice.moves.iter().map(|step| step.step);
-        let (upwards, leftwards) =
-            (steps().any(|step| step.rows < 0), steps().any(|step| step.rows == 0 && step.cols < 0));
+    /// Whether to sweep upwards, and leftwards, if there is a corner from which all of `steps` point forward.
+    pub fn corner(steps: impl Iterator<Item = Offset> + Clone) -> Option<(bool, bool)> {
+        let upwards = steps.clone().any(|step| step.rows < 0);
+        let leftwards = steps.clone().any(|step| step.rows == 0 && step.cols < 0);
         let forward = |step: Offset| {
             if step.rows == 0 { step.cols != 0 && (step.cols < 0) == leftwards } else { (step.rows < 0) == upwards }
         };
+        steps.into_iter().all(forward).then_some((upwards, leftwards))
+    }
+
+    pub fn of(board: &'a Board, lattice: &'a Lattice) -> Option<Self> {
+        let steps = || lattice.moves.iter().map(|step| step.step);
+        let (upwards, leftwards) = Self::corner(steps())?;
         let doubles_back = steps().any(|step| step.cols != 0 && (step.cols < 0) != leftwards);
         let longest = if doubles_back { board.size().area() } else { board.rows() + board.cols() };
         let reach = u128::from(lattice.magnitude()) * longest as u128;
-        (steps().all(forward) && reach <= (i64::MAX / 2) as u128).then_some(Self {
-            board,
-            lattice,
-            upwards,
-            leftwards,
-            reach,
-        })
+        (reach <= (i64::MAX / 2) as u128).then_some(Self { board, lattice, upwards, leftwards, reach })
     }
 
     /// Takes O(cells × moves) time, and one label a cell.

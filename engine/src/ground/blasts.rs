@@ -21,7 +21,7 @@ pub(crate) fn graph(context: Context, blast: &Blast, field: &Field) -> Result<Re
     for cell in board.size().cells() {
         context.budget.tick(1)?;
         let is_site = field.from.contains(cell) || field.breaks.contains(cell);
-        let (rim, wasted) = if is_site { context.game.footprint(blast, cell)? } else { Default::default() };
+        let (rim, wasted) = if is_site { context.game.footprint(blast, field, cell)? } else { Default::default() };
         graph.gains.push(field.gain.get(board, cell));
         graph.collects.push(rim.into_iter().map(node));
         graph.wastes.push(wasted.into_iter().map(node));

@@ -1,72 +1,87 @@
-//! The table of decisions: the only place that knows which literal says what about which cell.
-
-use std::ops::RangeInclusive;
+//! The table of decisions: the only place that knows which literal says what about which site.
 
 use gridproof_models::cell_set::CellSet;
-use gridproof_models::error::Result;
+use gridproof_models::expr::column::truths;
 use gridproof_models::generic::Literal;
 use gridproof_models::grid::{Cell, Size};
+use gridproof_models::id::LayerId;
+use gridproof_models::layer::{Domain, Marks, Site};
 use gridproof_models::limits;
 use gridproof_models::outcome::{Placement, Solution};
+use gridproof_models::play::Game;
+use gridproof_models::rules::Decided;
 
-/// A variable for each open cell says that it is placed. With several pieces, the next say which each holds.
+use crate::context::Stop;
+
+/// The variables of each decided layer, one layer after another. They are the first of the model.
 pub(crate) struct Decisions {
+    pub layers: Vec<Choices>,
+}
+
+/// One layer's variables. One for each open site says that it is marked; with several numbers, the next say with which.
+pub(crate) struct Choices {
     size: Size,
-    cells: Vec<Cell>,
-    /// Each cell's place in `cells`.
+    domain: Domain,
+    first: usize,
+    /// The sites that may be marked, in order.
+    pub sites: Vec<Site>,
+    /// Each site's place in `sites`.
     slots: Vec<Option<u32>>,
     lowest: i64,
-    pieces: usize,
+    numbers: usize,
 }
 
 impl Decisions {
-    pub fn new(open: &CellSet, picks: RangeInclusive<i64>) -> Result<Self> {
-        let pieces = usize::try_from(picks.end().saturating_sub(*picks.start()).saturating_add(1)).unwrap_or(0);
-        limits::within(variables(open.len(), pieces), limits::VARIABLES, "variables in the linear model")?;
-        let mut slots = vec![None; open.size().area()];
-        open.iter().zip(0..).for_each(|(cell, slot)| slots[cell.index()] = Some(slot));
-        Ok(Self { size: open.size(), cells: open.iter().collect(), slots, lowest: *picks.start(), pieces })
+    pub fn new(game: &Game, decided: &[Decided]) -> Result<Self, Stop> {
+        let mut decisions = Self { layers: Vec::new() };
+        for layer in decided {
+            let (size, range) = (game.board.size(), game.range(layer)?);
+            let open = truths(
+                game.env(),
+                &layer.on,
+                &if range.is_empty() { CellSet::empty(size) } else { CellSet::full(size) },
+            )?;
+            let numbers = usize::try_from(range.end().saturating_sub(*range.start()).saturating_add(1)).unwrap_or(0);
+            let (first, each) = (decisions.variables(), Choices::each(numbers).saturating_mul(layer.domain.planes()));
+            limits::within(
+                open.len().saturating_mul(each).saturating_add(first),
+                limits::VARIABLES,
+                "variables in the linear model",
+            )?;
+            let (sites, mut slots) =
+                (Vec::from_iter(layer.domain.sites(&open)), vec![None; layer.domain.planes() * size.area()]);
+            sites.iter().zip(0..).for_each(|(site, slot)| slots[site.index(size)] = Some(slot));
+            decisions.layers.push(Choices {
+                size,
+                domain: layer.domain,
+                first,
+                sites,
+                slots,
+                lowest: *range.start(),
+                numbers,
+            });
+        }
+        Ok(decisions)
     }
 
-    /// How many variables make up a solution. They are the first of the model.
+    /// The layer of pieces.
+    pub fn pieces(&self) -> &Choices {
+        &self.layers[LayerId::PICKS]
+    }
+
+    /// How many variables make up a solution.
     pub fn variables(&self) -> usize {
-        variables(self.cells.len(), self.pieces)
+        self.layers.last().map_or(0, |last| last.first + last.sites.len() * Choices::each(last.numbers))
     }
 
-    /// The cells that may hold a piece, in reading order.
-    pub fn cells(&self) -> &[Cell] {
-        &self.cells
-    }
-
-    pub fn pieces(&self) -> impl ExactSizeIterator<Item = i64> + use<> {
-        let lowest = self.lowest;
-        (0..self.pieces).map(move |piece| lowest + piece as i64)
-    }
-
-    /// The literal that says `cell` holds any piece; `None` if it cannot.
-    pub fn placed(&self, cell: Cell) -> Option<Literal> {
-        self.slots[cell.index()].map(|slot| Literal::of(slot as usize))
-    }
-
-    /// The literal that says `cell` holds `value`, a piece or 0; `None` if nothing is decided there.
-    pub fn holds(&self, cell: Cell, value: i64) -> Option<Literal> {
-        self.placed(cell).map(|placed| match (value, self.pieces) {
-            (0, _) => !placed,
-            (_, 1) => placed,
-            _ => Literal::of(self.cells.len() + placed.variable() * self.pieces + (value - self.lowest) as usize),
-        })
-    }
-
-    /// The values that an open cell may hold, each with its literal. Exactly one holds.
-    pub fn choices(&self, cell: Cell) -> impl Iterator<Item = (i64, Literal)> {
-        self.pieces().chain([0]).map_while(move |value| Some((value, self.holds(cell, value)?)))
-    }
-
-    /// The cell of one of these variables, and the piece that it puts there; `None` is any piece.
+    /// The cell of one of these variables, and the number that it puts there; `None` is any.
     pub fn meaning(&self, variable: usize) -> (Cell, Option<i64>) {
-        match variable.checked_sub(self.cells.len()) {
-            None => (self.cells[variable], None),
-            Some(index) => (self.cells[index / self.pieces], Some(self.lowest + (index % self.pieces) as i64)),
+        let layer = &self.layers[self.layers.partition_point(|layer| layer.first <= variable) - 1];
+        match (variable - layer.first).checked_sub(layer.sites.len()) {
+            None => (layer.sites[variable - layer.first].cell, None),
+            Some(index) => {
+                (layer.sites[index / layer.numbers].cell, Some(layer.lowest + (index % layer.numbers) as i64))
+            }
         }
     }
 
@@ -76,20 +91,54 @@ impl Decisions {
 
     /// The placement that the variables' `values` stand for.
     pub fn placement(&self, values: &[bool]) -> Placement {
-        let mut placement = Placement::of(CellSet::empty(self.size));
-        for &cell in &self.cells {
-            let held = self.choices(cell).find(|&(value, literal)| value != 0 && literal.holds(values));
-            held.into_iter().for_each(|(piece, _)| placement.place(cell, piece));
-        }
-        placement
+        let marks = |layer: &Choices| {
+            let mut marks = Marks::none(layer.size, layer.domain);
+            for &site in &layer.sites {
+                let held = layer.choices(site).find(|&(number, literal)| number != 0 && literal.holds(values));
+                held.into_iter().for_each(|(number, _)| marks.mark(site, number));
+            }
+            marks
+        };
+        Placement { layers: self.layers.iter().map(marks).collect() }
     }
 
     /// Literals that all hold at `placement` and at no other.
     pub fn literals(&self, placement: &Placement) -> impl Iterator<Item = Literal> {
-        self.cells.iter().filter_map(|&cell| self.holds(cell, placement.pick(cell)))
+        let layers = self.layers.iter().zip(&placement.layers);
+        layers.flat_map(|(layer, marks)| layer.sites.iter().filter_map(|&site| layer.holds(site, marks.at(site))))
     }
 }
 
-fn variables(cells: usize, pieces: usize) -> usize {
-    cells.saturating_mul(if pieces > 1 { pieces.saturating_add(1) } else { 1 })
+impl Choices {
+    /// The variables of one site.
+    fn each(numbers: usize) -> usize {
+        if numbers > 1 { numbers.saturating_add(1) } else { 1 }
+    }
+
+    pub fn numbers(&self) -> impl ExactSizeIterator<Item = i64> + use<> {
+        let lowest = self.lowest;
+        (0..self.numbers).map(move |number| lowest + number as i64)
+    }
+
+    /// The literal that says a site is marked; `None` if it cannot be.
+    pub fn placed(&self, site: impl Into<Site>) -> Option<Literal> {
+        self.slots[site.into().index(self.size)].map(|slot| Literal::of(self.first + slot as usize))
+    }
+
+    /// The literal that says a site holds `number`, or with 0 no mark; `None` if nothing is decided there.
+    pub fn holds(&self, site: impl Into<Site>, number: i64) -> Option<Literal> {
+        self.placed(site).map(|placed| match (number, self.numbers) {
+            (0, _) => !placed,
+            (_, 1) => placed,
+            _ => {
+                let slot = placed.variable() - self.first;
+                Literal::of(self.first + self.sites.len() + slot * self.numbers + (number - self.lowest) as usize)
+            }
+        })
+    }
+
+    /// The numbers that an open site may hold, and 0, each with its literal. Exactly one holds.
+    pub fn choices(&self, site: Site) -> impl Iterator<Item = (i64, Literal)> {
+        self.numbers().chain([0]).map_while(move |number| Some((number, self.holds(site, number)?)))
+    }
 }

@@ -1,7 +1,7 @@
 //! A placement's rules, grounded: constraints for its choices, its requirements and its conflicts.
 
 use gridproof_models::cell_set::CellSet;
-use gridproof_models::expr::column::truths;
+
 use gridproof_models::expr::{Expr, Op, Spot};
 use gridproof_models::generic::Literal;
 use gridproof_models::rules::Place;
@@ -16,13 +16,16 @@ use crate::context::{Context, Stop};
 impl<'a> Grounder<'a> {
     /// Grounds the rules. The model is exact once its `alarms` have been ruled out.
     pub fn of(context: Context<'a>, place: &Place) -> Result<Self, Stop> {
-        let (size, picks) = (context.game.board.size(), context.game.picks(place)?);
-        let cells = if picks.is_empty() { CellSet::empty(size) } else { CellSet::full(size) };
-        let on = truths(context.game.env(), &place.on, &cells)?;
-        let mut this = Self::new(context, Decisions::new(&on, picks)?);
+        let (size, mut this) =
+            (context.game.board.size(), Self::new(context, Decisions::new(context.game, &place.decided)?));
+        let on = CellSet::of(size, this.model.decisions.pieces().sites.iter().map(|site| site.cell));
         this.model.cliques = conflicts::merged(&conflicts::cliques(context, place, &on)?, size.area(), context.budget)?;
-        for cell in on.iter() {
-            let choices: Vec<Literal> = this.model.decisions.choices(cell).map(|choice| choice.1).collect();
+        let layers = this.model.decisions.layers.iter().enumerate();
+        for (layer, site) in
+            Vec::from_iter(layers.flat_map(|(index, layer)| layer.sites.iter().map(move |&site| (index, site))))
+        {
+            let choices: Vec<Literal> =
+                this.model.decisions.layers[layer].choices(site).map(|choice| choice.1).collect();
             // Two choices are a literal and its negation.
             if choices.len() > 2 {
                 this.add(Constraint::AtMostOne(choices.clone()));
@@ -44,10 +47,10 @@ impl<'a> Grounder<'a> {
     /// No two cells of a clique hold the same piece.
     fn all_different(&mut self, clique: usize) -> Result<(), Stop> {
         self.origin = Origin::Conflict(clique);
-        let (cells, pieces) = (self.model.cliques[clique].to_vec(), self.model.decisions.pieces());
+        let (cells, pieces) = (self.model.cliques[clique].to_vec(), self.model.decisions.pieces().numbers());
         let is_full = cells.len() == pieces.len();
         for piece in pieces {
-            let decisions = &self.model.decisions;
+            let decisions = self.model.decisions.pieces();
             let holders: Vec<Literal> = cells.iter().filter_map(|&cell| decisions.holds(cell, piece)).collect();
             let gaps = cells.iter().filter_map(|&cell| decisions.holds(cell, 0));
             // A full clique with as many cells as pieces has every piece. Said outright, it spares much search.
@@ -93,9 +96,7 @@ impl<'a> Grounder<'a> {
         match &*expr.op {
             _ if expr.reads.cells == 0 => {}
             _ if !expr.reads.picks => signature.push(self.eval.int(expr, spot).ok()?),
-            Op::Unary(_, a) => self.sign(a, spot, signature)?,
-            Op::Binary(_, a, b) => [a, b].into_iter().try_for_each(|part| self.sign(part, spot, signature))?,
-            Op::If(a, b, c) => [a, b, c].into_iter().try_for_each(|part| self.sign(part, spot, signature))?,
+            op if op.is_arithmetic() => op.operands().try_for_each(|operand| self.sign(operand, spot, signature))?,
             _ => signature.push(expr.groups()?.of[spot.cell.index()].map_or(-1, i64::from)),
         }
         Some(())

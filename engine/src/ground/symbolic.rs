@@ -1,7 +1,7 @@
 //! Evaluation of an expression before the placement is known. Whatever does not read it is simply evaluated.
 
-use gridproof_models::expr::arithmetic::{Binary, Sense, Unary};
-use gridproof_models::expr::{Aggregate, Cause, Expr, Fault, Op, Set, SetOp, Shape, Spot};
+use gridproof_models::expr::arithmetic::{Binary, Function, Sense, Unary};
+use gridproof_models::expr::{Aggregate, Cause, Expr, Fault, Leaf, Op, Set, SetOp, Shape, Spot};
 use gridproof_models::grid::Cell;
 
 use super::formula::{Formula, Sum, Term, among};
@@ -47,7 +47,9 @@ impl Grounder<'_> {
         self.fits()?;
         Ok(match &*expr.op {
             _ if !expr.reads.picks => Formula::Known(self.eval.holds(expr, spot)?),
-            Op::Placed => self.model.decisions.placed(spot.cell).map_or(Formula::Known(false), Formula::Literal),
+            Op::Leaf(Leaf::Placed(layer)) => {
+                self.model.decisions.layers[*layer].placed(spot.cell).map_or(Formula::Known(false), Formula::Literal)
+            }
             Op::Unary(Unary::Not, a) => !self.truth(a, spot)?,
             Op::At(frame, a) => self.truth(a, &spot.frame(*frame))?,
             Op::In(set) => self.contains(set, spot, spot.cell)?,
@@ -64,7 +66,7 @@ impl Grounder<'_> {
                     (a, b) => Formula::all([Formula::any([!condition.clone(), a]), Formula::any([condition, b])]),
                 },
             },
-            _ => {
+            Op::Int(_) | Op::Leaf(_) | Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::Over(..) => {
                 let term = self.term(expr, spot)?;
                 self.compare(Binary::Unequal, term, Term::known(0)).ok_or_else(|| overflow(expr, spot))?
             }
@@ -75,10 +77,13 @@ impl Grounder<'_> {
         let overflow = || overflow(expr, spot);
         Ok(match &*expr.op {
             _ if !expr.reads.picks => Term::known(self.eval.int(expr, spot)?),
-            Op::Pick if self.model.decisions.placed(spot.cell).is_none() => Term::known(0),
-            Op::Pick => Term::Cases(
-                self.model.decisions.choices(spot.cell).map(|(pick, when)| (pick, Formula::Literal(when))).collect(),
-            ),
+            Op::Leaf(Leaf::Pick(layer)) => match &self.model.decisions.layers[*layer] {
+                layer if layer.placed(spot.cell).is_none() => Term::known(0),
+                layer => Term::Cases(
+                    layer.choices(spot.cell.into()).map(|(pick, when)| (pick, Formula::Literal(when))).collect(),
+                ),
+            },
+            Op::Call(function, arguments) => self.call(*function, arguments, spot)?,
             Op::At(frame, a) => self.term(a, &spot.frame(*frame))?,
             Op::Unary(Unary::Abs, _) | Op::Binary(Binary::Min | Binary::Max, ..) => match self.extreme(expr, spot)? {
                 Extreme::One(term) => term,
@@ -116,8 +121,29 @@ impl Grounder<'_> {
                 Term::Sum(sum)
             }
             Op::Over(Aggregate::Best(sense), set, each) => self.best(*sense, set, each, spot)?,
-            _ => Term::of_truth(self.truth(expr, spot)?),
+            Op::Leaf(Leaf::Placed(_)) | Op::Unary(Unary::Not, _) | Op::Binary(..) | Op::In(_) | Op::Connected(_) => {
+                Term::of_truth(self.truth(expr, spot)?)
+            }
+            Op::Int(_) | Op::Leaf(_) => unreachable!("no other leaf reads the placement"),
         })
+    }
+
+    /// Any function, for each combination of the values of its arguments.
+    fn call(&mut self, function: Function, arguments: &[Expr], spot: &Spot) -> Result<Term, Stop> {
+        let mut rows = vec![(Vec::new(), Formula::Known(true))];
+        for argument in arguments {
+            let term = self.term(argument, spot)?;
+            let cases = self.cases(term)?;
+            if rows.len() * cases.len() > MOST_PAIRS {
+                return Err(too_many_cases());
+            }
+            self.budget.tick(8 * rows.len() * cases.len())?;
+            let longer = |(values, so_far): &(Vec<i64>, Formula), (value, when): &(i64, Formula)| {
+                ([&values[..], &[*value]].concat(), Formula::all([so_far.clone(), when.clone()]))
+            };
+            rows = rows.iter().flat_map(|row| cases.iter().map(move |case| longer(row, case))).collect();
+        }
+        Ok(self.defined(rows.into_iter().map(|(values, when)| ((function.apply)(&values).ok(), when))))
     }
 
     /// A number, with an `abs`, `min` or `max` at its top left open if it is of sums.
@@ -135,7 +161,16 @@ impl Grounder<'_> {
             },
             Op::Binary(Binary::Min, a, b) => (Binary::Min, Sense::Min, self.term(a, spot)?, self.term(b, spot)?),
             Op::Binary(Binary::Max, a, b) => (Binary::Max, Sense::Max, self.term(a, spot)?, self.term(b, spot)?),
-            _ => return self.term(expr, spot).map(Extreme::One),
+            Op::Int(_)
+            | Op::Leaf(_)
+            | Op::Unary(..)
+            | Op::Binary(..)
+            | Op::Call(..)
+            | Op::If(..)
+            | Op::At(..)
+            | Op::Over(..)
+            | Op::In(_)
+            | Op::Connected(_) => return self.term(expr, spot).map(Extreme::One),
         };
         Ok(if are_few(&a, &b) { Extreme::One(self.by_cases(op, a, b)?) } else { Extreme::Best(sense, a, b) })
     }

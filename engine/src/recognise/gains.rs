@@ -18,10 +18,10 @@ pub(crate) struct Gains {
 
 impl Gains {
     pub fn of(context: Context, place: &Place, ask: Ask) -> Attempt<Self> {
-        let (board, picks) = (context.game.board, context.game.picks(place)?);
+        let (board, picks) = (context.game.board, context.game.range(place.pieces())?);
         let plain = context.game.queries[ask.query].plain_gain().filter(|_| picks.start() == picks.end());
         let (sense, gain) = plain.ok_or_else(|| pass("the query is not the best gain of one kind of piece"))?;
-        let on = truths(context.game.env(), &place.on, &CellSet::full(board.size()))?;
+        let on = truths(context.game.env(), &place.pieces().on, &CellSet::full(board.size()))?;
         let column = Column::of(context.game.env(), gain, &on)?;
         Ok(Self { gaining: column.cells(board, &on, |gain| sense.prefers(gain, 0)), column, pick: *picks.start() })
     }

@@ -37,7 +37,7 @@ impl Solver for BlastSolver<'_> {
     fn ask(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop> {
         notes.say("model", "a reachability graph with gain accounting: a blast opens the cells that it clears");
         let field = notes.lower(|| context.game.field(self.0))?;
-        let mut task = BlastTask { context, blast: self.0, ask, field, fallback: None };
+        let mut task = BlastTask { context, blast: self.0, ask, field: &field, fallback: None };
         let because = "`sat` is for placements";
         table::first(STRATEGIES, context.budget.backend(), because, notes, |attempt, notes| attempt(&mut task, notes))
     }
@@ -104,14 +104,14 @@ fn by_lossless_blasts(task: &mut BlastTask, notes: &mut Notes) -> Attempt<Findin
 /// A plan that loses only what the least wasteful first blast does, with no graph written out.
 fn by_side_steps(task: &mut BlastTask, notes: &mut Notes) -> Attempt<Finding> {
     let (game, field, size) = (task.context.game, task.field, task.context.game.board.size());
-    let (clears, opening) = (side_steps::of(task.blast, size)?, game.opening(task.blast)?);
+    let (clears, opening) = (side_steps::of(task.blast, size)?, game.opening(task.blast, field)?);
     let bound = opening.map_or(0, |(loss, _)| field.total - loss);
     notes.size("nodes", size.area());
     let runs = match opening {
         None => Vec::new(),
         Some((_, first)) if field.breaks.len() == size.area() => side_steps::comb(size, first, clears),
         Some((_, first)) => {
-            let (runs, mut replay) = (side_steps::flood(&field.breaks, first), Replay::new(game, task.blast)?);
+            let (runs, mut replay) = (side_steps::flood(&field.breaks, first), Replay::new(game, task.blast, field));
             runs.iter().try_for_each(|&run| replay.run(run).map(drop))?;
             if replay.score() != bound {
                 task.fallback = Some((replay.score(), bound, runs));

@@ -129,7 +129,7 @@ pub(crate) fn rival(
     let gain = query.plain_gain().filter(|_| !query.breaks_ties);
     if let (Some(Certificate::Cover(cover)), Some((sense, gain))) = (&finding.certificate, gain) {
         let mut gains = vec![0; context.game.board.size().area()];
-        for &cell in grounder.model.decisions.cells() {
+        for cell in grounder.model.decisions.pieces().sites.iter().map(|site| site.cell) {
             gains[cell.index()] = i128::from(sense.sign()) * i128::from(eval.int(gain, &Spot::at(cell))?);
         }
         meeting(&grounder.model, cover, gains).into_iter().for_each(|clause| grounder.add(clause));
@@ -155,13 +155,14 @@ pub(crate) fn rival(
 /// Clauses that make a placement meet the bound of `cover`, without a sum, which SAT is poor at: it has a piece in
 /// every clique and in every cell whose gain is not covered, and none in a cell that is covered more than enough.
 fn meeting(model: &ConstraintModel, cover: &Cover, mut uncovered: Vec<i128>) -> Vec<Constraint> {
-    let (placed, mut clauses) = (|&cell: &Cell| model.decisions.placed(cell), Vec::new());
+    let (placed, mut clauses) = (|&cell: &Cell| model.decisions.pieces().placed(cell), Vec::new());
     for (index, clique) in cover.cliques.iter().enumerate() {
         clique.iter().for_each(|cell| uncovered[cell.index()] -= i128::from(cover.multiplier(index)));
         clauses.push(Constraint::clause(clique.iter().filter_map(placed)));
     }
     cover.barred.iter().for_each(|(cell, _)| uncovered[cell.index()] = 0);
-    for cell in model.decisions.cells().iter().filter(|cell| uncovered[cell.index()] != 0) {
+    for cell in model.decisions.pieces().sites.iter().map(|site| &site.cell).filter(|cell| uncovered[cell.index()] != 0)
+    {
         let is_wanted = uncovered[cell.index()] > 0;
         clauses.push(Constraint::clause(placed(cell).map(|placed| if is_wanted { placed } else { !placed })));
     }

@@ -5,21 +5,22 @@ pub(crate) mod constraints;
 mod packing;
 mod place;
 pub(crate) mod place_task;
-pub(crate) mod survey;
+pub(crate) mod routes;
 mod table;
-pub(crate) mod walk;
+mod walk;
+pub(crate) mod walk_rival;
 
 use gridproof_models::play::Game;
 use gridproof_models::rules::Verb;
 
 use crate::brute::Brute;
-use crate::options::Backend;
+use crate::options::{Backend, Budget};
 use crate::solver::Solver;
 
-pub(crate) fn solver<'a>(game: &'a Game, backend: Backend) -> Box<dyn Solver + 'a> {
+pub(crate) fn solver<'a>(game: &'a Game, budget: &'a Budget) -> Box<dyn Solver + 'a> {
     match &game.verb {
-        _ if backend == Backend::Brute => Box::new(Brute::default()),
-        Verb::Walk(walk) => Box::new(walk::WalkSolver::new(walk)),
+        _ if budget.backend() == Backend::Brute => Box::new(Brute::default()),
+        Verb::Walk(walk) => Box::new(walk::WalkSolver::new(game, walk)),
         Verb::Place(place) => Box::new(place::PlaceSolver(place)),
         Verb::Blast(blast) => Box::new(blast::BlastSolver(blast)),
     }

@@ -1,24 +1,26 @@
-//! Walks: a sweep where the moves allow one, and a search of the reachable states where they do not.
+//! Walks: a sweep where the moves allow one, and labels on the graph of the states where they do not.
 
+use gridproof_models::expr::Lane;
 use gridproof_models::expr::arithmetic::Fold;
-use gridproof_models::expr::column::Lane;
-use gridproof_models::generic::{Arc, Constraint, PathGraph};
-use gridproof_models::grid::Cell;
+use gridproof_models::generic::{Constraint, PathGraph};
+use gridproof_models::id::{Node, QueryId};
+use gridproof_models::labels::Labels;
 use gridproof_models::lists::Lists;
-use gridproof_models::outcome::{Ask, CellLabels, Certificate, Finding, Solution, Value};
+use gridproof_models::outcome::{Ask, CellLabels, Certificate, Finding, Solution, StateLabels, Value};
 use gridproof_models::parallel;
-use gridproof_models::play::Counter;
+use gridproof_models::play::{Counter, Game, Metric};
+use gridproof_models::routes::StateGraph;
 use gridproof_models::rules::Walk;
 use gridproof_models::rules::query::Stage;
 
-use super::survey::{SMALL, Survey};
+use super::routes::{Routes, SMALL};
 use super::table::{self, Strategy};
 use crate::context::{Context, Notes, Stop};
 use crate::encode::programs;
-use crate::graph::paths::{self, Tree};
+use crate::graph::paths;
 use crate::graph::sweep::Sweep;
-use crate::ground::states::StateGraph;
-use crate::options::Backend::{self, Auto, Ilp, Kernel, Petgraph};
+use crate::ground::states;
+use crate::options::Backend::{Auto, Ilp, Kernel, Petgraph};
 use crate::recognise::attempt::{Attempt, pass};
 use crate::search::race;
 use crate::solver::Solver;
@@ -27,16 +29,19 @@ type Method = fn(&mut WalkSolver, Context, Ask, &mut Notes) -> Attempt<Finding>;
 
 const STRATEGIES: &[Strategy<Method>] = &[
     Strategy { name: "sweep", backends: &[Auto, Kernel], attempt: by_sweep },
-    Strategy { name: "labels", backends: &[Auto, Petgraph, Kernel], attempt: by_labels },
+    Strategy { name: "product", backends: &[Auto, Kernel], attempt: by_product },
+    Strategy { name: "listed states", backends: &[Auto, Petgraph, Kernel], attempt: by_listing },
     Strategy { name: "flow", backends: &[Ilp], attempt: by_program },
 ];
 
-pub(crate) struct WalkSolver<'a> {
+/// Keeps the last graph of each form for the next query, with the place of its space.
+pub(super) struct WalkSolver<'a> {
+    game: &'a Game<'a>,
     walk: &'a Walk,
     /// The findings of the sweeps that have not been asked for yet. They are all made at once, side by side.
     swept: Option<Vec<Finding>>,
-    /// The last graph explored, and the place of its space.
-    explored: Option<(usize, StateGraph)>,
+    product: Option<(usize, Result<StateGraph<'a>, &'static str>)>,
+    listed: Option<(usize, StateGraph<'a>)>,
 }
 
 impl Solver for WalkSolver<'_> {
@@ -51,131 +56,165 @@ impl Solver for WalkSolver<'_> {
 }
 
 impl<'a> WalkSolver<'a> {
-    pub fn new(walk: &'a Walk) -> Self {
-        Self { walk, swept: None, explored: None }
+    pub fn new(game: &'a Game, walk: &'a Walk) -> Self {
+        Self { game, walk, swept: None, product: None, listed: None }
     }
 
-    fn states(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<&StateGraph, Stop> {
-        let game = context.game;
-        let index = game.queries[ask.query].plan.space;
-        let space = &game.rules.spaces[index];
-        let tracked = space.tracked.iter().map(|&var| format!(" × {}", self.walk.vars[var].name));
-        notes.say("model", format!("a path graph of the reachable states, each a cell{}", tracked.collect::<String>()));
-        let explored = match self.explored.take().filter(|explored| explored.0 == index) {
-            Some(explored) => explored,
-            None => (index, notes.lower(|| StateGraph::explore(context, self.walk, space))?),
+    /// Passes if the graph is small enough for petgraph.
+    fn is_large(&self, context: Context) -> Attempt<()> {
+        let arcs = (self.walk.moves.stencil().map_or(16, |steps| steps.len()) + 1)
+            .saturating_mul(self.game.board.size().area());
+        if context.budget.wants_petgraph(arcs, SMALL) {
+            Err(pass("the graph is small enough to write out"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn listed(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<&StateGraph<'a>, Stop> {
+        let index = self.game.queries[ask.query].plan.space;
+        notes.say("model", format!("a path graph of the reachable states, each a cell{}", self.modes(ask)));
+        let list = || {
+            states::listed(self.game, self.walk, &self.game.rules.spaces[index], context.budget)
+                .map(|graph| (index, graph))
         };
-        let states = &self.explored.insert(explored).1;
-        notes.size("nodes", states.moves.len());
-        notes.size("edges", states.moves.items().len());
-        Ok(states)
+        let graph = self.listed.take().filter(|listed| listed.0 == index).map_or_else(|| notes.lower(list), Ok)?;
+        notes.size("nodes", graph.1.nodes());
+        notes.size("edges", graph.1.arcs());
+        Ok(&self.listed.insert(graph).1)
+    }
+
+    /// The tracked variables of a query, in words.
+    fn modes(&self, ask: Ask) -> String {
+        let space = &self.game.rules.spaces[self.game.queries[ask.query].plan.space];
+        space.tracked.iter().map(|&var| format!(" × {}", self.walk.vars[var].name)).collect()
     }
 }
 
 fn by_sweep(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
-    let cells = context.game.board.size().area();
-    let edges = solver.walk.moves.stencil().map_or(usize::MAX, |steps| (steps.len() + 1).saturating_mul(cells));
-    if context.budget.wants_petgraph(edges, SMALL) {
-        return Err(pass("the graph is small enough to write out"));
-    }
-    let swept = solver.swept.get_or_insert_with(|| sweep(context, notes));
+    solver.is_large(context)?;
+    let swept = solver.swept.get_or_insert_with(|| sweep(context.game, solver.walk, notes));
     let finding = swept.extract_if(.., |finding| finding.ask == ask).next();
     let finding =
         finding.ok_or_else(|| pass("the query is not the best total over fixed forward steps with no state"))?;
     notes.say("model", "a DAG of cells, left implicit: the moves are fixed steps, and no rule reads any state");
     notes.ran("kernel::sweep", "all moves point forward, so one sweep of the rows for each longest or shortest path");
-    notes.size("nodes", cells);
+    notes.size("nodes", context.game.board.size().area());
     Ok(finding)
 }
 
 /// The findings of all queries that a sweep can answer.
-fn sweep(context: Context, notes: &mut Notes) -> Vec<Finding> {
-    let game = context.game;
-    let sweepable = game.queries.iter().enumerate().filter_map(|(query, asked)| {
-        let (sense, lattice) = game.lattice(asked)?;
-        Some((query, sense, Sweep::of(game.board, lattice)?))
-    });
-    parallel::map(game.board.size().area(), notes.lower(|| sweepable.collect()), |(query, sense, sweep)| {
+fn sweep(game: &Game, walk: &Walk, notes: &mut Notes) -> Vec<Finding> {
+    let best = |query| Some((query, game.best_total(&game.queries[query])?));
+    let queries: Vec<(QueryId, _)> = QueryId::all(game.queries.len()).filter_map(best).collect();
+    let is_forward =
+        !queries.is_empty() && walk.moves.stencil().is_some_and(|steps| Sweep::corner(steps.offsets()).is_some());
+    let lattice = is_forward.then(|| notes.lower(|| game.lattice())).flatten();
+    let Some(sweep) = lattice.as_ref().and_then(|lattice| Sweep::of(game.board, lattice)) else { return Vec::new() };
+    parallel::map(game.board.size().area(), queries, |(query, sense)| {
         let (labels, best) = sweep.run(sense);
         let (total, route) = best.unzip();
-        Finding {
-            ask: Ask::of(query),
-            value: total.into(),
-            solution: route.map(Solution::Route),
-            certificate: Some(Certificate::CellLabels(labels)),
-        }
+        let certificate = Some(Certificate::CellLabels(labels));
+        Finding { ask: Ask::of(query), value: total.into(), solution: route.map(Solution::Route), certificate }
     })
 }
 
-fn by_labels(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
-    let (walk, tried_sweep, states) = (solver.walk, solver.swept.is_some(), solver.states(context, ask, notes)?);
-    let mut survey = Survey::new(context, walk, states, ask)?;
-    let query = &context.game.queries[ask.query];
+fn by_product(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
+    solver.is_large(context)?;
+    let (game, modes) = (solver.game, solver.modes(ask));
+    let (query, index) = (&game.queries[ask.query], game.queries[ask.query].plan.space);
+    let build = || (index, states::product(game, solver.walk, &game.rules.spaces[index], context.budget));
+    let product = solver.product.take().filter(|product| product.0 == index).unwrap_or_else(|| notes.lower(build));
+    let graph = solver.product.insert(product).1.as_ref().map_err(|&why| pass(why))?;
+    if !graph.has_one_path_a_route() && Counter::of(game, query)?.is_some_and(|counter| counter != Counter::UpTo(1)) {
+        return Err(pass("two of the moves may lead to the same cell, and would be counted twice"));
+    }
+    notes.say("model", format!("a path graph, left implicit: a table holds the moves from each cell{modes}"));
+    notes.size("nodes", graph.nodes());
+    Ok(by_labels(context, graph, ask, notes)?)
+}
+
+fn by_listing(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
+    let (game, graph) = (context.game, solver.listed(context, ask, notes)?);
+    let mut finding = by_labels(context, graph, ask, notes)?;
+    // Which algorithm ran does not change the kind of proof.
+    if let (Auto, Some(Certificate::Labels(proof))) = (context.budget.backend(), &finding.certificate)
+        && game
+            .best_total(&game.queries[ask.query])
+            .and_then(|_| game.lattice())
+            .is_some_and(|lattice| Sweep::of(game.board, &lattice).is_some())
+    {
+        finding.certificate = Some(on_cells(game, graph, &proof.stages[0]));
+    }
+    Ok(finding)
+}
+
+/// The labels of states that are just cells.
+fn on_cells(game: &Game, graph: &StateGraph, labels: &Labels) -> Certificate {
+    let mut cells = vec![i64::NONE; game.board.size().area()];
+    Node::all(graph.nodes())
+        .for_each(|node| cells[graph.cell(node).index()] = labels.get(node).length().unwrap_or(i64::NONE));
+    Certificate::CellLabels(CellLabels::Wide(cells))
+}
+
+fn by_labels(context: Context, graph: &StateGraph, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop> {
+    let (query, mut routes) = (&context.game.queries[ask.query], Routes::new(context, graph, ask)?);
     let counter = Counter::of(context.game, query)?;
-    let (mut stages, mut order, mut route) = (Vec::new(), Vec::new(), None);
+    let (mut proof, mut route) =
+        (StateLabels { states: graph.states().cloned(), stages: Vec::new(), order: Vec::new() }, None);
     for (index, stage) in query.stages.iter().enumerate() {
-        survey.prune()?;
-        let Stage::Best(sense, _) = stage else {
-            survey.filter(stage.expr())?;
+        if let Stage::Filter(test) = stage {
+            routes.filter(test)?;
             continue;
-        };
+        }
+        let decides = index + 1 == query.stages.len() && counter.is_none();
+        let metric = Metric::new(context.game, query, proof.stages.len())?;
         let labelling;
-        (labelling, route) = survey.optimise(
-            *sense,
-            &survey.gauge(stages.len())?,
-            index + 1 == query.stages.len() && counter.is_none(),
-        )?;
+        (labelling, route) = routes.optimise(&metric, decides)?;
         notes.ran(labelling.algorithm.0, labelling.algorithm.1);
-        stages.push(labelling.labels);
+        proof.stages.push(labelling.labels);
     }
     if let Some(counter) = counter {
-        survey.prune()?;
-        (order, route) = survey.count(counter)?;
-        notes.ran("kernel::count", "routes are counted in topological order");
+        (proof.order, route) = routes.count(counter)?;
+        match counter {
+            Counter::UpTo(1) => notes.ran("kernel::flood", "the answer asks only whether there is any route"),
+            _ => notes.ran("kernel::count", "routes are counted in topological order"),
+        }
     }
-    let mut replies = std::mem::take(&mut survey.replies);
-    let value = if survey.is_for_every_cell() { Value::ForEveryCell(replies) } else { replies.remove(0) };
-    // Which algorithm ran does not change the kind of proof.
-    let game = context.game;
-    let is_sweep = || game.lattice(query).is_some_and(|(_, lattice)| Sweep::of(game.board, lattice).is_some());
-    let certificate = if context.budget.backend() == Auto && !tried_sweep && is_sweep() {
-        let mut labels = vec![i64::NONE; game.board.size().area()];
-        let lengths = states.states.cells.iter().zip(&stages[0]);
-        lengths.for_each(|(cell, label)| labels[cell.index()] = label.length().unwrap_or(i64::NONE));
-        Certificate::CellLabels(CellLabels::Wide(labels))
-    } else {
-        Certificate::Labels { states: states.states.clone(), stages, order }
-    };
-    Ok(Finding { ask, value, solution: route.map(Solution::Route), certificate: Some(certificate) })
+    Ok(Finding {
+        ask,
+        value: routes.reply(),
+        solution: route.map(Solution::Route),
+        certificate: Some(Certificate::Labels(proof)),
+    })
 }
 
 /// A route as one unit of flow, with each stage's best a constraint on the next.
 fn by_program(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
-    let mut survey = Survey::new(context, solver.walk, solver.states(context, ask, notes)?, ask)?;
-    let query = &context.game.queries[ask.query];
+    let (states, query) = (solver.listed(context, ask, notes)?, &context.game.queries[ask.query]);
     let filters = query.stages.iter().take_while(|stage| matches!(stage, Stage::Filter(_))).count();
     if query.tally.is_some()
         || query.is_local()
         || filters + query.plan.measures.len() < query.stages.len()
         || query.plan.measures.iter().any(|measure| measure.fold != Fold::Sum)
     {
-        return Err(Stop::unsupported(
-            "a flow can express the best sum along a route, but no count, worst step or result for each cell",
-        )
-        .into());
+        let why = "a flow can express the best sum along a route, but no count, worst step or result for each cell";
+        return Err(Stop::unsupported(why).into());
     }
-    query.stages[..filters].iter().try_for_each(|stage| survey.filter(stage.expr()))?;
-    let mut model = notes.lower(|| survey.graph(None).map(|graph| programs::flow(&graph)))?;
+    let mut routes = Routes::new(context, states, ask)?;
+    query.stages[..filters].iter().try_for_each(|stage| routes.filter(stage.expr()))?;
+    let mut model = notes.lower(|| routes.written(None).map(|graph| programs::flow(&graph)))?;
     notes.measure(&model);
     let mut finding = Finding { ask, value: Value::Nothing, solution: None, certificate: None };
     for (stage, (sense, _)) in query.objectives().enumerate() {
-        let graph = survey.graph(Some(&survey.gauge(stage)?))?;
-        model.objective = programs::lengths(&graph, sense, paths::order(&graph).len() < graph.arcs.len())?;
+        let graph = routes.written(Some(&Metric::new(context.game, query, stage)?))?;
+        let is_dag = paths::order(&graph.arcs, Node::all(states.nodes()), &context.budget.clock)?.1;
+        model.objective = programs::lengths(&graph, sense, !is_dag)?;
         let search = race::search(&model, model.variables, context.budget, &|_, _| {})?;
         notes.ran(search.solver, "one unit of flow from a start to an end");
         let Some(best) = search.spent.map_or(Ok(search.best), Err)? else { break };
         finding.value = Value::Int(sense.sign() * best.gain);
-        finding.solution = path_of(&graph, &best.values).map(|path| Solution::Route(survey.cells(&path)));
+        finding.solution = path_of(&graph, &best.values).map(|path| Solution::Route(states.route(&path)));
         model
             .constraints
             .extend(Constraint::at_most(model.objective.iter().map(|&(gain, link)| (-gain, link)), -best.gain));
@@ -184,57 +223,15 @@ fn by_program(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut N
 }
 
 /// The path within a flow.
-fn path_of(graph: &PathGraph, values: &[bool]) -> Option<Vec<u32>> {
+fn path_of(graph: &PathGraph, values: &[bool]) -> Option<Vec<Node>> {
     let (starts, rest) = values.split_at(graph.starts.len());
     let (arcs, ends) = rest.split_at(graph.arcs.items().len());
-    let used = graph.all_arcs().zip(arcs).filter(|(_, used)| **used).map(|(arc, _)| arc);
-    let flow = PathGraph {
-        arcs: Lists::grouped(graph.arcs.len(), used),
-        starts: vec![graph.starts[starts.iter().position(|&used| used)?]],
-        ends: Vec::new(),
-    };
-    Tree::of(&flow).path_to(graph.ends[ends.iter().position(|&used| used)?].0)
-}
-
-/// A second route that the query ends with.
-pub(crate) fn rival(context: Context, walk: &Walk, ask: Ask, first: &[Cell]) -> Result<Option<Solution>, Stop> {
-    let (query, budget) = (&context.game.queries[ask.query], context.budget.with(Backend::Auto));
-    let context = Context { budget: &budget, ..context };
-    let states = StateGraph::explore(context, walk, &context.game.rules.spaces[query.plan.space])?;
-    let (mut survey, mut optimised) = (Survey::new(context, walk, &states, ask)?, 0);
-    for stage in &query.stages {
-        survey.prune()?;
-        let Stage::Best(sense, _) = stage else {
-            survey.filter(stage.expr())?;
-            continue;
-        };
-        let gauge = survey.gauge(optimised)?;
-        if gauge.fold == Fold::Extreme(*sense) {
-            return Err(Stop::unsupported("uniqueness is not decided for the best step of a route"));
-        }
-        survey.optimise(*sense, &gauge, false)?;
-        optimised += 1;
-    }
-    // Another route leaves the first somewhere: at its start, by another move, or by stopping early or late.
-    let graph = survey.graph(None)?;
-    let reversed = graph.all_arcs().map(|(tail, arc)| (arc.head as usize, Arc { head: tail as u32, ..arc }));
-    let homeward = Tree::of(&PathGraph {
-        arcs: Lists::grouped(graph.arcs.len(), reversed),
-        starts: graph.ends.clone(),
-        ends: Vec::new(),
-    });
-    let mut choices: Vec<u32> = graph.starts.iter().map(|start| start.0).collect();
-    for taken in 0..=first.len() {
-        let is_own = |node: &u32| first.get(taken) == Some(&states.cell(*node));
-        if let Some(onward) = choices.iter().filter(|node| !is_own(node)).find_map(|&node| homeward.path_to(node)) {
-            let onward = survey.cells(&onward).into_iter().rev();
-            return Ok(Some(Solution::Route(first[..taken].iter().copied().chain(onward).collect())));
-        }
-        let Some(node) = choices.iter().copied().find(is_own) else { break };
-        if taken + 1 < first.len() && homeward.is_root(node) {
-            return Ok(Some(Solution::Route(first[..=taken].to_vec())));
-        }
-        choices = graph.arcs[node as usize].iter().map(|arc| arc.head).collect();
-    }
-    Ok(None)
+    let used = graph.all_arcs().zip(arcs).filter(|(_, used)| **used).map(|((tail, arc), _)| (tail.index(), arc));
+    let (start, end) = (starts.iter().position(|&used| used)?, ends.iter().position(|&used| used)?);
+    paths::any(
+        &Lists::grouped(graph.arcs.len(), used),
+        [graph.starts[start].0],
+        |_, _| true,
+        |node| node == graph.ends[end].0,
+    )
 }

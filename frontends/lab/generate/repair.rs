@@ -5,7 +5,8 @@
 
 use gridproof_models::board::{Board, Kind};
 use gridproof_models::expr::bind::Binder;
-use gridproof_models::expr::{Env, Eval, Expr, Op, Spot};
+use gridproof_models::expr::{Env, Eval, Expr, Leaf, Op, Spot};
+use gridproof_models::layer::Layer;
 use gridproof_models::rules::Rules;
 
 use super::dice::Dice;
@@ -35,7 +36,7 @@ fn gather<T>(expr: &Expr, find: impl Fn(&Expr) -> Option<T>) -> Vec<T> {
 }
 
 fn kinds(condition: &Expr) -> Vec<Kind> {
-    gather(condition, |part| if let Op::Is(kind) = *part.op { Some(kind) } else { None })
+    gather(condition, |part| if let Op::Leaf(Leaf::Is(Layer::GRID, kind)) = *part.op { Some(kind) } else { None })
 }
 
 /// Whether a condition is about more than the size and the parameters.

@@ -2,7 +2,22 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Cause;
+use super::fault::Cause;
+
+/// A function of integers that evaluators have no special form for.
+#[derive(Clone, Copy, Debug)]
+pub struct Function {
+    /// What tells it from others.
+    pub name: &'static str,
+    /// The result, or why there is none.
+    pub apply: fn(&[i64]) -> Result<i64, Cause>,
+}
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
 
 /// An operation on two integers. A comparison gives 0 or 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,13 +72,8 @@ impl Binary {
 
     /// The comparison that holds of `b` and `a` when this one holds of `a` and `b`.
     pub fn mirrored(self) -> Self {
-        match self {
-            Self::Less => Self::Greater,
-            Self::AtMost => Self::AtLeast,
-            Self::Greater => Self::Less,
-            Self::AtLeast => Self::AtMost,
-            symmetric => symmetric,
-        }
+        let pairs = [(Self::Less, Self::Greater), (Self::AtMost, Self::AtLeast)];
+        pairs.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).find(|pair| pair.0 == self).map_or(self, |pair| pair.1)
     }
 
     /// Whether the result is a truth.
@@ -127,6 +137,12 @@ impl Sense {
     /// The best of `values`.
     pub fn best<T: Ord>(self, values: impl IntoIterator<Item = T>) -> Option<T> {
         values.into_iter().reduce(|a, b| self.better(a, b))
+    }
+
+    /// The mask that, by exclusive or, makes better values less. Unlike a negation, that cannot overflow.
+    #[doc(hidden)]
+    pub fn flip(self) -> i64 {
+        -i64::from(self == Self::Max)
     }
 
     /// The factor that turns this sense into maximising.

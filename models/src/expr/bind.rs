@@ -9,9 +9,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::arithmetic::Binary;
 use super::column::{self, Column};
-use super::{Aggregate, Env, Eval, Expr, Frame, Groups, Op, Set, SetOp, Shape, Spot, Table, offsets};
+use super::{Aggregate, Env, Eval, Expr, Frame, Groups, Leaf, Op, Set, SetOp, Shape, Spot, Table, offsets};
 use crate::board::Face;
 use crate::cell_set::CellSet;
+use crate::id::LayerId;
 use crate::lists::Lists;
 
 /// Binds expressions to a board.
@@ -21,12 +22,14 @@ pub struct Binder<'a>(pub Env<'a>);
 impl Binder<'_> {
     /// An expression with the same value as `expr` on this board.
     pub fn expr(self, expr: &Expr) -> Expr {
-        if expr.reads.is_facial()
-            && !expr.reads.is_constant()
-            && let Some(table) = self.table(&self.parts(expr, Self::constants))
+        if let Some(layer) = expr.reads.facial()
+            && let Some(table) = self.table(layer, &self.parts(expr, Self::constants))
         {
             let (least, most) = table.range;
-            return Expr::new(if least == most { Op::Int(least) } else { Op::Lookup(Arc::new(table)) }, expr.span);
+            return Expr::new(
+                if least == most { Op::Int(least) } else { Op::Leaf(Leaf::Lookup(Arc::new(table))) },
+                expr.span,
+            );
         }
         self.folded(self.parts(expr, Self::expr))
     }
@@ -38,9 +41,9 @@ impl Binder<'_> {
 
     fn parts(self, expr: &Expr, bind: fn(Self, &Expr) -> Expr) -> Expr {
         let op = match &*expr.op {
-            Op::Unary(op, a) => Op::Unary(*op, bind(self, a)),
-            Op::Binary(op, a, b) => Op::Binary(*op, bind(self, a), bind(self, b)),
-            Op::If(condition, a, b) => return bind(self, condition).choose(bind(self, a), bind(self, b)),
+            Op::Int(_) | Op::Leaf(_) | Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::If(..) => {
+                return expr.with_operands(|operand| bind(self, operand));
+            }
             Op::At(frame, a) => Op::At(*frame, self.expr(a)),
             // A count over the board is that of a set, which may turn out to be a shape or a group.
             Op::Over(Aggregate::Sum, set, each) if *set.shape == Shape::Board && alike(each).is_some() => {
@@ -49,16 +52,15 @@ impl Binder<'_> {
             Op::Over(how, set, each) => Op::Over(*how, self.set(set), self.expr(each)),
             Op::In(set) => Op::In(self.set(set)),
             Op::Connected(set) => Op::Connected(self.set(set)),
-            leaf => leaf.clone(),
         };
         Expr::new(op, expr.span)
     }
 
     fn folded(self, expr: Expr) -> Expr {
-        let value = match &*expr.op {
-            Op::At(_, inner) => inner.constant(),
-            _ if !expr.reads.is_constant() => None,
-            Op::Over(Aggregate::Sum, set, each) if let Some(sum) = self.sum(set, each) => Some(sum),
+        let value = match (&*expr.op, expr.reads.is_constant()) {
+            (Op::At(_, inner), _) => inner.constant(),
+            (_, false) => None,
+            (Op::Over(Aggregate::Sum, set, each), _) if let Some(sum) = self.sum(set, each) => Some(sum),
             _ => Eval::new(self.0).int(&expr, &Spot::default()).ok(),
         };
         match value {
@@ -74,27 +76,29 @@ impl Binder<'_> {
     }
 
     fn fixed(self, set: &Set) -> Option<Arc<CellSet>> {
-        match &*set.shape {
-            Shape::Board => Some(Arc::new(CellSet::full(self.0.board.size()))),
-            Shape::Fixed(cells) => Some(cells.clone()),
-            _ => None,
+        if let Shape::Fixed(cells) = &*set.shape {
+            return Some(cells.clone());
         }
+        (*set.shape == Shape::Board).then(|| Arc::new(CellSet::full(self.0.board.size())))
     }
 
     /// The values of a facial expression for the whole palette, if it has them all.
-    fn table(self, expr: &Expr) -> Option<Table> {
+    fn table(self, layer: LayerId, expr: &Expr) -> Option<Table> {
         fn at(expr: &Expr, face: Face) -> Option<i64> {
             match &*expr.op {
                 Op::Int(value) => Some(*value),
-                Op::Value => face.value(),
-                Op::Is(kind) => Some(face.is(*kind).into()),
+                Op::Leaf(Leaf::Value(_)) => face.value(),
+                Op::Leaf(Leaf::Is(_, kind)) => Some(face.is(*kind).into()),
+                Op::Call(function, arguments) => {
+                    (function.apply)(&arguments.iter().map(|a| at(a, face)).collect::<Option<Vec<_>>>()?).ok()
+                }
                 Op::Unary(op, a) => op.apply(at(a, face)?).ok(),
                 Op::Binary(op, a, b) => op.apply(at(a, face)?, at(b, face)?).ok(),
                 Op::If(condition, a, b) => at(if at(condition, face)? != 0 { a } else { b }, face),
-                _ => None,
+                Op::Leaf(_) | Op::At(..) | Op::Over(..) | Op::In(_) | Op::Connected(_) => None,
             }
         }
-        let palette = &self.0.board.faces().palette;
+        let palette = &self.0.board.layer(layer).palette;
         // With a face for nearly every cell, a table saves nothing, and one for each leaf would fill the memory.
         if palette.len() > 1 << 16 {
             return None;
@@ -103,7 +107,7 @@ impl Binder<'_> {
         let range = (*values.iter().min()?, *values.iter().max()?);
         let rises = values.is_sorted_by(|a, b| a.checked_add(1) == Some(*b));
         values.resize(values.len().max(256), range.0);
-        Some(Table { values, range, rises })
+        Some(Table { layer, values, range, rises })
     }
 
     /// A set with the same members as `set` on this board.
@@ -123,7 +127,7 @@ impl Binder<'_> {
                 condition => Shape::If(condition, self.set(a), self.set(b)),
             },
             Shape::At(frame, set) => Shape::At(*frame, self.set(set)),
-            leaf => leaf.clone(),
+            known @ (Shape::Board | Shape::Fixed(_) | Shape::Stencil(_) | Shape::Group(_)) => known.clone(),
         };
         let set = Set::new(shape);
         self.simpler(&set).map_or(set, Set::new)
@@ -150,17 +154,16 @@ impl Binder<'_> {
         let (eval, anywhere) = (Eval::new(self.0), Spot::default());
         let known = |expr: &Expr| expr.constant().is_some();
         let steps = || eval.steps(set, &anywhere).ok().map(Shape::Stencil);
-        match &*set.shape {
-            Shape::Figure(_, radius) if known(radius) => steps(),
-            Shape::Step(a, b) | Shape::Leap(a, b) if known(a) && known(b) => steps(),
-            Shape::Both(_, a, b) if a.stencil().is_some() && b.stencil().is_some() => steps(),
-            Shape::Where(_, test) if test.constant() == Some(0) => Some(Shape::Stencil(Default::default())),
-            Shape::Where(within, test) if *within.shape == Shape::Board && !set.reads.is_constant() => {
+        match (&*set.shape, set.reads.is_constant()) {
+            (Shape::Figure(_, radius), _) if known(radius) => steps(),
+            (Shape::Step(a, b) | Shape::Leap(a, b), _) if known(a) && known(b) => steps(),
+            (Shape::Both(_, a, b), _) if a.stencil().is_some() && b.stencil().is_some() => steps(),
+            (Shape::Where(_, test), _) if test.constant() == Some(0) => Some(Shape::Stencil(Default::default())),
+            (Shape::Where(within, test), false) if *within.shape == Shape::Board => {
                 offsets::stencil(self.0, test).map(Shape::Stencil)
             }
-            Shape::Board | Shape::Fixed(_) => None,
-            _ if !set.reads.is_constant() => None,
-            Shape::Where(within, test) if let Some(within) = self.fixed(within) => {
+            (Shape::Board | Shape::Fixed(_), _) | (_, false) => None,
+            (Shape::Where(within, test), _) if let Some(within) = self.fixed(within) => {
                 Some(Shape::Fixed(Arc::new(column::truths(self.0, test, &within).ok()?)))
             }
             _ => Some(Shape::Fixed(Arc::new(CellSet::of(self.0.board.size(), eval.members(set, &anywhere).ok()?)))),
@@ -169,11 +172,10 @@ impl Binder<'_> {
 
     fn both(self, op: SetOp, a: Set, b: Set) -> Shape {
         // An intersection lists the members of its first set and tests them against the second.
-        let breadth = |set: &Set| match &*set.shape {
-            Shape::Group(_) => 1,
-            Shape::Board | Shape::Fixed(_) | Shape::Same(_) => 2,
-            Shape::Where(within, _) if *within.shape == Shape::Board => 2,
-            _ => 0,
+        let breadth = |set: &Set| {
+            let within = &*set.narrowed().map_or(set, |(within, _)| within).shape;
+            let is_wide = *within == Shape::Board || matches!(*set.shape, Shape::Fixed(_) | Shape::Same(_));
+            if is_wide { 2 } else { u8::from(matches!(*set.shape, Shape::Group(_))) }
         };
         match (op, &*a.shape, &*b.shape) {
             (SetOp::Intersection, Shape::Group(a), Shape::Group(b)) => {
@@ -201,7 +203,7 @@ impl Binder<'_> {
         {
             return groups(keys.into_iter());
         }
-        if key.reads.picks && key.reads.cells <= 1 && !key.mentions(|op| *op == Op::Value) {
+        if key.reads.picks && key.reads.cells <= 1 && !key.mentions(|op| matches!(op, Op::Leaf(Leaf::Value(_)))) {
             let here = Expr::new(Op::At(Frame::Asker, key.clone()), key.span);
             return Shape::Where(Set::new(Shape::Board), key.binary(Binary::Equal, here));
         }
@@ -212,30 +214,25 @@ impl Binder<'_> {
 /// If one of the truths that `test` joins by `&&` is `key == here.key`: that key, and the other truths.
 fn alike(test: &Expr) -> Option<(&Expr, Expr)> {
     let is_asked = |key: &Expr, other: &Expr| {
-        key.reads.is_static() && !key.reads.is_constant() && unframed(other).is_some_and(|other| other == *key)
+        key.reads.is_static() && !key.reads.is_constant() && other.reads.cells == 0b10 && unframed(other) == *key
     };
-    match &*test.op {
-        Op::Binary(Binary::Equal, a, b) if is_asked(a, b) => Some((a, Expr::int(1))),
-        Op::Binary(Binary::Equal, a, b) if is_asked(b, a) => Some((b, Expr::int(1))),
-        Op::If(a, b, otherwise) if otherwise.constant() == Some(0) && b.is_truth() => match alike(a) {
-            Some((key, rest)) => Some((key, rest.and(b.clone()))),
-            None => alike(b)
-                .map(|(key, rest)| (key, if rest.constant() == Some(1) { a.clone() } else { a.clone().and(rest) })),
-        },
-        _ => None,
+    if let Op::Binary(Binary::Equal, a, b) = &*test.op {
+        return [(a, b), (b, a)]
+            .into_iter()
+            .find(|(key, other)| is_asked(key, other))
+            .map(|pair| (pair.0, Expr::int(1)));
     }
+    let Op::If(a, b, otherwise) = &*test.op else { return None };
+    let after = |rest: Expr| if rest.constant() == Some(1) { a.clone() } else { a.clone().and(rest) };
+    let found = alike(a)
+        .map(|(key, rest)| (key, rest.and(b.clone())))
+        .or_else(|| alike(b).map(|(key, rest)| (key, after(rest))));
+    found.filter(|_| otherwise.constant() == Some(0) && b.is_truth())
 }
 
-/// An expression about the asking cell alone, as that cell would write it: `row + col` for `here.row + here.col`.
-fn unframed(expr: &Expr) -> Option<Expr> {
-    let op = match &*expr.op {
-        _ if expr.reads.is_constant() => return Some(expr.clone()),
-        Op::At(Frame::Asker, inner) => return Some(inner.clone()),
-        Op::Unary(op, a) => Op::Unary(*op, unframed(a)?),
-        Op::Binary(op, a, b) => Op::Binary(*op, unframed(a)?, unframed(b)?),
-        _ => return None,
-    };
-    Some(Expr::new(op, expr.span))
+/// An expression as the asking cell would write it: `row + col` for `here.row + here.col`.
+fn unframed(expr: &Expr) -> Expr {
+    if let Op::At(Frame::Asker, inner) = &*expr.op { inner.clone() } else { expr.with_operands(unframed) }
 }
 
 /// The cells grouped by their keys.

@@ -4,45 +4,12 @@ use std::sync::Arc;
 
 use super::arithmetic::Unary;
 use super::lanes::{Lanes, Stretch};
-use super::{Before, Env, Eval, Expr, Fault, Op, Shape, Spot, Table};
+use super::table::convert;
+use super::{Before, Env, Eval, Expr, Fault, Lane, Leaf, Op, Shape, Spot, Table};
 use crate::board::{Board, Codes};
 use crate::cell_set::CellSet;
 use crate::grid::{Cell, Offset};
 use crate::parallel;
-
-/// An integer type that a kernel works in, once it has proved that its values fit.
-pub trait Lane:
-    Copy + Ord + Default + Send + Sync + Into<i64> + std::ops::Add<Output = Self> + std::ops::Sub<Output = Self>
-{
-    /// Stands for no value. It is tested for, and never calculated with.
-    const NONE: Self;
-    /// The greatest value.
-    const MAX: Self;
-    /// A value that is known to fit.
-    fn narrow(value: i64) -> Self;
-    /// The sum, where the caller discards any that overflows.
-    fn wrapping_add(self, other: Self) -> Self;
-}
-
-macro_rules! lane {
-    ($($int:ty),*) => {$(
-        impl Lane for $int {
-            const NONE: Self = <$int>::MIN;
-            const MAX: Self = <$int>::MAX;
-
-            #[inline(always)]
-            fn narrow(value: i64) -> Self {
-                value as Self
-            }
-
-            #[inline(always)]
-            fn wrapping_add(self, other: Self) -> Self {
-                <$int>::wrapping_add(self, other)
-            }
-        }
-    )*};
-}
-lane!(i32, i64);
 
 /// The values of an expression at the cells it was asked for. At other cells it holds some value within its range.
 #[derive(Clone, Debug)]
@@ -72,10 +39,11 @@ impl Column {
 
     /// The values of `expr` when the cells `within` are entered by `step`.
     pub fn entering(env: Env, expr: &Expr, step: Option<Offset>, within: &CellSet) -> Result<Self, Fault> {
-        match &*expr.op {
-            Op::Int(value) => return Ok(Self { values: Values::Uniform, range: (*value, *value) }),
-            Op::Lookup(table) => return Ok(Self { values: Values::ByFace(table.clone()), range: table.range }),
-            _ => {}
+        if let Some(value) = expr.constant() {
+            return Ok(Self { values: Values::Uniform, range: (value, value) });
+        }
+        if let Op::Leaf(Leaf::Lookup(table)) = &*expr.op {
+            return Ok(Self { values: Values::ByFace(table.clone()), range: table.range });
         }
         let cols = env.board.cols();
         let bands = parallel::bands(env.board.rows(), cols, |band| {
@@ -121,7 +89,7 @@ impl Column {
     pub fn get(&self, board: &Board, cell: Cell) -> i64 {
         match &self.values {
             Values::Uniform => self.range.0,
-            Values::ByFace(table) => table.values[board.faces().code(cell)],
+            Values::ByFace(table) => table.at(board, cell),
             Values::Rows(rows) => {
                 let (row, col) = board.size().position(cell);
                 match &rows[row] {
@@ -148,12 +116,12 @@ impl Column {
     /// The cells of `within` whose value passes `test`.
     pub fn cells(&self, board: &Board, within: &CellSet, test: impl Fn(i64) -> bool) -> CellSet {
         let mut cells = CellSet::empty(board.size());
-        match (&self.values, &board.faces().codes) {
-            (Values::Uniform, _) if test(self.range.0) => return within.clone(),
-            (Values::Uniform, _) => {}
-            (Values::ByFace(table), Codes::Narrow(codes)) => {
+        match &self.values {
+            Values::Uniform if test(self.range.0) => return within.clone(),
+            Values::Uniform => {}
+            Values::ByFace(table) if let Codes::Narrow(codes) = &board.layer(table.layer).codes => {
                 let passes: [bool; 256] = std::array::from_fn(|code| test(table.values[code]));
-                let mut passing = (0..board.faces().palette.len()).filter(|&code| passes[code]);
+                let mut passing = (0..board.layer(table.layer).palette.len()).filter(|&code| passes[code]);
                 match (passing.next(), passing.next()) {
                     (None, _) => {}
                     // A comparison vectorises, and a look-up does not.
@@ -161,7 +129,9 @@ impl Column {
                     _ => cells.insert_where(Cell::new(0), codes, |&code| passes[usize::from(code)]),
                 }
             }
-            _ => return CellSet::of(board.size(), within.iter().filter(|&cell| test(self.get(board, cell)))),
+            Values::ByFace(_) | Values::Rows(_) => {
+                return CellSet::of(board.size(), within.iter().filter(|&cell| test(self.get(board, cell))));
+            }
         }
         cells.and(within)
     }
@@ -174,30 +144,6 @@ impl Column {
             _ => cells.iter().map(|cell| i128::from(self.get(board, cell))).sum(),
         }
     }
-}
-
-impl Table {
-    /// Writes the values at the cells from `first` on to `out`, in a type that they fit.
-    #[inline]
-    pub(super) fn read<T: Lane>(&self, board: &Board, first: Cell, out: &mut [T]) {
-        let least = T::narrow(self.range.0);
-        match &board.faces().codes {
-            Codes::Narrow(codes) if self.rises => {
-                convert(&codes[first.index()..], out, move |code| least + T::narrow(code.into()));
-            }
-            // A table that is known to have an entry for every byte needs no bounds check.
-            Codes::Narrow(codes) => {
-                let values: &[i64; 256] = self.values.first_chunk().expect("a table has at least 256 entries");
-                convert(&codes[first.index()..], out, |code| T::narrow(values[usize::from(code)]));
-            }
-            Codes::Wide(codes) => convert(&codes[first.index()..], out, |code| T::narrow(self.values[code as usize])),
-        }
-    }
-}
-
-#[inline(always)]
-fn convert<A: Copy, B: Copy>(from: &[A], to: &mut [B], convert: impl Fn(A) -> B) {
-    parallel::combine(to, from, move |_, from| convert(from));
 }
 
 /// A row of `cols` zeros with `values` written from column `at` on.
@@ -229,7 +175,7 @@ impl Truths<'_> {
         let board = self.env.board;
         let cells = match (&*expr.op, self.step, self.stuck) {
             _ if within.is_empty() => return Ok(within.clone()),
-            (Op::Int(_) | Op::Lookup(_), ..) => {
+            (Op::Int(_) | Op::Leaf(Leaf::Lookup(_)), ..) => {
                 return Ok(Column::of(self.env, expr, within)?.cells(board, within, |value| value != 0));
             }
             (Op::Unary(Unary::Not, a), ..) => self.of(a, within)?.complement(),
@@ -238,9 +184,9 @@ impl Truths<'_> {
                 self.of(a, &holds)?.or(&self.of(b, &within.clone().minus(&holds))?)
             }
             (Op::In(set), ..) if let Shape::Fixed(cells) = &*set.shape => (**cells).clone(),
-            (Op::Closed(side), ..) => board.closed_cells(*side),
-            (Op::Walled, Some(step), _) => board.walled_cells(step),
-            (Op::Stuck, _, Some(stuck)) => stuck.clone(),
+            (Op::Leaf(Leaf::Closed(side)), ..) => board.closed_cells(*side),
+            (Op::Leaf(Leaf::Walled), Some(step), _) => board.walled_cells(step),
+            (Op::Leaf(Leaf::Stuck), _, Some(stuck)) => stuck.clone(),
             _ => {
                 let (eval, mut cells) = (Eval::new(self.env), CellSet::empty(board.size()));
                 for row in 0..board.rows() {
@@ -262,12 +208,11 @@ impl Truths<'_> {
 
     /// Whether [`of`](Self::of) meets every `stuck` in `expr` as a truth of its own.
     pub fn can_see_stuck(expr: &Expr) -> bool {
-        match &*expr.op {
-            Op::Stuck => true,
-            Op::Unary(Unary::Not, a) => Self::can_see_stuck(a),
-            Op::If(condition, a, b) => [condition, a, b].into_iter().all(Self::can_see_stuck),
-            _ => !expr.mentions(|op| *op == Op::Stuck),
+        let is_stuck = |op: &Op| *op == Op::Leaf(Leaf::Stuck);
+        if matches!(*expr.op, Op::Unary(Unary::Not, _) | Op::If(..)) {
+            return expr.op.operands().all(Self::can_see_stuck);
         }
+        is_stuck(&expr.op) || !expr.mentions(is_stuck)
     }
 }
 

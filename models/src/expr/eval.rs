@@ -3,150 +3,24 @@
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::syntax::Span;
-use super::{Aggregate, Expr, Frame, Op, Reply, Set};
-use crate::board::Board;
+use super::fault::{Cause, Fault, Span};
+use super::spot::Spot;
+use super::tree::{Aggregate, Expr, Leaf, Op, Set};
+use crate::board::{Board, Face};
 use crate::cell_set::CellSet;
-use crate::clock::{Clock, Expired};
+use crate::clock::Clock;
 use crate::grid::Cell;
-use crate::outcome::{Ask, Placement, Replies, Value};
-use crate::rules::STEPS;
+use crate::id::{LayerId, VarId};
+use crate::layer::{Domain, Layer, Placement, Site};
+use crate::outcome::{Ask, Replies, Value};
 
-/// Why an expression has no value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
-    /// The result does not fit in 64 bits.
-    Overflow,
-    /// `/` or `%` by zero.
-    DivisionByZero,
-    /// `pow` with a negative exponent.
-    NegativePower,
-    /// `sqrt` of a negative number.
-    NegativeRoot,
-    /// `value` of a cell that has none.
-    NoValue,
-    /// `prev` at the start of a route.
-    NoPrevious,
-    /// A cell name that is not on the board.
-    OffBoard,
-    /// A variable whose update had no value.
-    Spoiled,
-    /// `min` or `max` of nothing.
-    Empty,
-    /// A query that has not been solved yet.
-    Unanswered(Ask),
-    /// A query that a loop makes infinite.
-    Endless(Ask),
-    /// There was no time to work it out.
-    Expired(Expired),
-}
-
-/// An expression without a value: why, where in the rules, and at which cell.
-#[derive(Clone, Debug)]
-pub struct Fault {
-    /// Boxed, so that a `Result<i64, Fault>` is returned in registers.
-    details: Box<(Cause, Span, Option<Cell>)>,
-}
-
-impl Fault {
-    /// A fault of the expression at `span`.
+impl Expr {
+    /// The fault of this expression at `spot`.
     #[cold]
-    pub fn new(cause: Cause, span: Span, cell: Option<Cell>) -> Self {
-        Self { details: Box::new((cause, span, cell)) }
-    }
-
-    /// Why there is no value.
-    pub fn cause(&self) -> Cause {
-        self.details.0
-    }
-
-    /// Where in the rules.
-    pub fn span(&self) -> Span {
-        self.details.1
-    }
-
-    /// At which cell.
-    pub fn cell(&self) -> Option<Cell> {
-        self.details.2
-    }
-}
-
-impl From<Expired> for Fault {
-    fn from(expired: Expired) -> Self {
-        Self::new(Cause::Expired(expired), Span::default(), None)
-    }
-}
-
-/// The move in hand.
-#[derive(Clone, Copy, Debug)]
-pub struct Before<'a> {
-    /// The cell left.
-    pub from: Cell,
-    /// The variables as they were there.
-    pub vars: &'a [i64],
-    /// Whether the move meets a wall.
-    pub walled: bool,
-}
-
-/// Where an expression is evaluated. The checker has made sure that it reads only what is set here.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Spot<'a> {
-    /// The cell at hand.
-    pub cell: Cell,
-    /// Where the set that this cell is a member of was asked for.
-    pub asker: Option<&'a Spot<'a>>,
-    /// The variables of the route.
-    pub vars: &'a [i64],
-    /// A bit for each variable that has no value.
-    pub spoiled: u64,
-    /// The moves made, the one in hand included. It stands in for `vars[STEPS]`.
-    pub steps: i64,
-    /// The move in hand.
-    pub before: Option<&'a Before<'a>>,
-    /// Whether no move is legal.
-    pub stuck: bool,
-}
-
-impl<'a> Spot<'a> {
-    /// At a cell, and on no route.
-    #[inline]
-    pub fn at(cell: Cell) -> Self {
-        Self { cell, ..Self::default() }
-    }
-
-    /// At a member of a set that was asked for here.
-    #[inline]
-    pub fn member(&'a self, cell: Cell) -> Self {
-        Self { cell, asker: Some(self), ..*self }
-    }
-
-    /// The query behind `reply`, as asked from here.
-    #[inline]
-    pub fn ask(&self, reply: Reply) -> Ask {
-        let mut askers = std::iter::successors(Some(self), |spot| spot.asker);
-        let [at, outer @ ..]: [_; Ask::LEVELS] =
-            std::array::from_fn(|level| askers.next().filter(|_| reply.askers >> level & 1 != 0).map(|spot| spot.cell));
-        Ask { query: reply.query, at, outer }
-    }
-
-    /// Calls `read` with the spot that `ask` is asked from.
-    #[inline]
-    pub fn asking<R>(ask: Ask, read: impl FnOnce(&Spot) -> R) -> R {
-        let [at, outer, outermost] = [ask.at, ask.outer[0], ask.outer[1]].map(Option::unwrap_or_default);
-        read(&Spot::at(outermost).member(outer).member(at))
-    }
-
-    /// At the asking cell, or the moment before.
-    #[inline]
-    pub fn frame(&self, frame: Frame) -> Self {
-        match (frame, self.asker, self.before) {
-            (Frame::Asker, Some(asker), _) => *asker,
-            (Frame::Previous, _, Some(before)) => {
-                Self { cell: before.from, vars: before.vars, steps: self.steps - 1, ..Self::default() }
-            }
-            _ => unreachable!("the checker admits a frame only where it exists"),
-        }
+    pub fn fault(&self, cause: Cause, spot: &Spot) -> Fault {
+        Fault::new(cause, self.span, (!self.reads.is_global()).then_some(spot.cell))
     }
 }
 
@@ -213,69 +87,95 @@ impl<'a> Eval<'a> {
     /// The value of an expression. The commonest leaves are read without a call.
     #[inline(always)]
     pub fn int(&self, expr: &Expr, spot: &Spot) -> Result<i64, Fault> {
-        match &*expr.op {
-            Op::Int(value) => Ok(*value),
-            Op::Var(var) if *var != STEPS && spot.spoiled == 0 => Ok(spot.vars[*var]),
+        match (&*expr.op, spot.spoiled) {
+            (Op::Int(value), _) => Ok(*value),
+            (Op::Leaf(Leaf::Var(var)), 0) if *var != VarId::STEPS => Ok(spot.vars[*var]),
+            _ if expr.reads.queries => self.with_counts(expr, spot),
             _ => self.compute(expr, spot),
         }
     }
 
     fn compute(&self, expr: &Expr, spot: &Spot) -> Result<i64, Fault> {
-        let (board, cell) = (self.board, spot.cell);
-        let fault = |cause| Fault::new(cause, expr.span, (!expr.reads.is_global()).then_some(cell));
+        let fault = |cause| expr.fault(cause, spot);
         Ok(match &*expr.op {
             Op::Int(value) => *value,
-            Op::Param(param) => board.params()[*param],
-            Op::Rows => board.rows() as i64,
-            Op::Cols => board.cols() as i64,
-            Op::Row => board.size().position(cell).0 as i64 + 1,
-            Op::Col => board.size().position(cell).1 as i64 + 1,
-            Op::Value => board.face(cell).value().ok_or_else(|| fault(Cause::NoValue))?,
-            Op::Is(kind) => board.face(cell).is(*kind).into(),
-            Op::Named(address) => {
-                let off_board = || Fault::new(Cause::OffBoard, expr.span, None);
-                (board.cell_at(*address).ok_or_else(off_board)? == cell).into()
-            }
-            Op::Closed(side) => board.closed(cell, *side).into(),
-            Op::Lookup(table) => table.values[board.faces().code(cell)],
-            Op::Var(STEPS) => spot.steps,
-            Op::Var(var) if spot.spoiled >> var & 1 != 0 => return Err(fault(Cause::Spoiled)),
-            Op::Var(var) => spot.vars[*var],
-            Op::Walled => spot.before.is_some_and(|before| before.walled).into(),
-            Op::Stuck => spot.stuck.into(),
-            Op::Placed => self.placement.is_some_and(|placement| placement.placed().contains(cell)).into(),
-            Op::Pick => self.placement.map_or(0, |placement| placement.pick(cell)),
-            Op::Query(reply) => match self.reply(spot.ask(*reply), expr.span)? {
-                Value::Int(value) => *value,
-                _ => return Err(fault(Cause::Overflow)),
-            },
-            Op::Fail(cause) => return Err(fault(*cause)),
-            Op::Unary(..) | Op::Binary(..) if expr.reads.queries => self.with_counts(expr, spot)?,
+            Op::Leaf(leaf) => self.read(leaf, expr, spot)?,
             Op::Unary(op, a) => op.apply(self.int(a, spot)?).map_err(fault)?,
             Op::Binary(op, a, b) => op.apply(self.int(a, spot)?, self.int(b, spot)?).map_err(fault)?,
+            Op::Call(function, arguments) => {
+                let arguments = arguments.iter().map(|argument| self.int(argument, spot));
+                (function.apply)(&arguments.collect::<Result<SmallVec<[i64; 4]>, _>>()?).map_err(fault)?
+            }
             Op::If(condition, a, b) => self.int(if self.holds(condition, spot)? { a } else { b }, spot)?,
             Op::At(frame, a) => self.int(a, &spot.frame(*frame))?,
-            Op::In(set) => self.contains(set, spot, cell)?.into(),
-            Op::Over(how, set, each) => self.once(expr, cell, || self.over(*how, set, each, spot)?.map_err(fault))?,
-            Op::Connected(set) => self.once(expr, cell, || {
-                let cells = CellSet::of(board.size(), self.members(set, spot)?);
+            Op::In(set) => self.contains(set, spot, spot.cell)?.into(),
+            Op::Over(how, set, each) => {
+                self.once(expr, spot.cell, || self.over(*how, set, each, spot)?.map_err(fault))?
+            }
+            Op::Connected(set) => self.once(expr, spot.cell, || {
+                let cells = CellSet::of(self.board.size(), self.members(set, spot)?);
                 Ok((cells.components().len() <= 1).into())
             })?,
         })
     }
 
-    /// An operation whose operands may be past 64 bits, though its value is not.
-    #[inline(never)]
-    fn with_counts(&self, expr: &Expr, spot: &Spot) -> Result<i64, Fault> {
-        let fault = |cause| Fault::new(cause, expr.span, (!expr.reads.is_global()).then_some(spot.cell));
-        let narrow = || match &*expr.op {
-            Op::Binary(op, a, b) => op.apply(self.int(a, spot)?, self.int(b, spot)?).map_err(fault),
-            Op::Unary(op, a) => op.apply(self.int(a, spot)?).map_err(fault),
-            _ => unreachable!("only operations have operands"),
+    #[inline(always)]
+    fn read(&self, leaf: &Leaf, expr: &Expr, spot: &Spot) -> Result<i64, Fault> {
+        let (board, cell, fault) = (self.board, spot.cell, |cause| expr.fault(cause, spot));
+        let mark = |layer: LayerId| self.placement.map_or(0, |placement| placement.layers[layer].at(cell.into()));
+        Ok(match *leaf {
+            Leaf::Param(param) => board.params()[param],
+            Leaf::Rows => board.rows() as i64,
+            Leaf::Cols => board.cols() as i64,
+            Leaf::Row => board.size().position(cell).0 as i64 + 1,
+            Leaf::Col => board.size().position(cell).1 as i64 + 1,
+            Leaf::Value(layer) => self.face(layer, spot).value().ok_or_else(|| fault(Cause::NoValue))?,
+            Leaf::Is(layer, kind) => self.face(layer, spot).is(kind).into(),
+            Leaf::Lookup(ref table) => table.at(board, cell),
+            Leaf::Named(address) => {
+                let off_board = || Fault::new(Cause::OffBoard, expr.span, None);
+                (board.cell_at(address).ok_or_else(off_board)? == cell).into()
+            }
+            Leaf::Closed(side) => board.closed(cell, side).into(),
+            Leaf::Var(VarId::STEPS) => spot.steps,
+            Leaf::Var(var) if spot.spoiled >> var.0 & 1 != 0 => return Err(fault(Cause::Spoiled)),
+            Leaf::Var(var) => spot.vars[var],
+            Leaf::Walled => spot.before.is_some_and(|before| before.walled).into(),
+            Leaf::Stuck => spot.stuck.into(),
+            Leaf::Placed(layer) => (mark(layer) != 0).into(),
+            Leaf::Pick(layer) => mark(layer),
+            Leaf::Query(reply) => match self.reply(spot.ask(reply), expr.span)? {
+                Value::Int(value) => *value,
+                Value::Big(_) | Value::Nothing | Value::Endless | Value::ForEveryCell(_) => {
+                    return Err(fault(Cause::Overflow));
+                }
+            },
+            Leaf::Fail(cause) => return Err(fault(cause)),
+        })
+    }
+
+    /// What a given layer shows at the cell, or at the link that the move in hand crosses. A jump crosses none.
+    #[inline]
+    fn face(&self, layer: Layer, spot: &Spot) -> Face {
+        let size = self.board.size();
+        let site = match layer.domain {
+            Domain::Cells => Some(spot.cell.into()),
+            Domain::Links => spot
+                .before
+                .map(|before| size.offset(spot.cell, before.from))
+                .filter(|back| back.rows.abs() + back.cols.abs() == 1)
+                .and_then(|back| Site::link(size, spot.cell, back)),
         };
-        narrow().or_else(|narrow| match narrow.cause() {
-            Cause::Overflow if expr.reads_a_count() => self.unbounded(expr, spot)?.try_into().map_err(|_| narrow),
-            _ => Err(narrow),
+        site.map_or(Face::BLANK, |site| self.board.face_at(layer.id, site))
+    }
+
+    /// An operation whose operands may be counts past 64 bits, though its own value is not.
+    fn with_counts(&self, expr: &Expr, spot: &Spot) -> Result<i64, Fault> {
+        self.compute(expr, spot).or_else(|narrow| {
+            if narrow.cause() != Cause::Overflow || !expr.op.is_arithmetic() || !expr.reads_a_count() {
+                return Err(narrow);
+            }
+            self.unbounded(expr, spot)?.try_into().map_err(|_| narrow)
         })
     }
 

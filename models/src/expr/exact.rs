@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, Sign};
 
 use super::arithmetic::{Binary, Unary};
-use super::{Aggregate, Cause, Eval, Expr, Fault, Op, Spot};
+use super::{Aggregate, Cause, Eval, Expr, Fault, Leaf, Op, Spot};
 use crate::outcome::Value;
 
 /// The most bits in a power of a count.
@@ -12,7 +12,7 @@ const LARGEST_POWER: u64 = 1 << 20;
 impl Expr {
     /// Whether a count of solutions is among its operands.
     pub fn reads_a_count(&self) -> bool {
-        self.reads.queries && self.mentions(|op| matches!(op, Op::Query(reply) if reply.counts))
+        self.reads.queries && self.mentions(|op| matches!(op, Op::Leaf(Leaf::Query(reply)) if reply.counts))
     }
 }
 
@@ -27,12 +27,12 @@ impl Eval<'_> {
 
     /// The value of an expression that reads a count, with no bound on its operands.
     pub(super) fn unbounded(&self, expr: &Expr, spot: &Spot) -> Result<BigInt, Fault> {
-        let fault = |cause| Fault::new(cause, expr.span, (!expr.reads.is_global()).then_some(spot.cell));
+        let fault = |cause| expr.fault(cause, spot);
         let operand = |part: &Expr, spot: &Spot| {
             if part.reads_a_count() { self.unbounded(part, spot) } else { self.int(part, spot).map(BigInt::from) }
         };
         match &*expr.op {
-            Op::Query(reply) if let Value::Big(count) = self.reply(spot.ask(*reply), expr.span)? => {
+            Op::Leaf(Leaf::Query(reply)) if let Value::Big(count) = self.reply(spot.ask(*reply), expr.span)? => {
                 Ok((**count).clone().into())
             }
             Op::At(frame, a) => operand(a, &spot.frame(*frame)),
@@ -47,7 +47,13 @@ impl Eval<'_> {
                     Aggregate::Best(sense) => sense.best(values).ok_or_else(|| fault(Cause::Empty)),
                 }
             }
-            _ => self.int(expr, spot).map(BigInt::from),
+            Op::Call(function, arguments) => {
+                let narrow = |argument| operand(argument, spot)?.try_into().map_err(|_| fault(Cause::Overflow));
+                (function.apply)(&arguments.iter().map(narrow).collect::<Result<Vec<_>, _>>()?)
+                    .map(BigInt::from)
+                    .map_err(fault)
+            }
+            Op::Int(_) | Op::Leaf(_) | Op::In(_) | Op::Connected(_) => self.int(expr, spot).map(BigInt::from),
         }
     }
 }
@@ -76,6 +82,8 @@ fn binary(op: Binary, a: BigInt, b: BigInt) -> Result<BigInt, Cause> {
             let fits = |&exponent: &u32| a.bits().saturating_mul(exponent.into()) <= LARGEST_POWER;
             a.pow(u32::try_from(b).ok().filter(fits).ok_or(Cause::Overflow)?)
         }
-        comparison => comparison.apply(a.cmp(&b) as i64, 0)?.into(),
+        Binary::Equal | Binary::Unequal | Binary::Less | Binary::AtMost | Binary::Greater | Binary::AtLeast => {
+            op.apply(a.cmp(&b) as i64, 0)?.into()
+        }
     })
 }

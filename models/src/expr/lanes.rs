@@ -5,10 +5,13 @@
 //! ruled out before a loop and not tested inside it. Where that fails, or an operation is not covered, the result is
 //! `None` and the caller evaluates cell by cell.
 
+use smallvec::SmallVec;
+
 use super::arithmetic::{Binary, Unary};
-use super::{Expr, Frame, Op, Shape};
+use super::{Expr, Frame, Leaf, Op, Shape};
 use crate::board::Board;
 use crate::grid::{Cell, Offset};
+use crate::layer::Layer;
 use crate::parallel::combine;
 
 /// Consecutive cells of one row, perhaps all entered by the same step.
@@ -28,6 +31,15 @@ pub(super) enum Lanes {
     Each(Vec<i64>, (i64, i64)),
 }
 
+impl Lanes {
+    /// The values, if none is missing.
+    fn of(values: impl Iterator<Item = Option<i64>>) -> Option<Self> {
+        let values = values.collect::<Option<Vec<_>>>()?;
+        let range = (*values.iter().min()?, *values.iter().max()?);
+        Some(Self::Each(values, range))
+    }
+}
+
 impl Stretch {
     pub fn eval(self, board: &Board, expr: &Expr) -> Option<Lanes> {
         let (row, col) = board.size().position(self.first);
@@ -36,39 +48,35 @@ impl Stretch {
             |holds: &dyn Fn(Cell) -> bool| Lanes::Each(cells().map(|cell| holds(cell).into()).collect(), (0, 1));
         Some(match &*expr.op {
             Op::Int(value) => Lanes::Same(*value),
-            Op::Row => Lanes::Same(row as i64 + 1),
-            Op::Col => Lanes::Rising(col as i64 + 1),
-            Op::Lookup(table) => {
+            Op::Leaf(Leaf::Row) => Lanes::Same(row as i64 + 1),
+            Op::Leaf(Leaf::Col) => Lanes::Rising(col as i64 + 1),
+            Op::Leaf(Leaf::Lookup(table)) => {
                 let mut values = vec![0; self.len];
                 table.read(board, self.first, &mut values);
                 Lanes::Each(values, table.range)
             }
-            Op::Value => {
-                let values = cells().map(|cell| board.face(cell).value()).collect::<Option<Vec<_>>>()?;
-                let range = (*values.iter().min()?, *values.iter().max()?);
-                Lanes::Each(values, range)
+            Op::Leaf(Leaf::Value(Layer::GRID)) => Lanes::of(cells().map(|cell| board.face(cell).value()))?,
+            Op::Leaf(Leaf::Is(Layer::GRID, kind)) => truths(&|cell| board.face(cell).is(*kind)),
+            Op::Leaf(Leaf::Closed(side)) => truths(&|cell| board.closed(cell, *side)),
+            Op::In(set) if let Shape::Fixed(cells) = &*set.shape => truths(&|cell| cells.contains(cell)),
+            Op::In(set) if let Shape::At(Frame::Previous, seen) = &*set.shape => {
+                Lanes::Same(seen.stencil()?.contains(self.step?).into())
             }
-            Op::Is(kind) => truths(&|cell| board.face(cell).is(*kind)),
-            Op::Closed(side) => truths(&|cell| board.closed(cell, *side)),
-            Op::In(set) => match &*set.shape {
-                Shape::Fixed(cells) => truths(&|cell| cells.contains(cell)),
-                Shape::At(Frame::Previous, seen) => Lanes::Same(seen.stencil()?.contains(self.step?).into()),
-                _ => return None,
-            },
+            Op::Call(function, arguments) => {
+                let lanes = arguments.iter().map(|argument| Some(self.spread(self.eval(board, argument)?).0));
+                let lanes = lanes.collect::<Option<Vec<_>>>()?;
+                let at = |index: usize| lanes.iter().map(|lane| lane[index]).collect::<SmallVec<[i64; 4]>>();
+                Lanes::of((0..self.len).map(|index| (function.apply)(&at(index)).ok()))?
+            }
             Op::At(Frame::Previous, inner) => {
                 Self { first: board.size().step(self.first, -self.step?)?, step: None, ..self }.eval(board, inner)?
             }
             Op::Unary(Unary::Not, a) => self.binary(Binary::Equal, self.eval(board, a)?, Lanes::Same(0))?,
-            Op::Unary(op, a) => {
-                let (mut values, (least, most)) = self.spread(self.eval(board, a)?);
-                let top = op.apply(least).ok()?.max(op.apply(most).ok()?);
-                values.iter_mut().for_each(|a| *a = if *op == Unary::Abs { a.wrapping_abs() } else { a.isqrt() });
-                Lanes::Each(values, (0, top))
-            }
+            Op::Unary(op, a) => Lanes::of(self.spread(self.eval(board, a)?).0.into_iter().map(|a| op.apply(a).ok()))?,
             Op::Binary(op, a, b) => self.binary(*op, self.eval(board, a)?, self.eval(board, b)?)?,
             Op::If(condition, a, b) => match self.eval(board, condition)? {
                 Lanes::Same(holds) => self.eval(board, if holds != 0 { a } else { b })?,
-                condition => {
+                condition @ (Lanes::Rising(_) | Lanes::Each(..)) => {
                     let (holds, _) = self.spread(condition);
                     let ((mut values, of_a), (b, of_b)) =
                         (self.spread(self.eval(board, a)?), self.spread(self.eval(board, b)?));
@@ -79,7 +87,7 @@ impl Stretch {
                     Lanes::Each(values, (of_a.0.min(of_b.0), of_a.1.max(of_b.1)))
                 }
             },
-            _ => return None,
+            Op::Leaf(_) | Op::At(Frame::Asker, _) | Op::Over(..) | Op::In(_) | Op::Connected(_) => return None,
         })
     }
 
@@ -145,10 +153,13 @@ impl Stretch {
 /// The range of `a op b`, if no pair of values in the two ranges can fail.
 fn result_range(op: Binary, a: (i64, i64), b: (i64, i64)) -> Option<(i64, i64)> {
     match op {
-        _ if op.compares() => Some((0, 1)),
+        Binary::Equal | Binary::Unequal | Binary::Less | Binary::AtMost | Binary::Greater | Binary::AtLeast => {
+            Some((0, 1))
+        }
+        Binary::Power => None,
         Binary::Divide | Binary::Remainder if b.0 <= 0 => None,
         Binary::Remainder => Some((0, b.1 - 1)),
-        _ => {
+        Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide | Binary::Min | Binary::Max => {
             let corners = [(a.0, b.0), (a.0, b.1), (a.1, b.0), (a.1, b.1)];
             corners.into_iter().try_fold((i64::MAX, i64::MIN), |(least, most), (a, b)| {
                 op.apply(a, b).ok().map(|corner| (least.min(corner), most.max(corner)))

@@ -2,19 +2,30 @@
 //!
 //! [`syntax`] parses; the rules check the syntax into a typed [`Expr`] or [`Set`]; [`bind`] specialises those to one
 //! board; [`Eval`] evaluates them at one cell, and [`column`](mod@column) at every cell at once.
+//!
+//! [`Eval`] is the plain evaluator, and gives every operation its meaning. The others have fast forms for some, and
+//! leave the rest to it. No match here has a wildcard arm, so a new operation cannot be taken for an old one.
 
 pub mod arithmetic;
 pub mod bind;
 pub mod column;
 mod eval;
 mod exact;
+mod fault;
 mod lanes;
-mod offsets;
+pub mod offsets;
+mod reads;
 mod shapes;
+mod spot;
 pub mod syntax;
+mod table;
 mod tree;
 pub mod window;
 
-pub use eval::{Before, Cause, Env, Eval, Fault, Spot};
+pub use eval::{Env, Eval};
+pub use fault::{Cause, Fault, Span};
+pub use reads::{Frame, Reads};
 pub use shapes::Members;
-pub use tree::{Aggregate, Expr, Frame, Groups, Op, Reads, Reply, Set, SetOp, Shape, Table};
+pub use spot::{Before, Spot};
+pub use table::{Lane, Table};
+pub use tree::{Aggregate, Expr, Groups, Leaf, Op, Reply, Set, SetOp, Shape};

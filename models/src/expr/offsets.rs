@@ -4,7 +4,7 @@
 //! only how the two cells lie to each other, so it is tested once for each offset.
 
 use super::arithmetic::Binary;
-use super::{Env, Eval, Expr, Frame, Op, Spot};
+use super::{Env, Eval, Expr, Leaf, Op, Shape, Spot};
 use crate::stencil::Stencil;
 
 /// A board has four times as many offsets as cells, and on a larger one they could fill the memory.
@@ -18,33 +18,38 @@ pub(super) fn stencil(env: Env, test: &Expr) -> Option<Stencil> {
     }
     Stencil::passing(size, |offset| {
         env.clock.tick(1).ok()?;
-        let asker = size.cell(offset.rows.min(0).unsigned_abs() as usize, offset.cols.min(0).unsigned_abs() as usize);
+        let asker = size.first_with(offset)?;
         eval.holds(test, &Spot::at(asker).member(size.step(asker, offset)?)).ok()
     })
 }
 
 /// Whether a bound `test` reads only how a cell lies to the one that asks.
 pub(super) fn is_shape(test: &Expr) -> bool {
-    test.reads.cells == 0b11 && drift(test) == Some((0, 0))
+    test.reads.cells == 0b11 && !test.reads.moves && drift(test) == Some((0, 0))
 }
 
-/// What `expr` gains when both cells move a row down, and a column right, if that is the same everywhere.
+/// Whether a bound `expr` about a move reads only which step that is.
+pub fn reads_only_the_step(expr: &Expr) -> bool {
+    expr.reads.cells <= 1 && drift(expr) == Some((0, 0))
+}
+
+/// What `expr` gains when all cells that it reads move a row down, and a column right, if that is the same everywhere.
 fn drift(expr: &Expr) -> Option<(i8, i8)> {
-    let still = |parts: &[&Expr]| parts.iter().all(|part| drift(part) == Some((0, 0))).then_some((0, 0));
     match &*expr.op {
         Op::Int(_) => Some((0, 0)),
-        Op::Row => Some((1, 0)),
-        Op::Col => Some((0, 1)),
-        Op::At(Frame::Asker, inner) => drift(inner),
+        Op::Leaf(Leaf::Row) => Some((1, 0)),
+        Op::Leaf(Leaf::Col) => Some((0, 1)),
+        Op::At(_, inner) => drift(inner),
         Op::Binary(op @ (Binary::Add | Binary::Subtract), a, b) => {
             let (a, b) = (drift(a)?, drift(b)?);
             let join = if *op == Binary::Add { i8::checked_add } else { i8::checked_sub };
             join(a.0, b.0).zip(join(a.1, b.1))
         }
         Op::Binary(op, a, b) if op.compares() => (drift(a)? == drift(b)?).then_some((0, 0)),
-        Op::Binary(_, a, b) => still(&[a, b]),
-        Op::Unary(_, a) => still(&[a]),
-        Op::If(condition, a, b) => still(&[condition, a, b]),
-        _ => None,
+        Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::If(..) => {
+            expr.op.operands().all(|operand| drift(operand) == Some((0, 0))).then_some((0, 0))
+        }
+        Op::In(set) => matches!(&*set.shape, Shape::At(_, seen) if seen.stencil().is_some()).then_some((0, 0)),
+        Op::Leaf(_) | Op::Over(..) | Op::Connected(_) => None,
     }
 }

@@ -100,7 +100,9 @@ impl Eval<'_> {
                 self.contains(if self.holds(condition, spot)? { a } else { b }, spot, cell)?
             }
             Shape::At(frame, set) => self.contains(set, &spot.frame(*frame), cell)?,
-            _ => self.members(set, spot)?.binary_search(&cell).is_ok(),
+            Shape::Figure(..) | Shape::Step(..) | Shape::Leap(..) | Shape::Ray(..) | Shape::Best(..) => {
+                self.members(set, spot)?.binary_search(&cell).is_ok()
+            }
         })
     }
 
@@ -141,7 +143,14 @@ impl Eval<'_> {
             Shape::Both(SetOp::Intersection, a, b) => self.steps(a, spot)?.and(&self.steps(b, spot)?),
             Shape::Both(SetOp::Difference, a, b) => self.steps(a, spot)?.minus(&self.steps(b, spot)?),
             Shape::If(condition, a, b) => self.steps(if self.holds(condition, spot)? { a } else { b }, spot)?,
-            _ => unreachable!("the checker admits only steps here"),
+            Shape::Board
+            | Shape::Fixed(_)
+            | Shape::Ray(..)
+            | Shape::Same(_)
+            | Shape::Group(_)
+            | Shape::Where(..)
+            | Shape::Best(..)
+            | Shape::At(..) => unreachable!("the checker admits only steps here"),
         })
     }
 }

@@ -11,26 +11,9 @@ use winnow::token::{one_of, take_till, take_while};
 use winnow::{Parser, Result};
 
 use super::arithmetic::Binary;
+use super::fault::Span;
 use crate::error::quoted;
 use crate::limits;
-
-/// A stretch of one of the texts that the rules were loaded from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Span {
-    /// Which text.
-    pub source: u32,
-    /// The first byte.
-    pub start: u32,
-    /// The byte after the last.
-    pub end: u32,
-}
-
-impl Span {
-    /// The bytes.
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
 
 /// An expression as it was written.
 #[derive(Clone, Debug)]
@@ -97,7 +80,28 @@ impl Syntax {
     }
 }
 
+impl Syntax {
+    /// The same expression, with each name replaced by what `replace` gives for it.
+    pub fn with_names(&self, replace: &dyn Fn(&str, Span) -> Self) -> Self {
+        let inner = |syntax: &Self| syntax.with_names(replace);
+        let form = match &*self.form {
+            Form::Int(_) | Form::Text(_) => return self.clone(),
+            Form::Name(name) => return replace(name, self.span),
+            Form::Of(frame, a) => Form::Of(frame.clone(), inner(a)),
+            Form::Call(name, arguments) => Form::Call(name.clone(), arguments.iter().map(inner).collect()),
+            Form::Negate(a) => Form::Negate(inner(a)),
+            Form::Not(a) => Form::Not(inner(a)),
+            Form::Infix(op, a, b) => Form::Infix(*op, inner(a), inner(b)),
+        };
+        Self::new(form, self.span)
+    }
+}
+
 impl Form {
+    /// The name that it is, or that it calls, or that stands before its dot.
+    pub fn name(&self) -> Option<&str> {
+        if let Self::Name(name) | Self::Call(name, _) | Self::Of(name, _) = self { Some(name) } else { None }
+    }
     /// The expressions directly inside this one.
     pub fn children(&self) -> impl Iterator<Item = &Syntax> {
         let (list, last): (&[Syntax], _) = match self {

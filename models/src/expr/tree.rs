@@ -1,95 +1,18 @@
 //! Checked expressions: integers (a truth is 0 or 1) and sets of cells, each knowing what it reads.
 
-use std::ops::BitOr;
 use std::sync::Arc;
 
-use super::Cause;
-use super::arithmetic::{Binary, Sense, Unary};
-use super::syntax::Span;
+use super::arithmetic::{Binary, Function, Sense, Unary};
+use super::fault::{Cause, Span};
+use super::reads::{Frame, Reads};
+use super::table::Table;
 use crate::board::Kind;
 use crate::cell_set::CellSet;
 use crate::grid::{Address, Cell, Offset};
+use crate::id::{LayerId, QueryId, VarId};
+use crate::layer::{Domain, Layer};
 use crate::lists::Lists;
 use crate::stencil::{Figure, Stencil};
-
-/// What an expression depends on, beyond the board as a whole.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Reads {
-    /// Bit 0 is the cell at hand, bit 1 the cell that asks about it, bit 2 the cell that asks about that, and so on.
-    pub cells: u128,
-    /// More of a cell than its face: where it is, its walls, or its neighbours.
-    pub geometry: bool,
-    /// A bit for each variable of a route.
-    pub vars: u64,
-    /// The move in hand, or the moves that could follow.
-    pub moves: bool,
-    /// The placement.
-    pub picks: bool,
-    /// The result of a query.
-    pub queries: bool,
-}
-
-impl Reads {
-    const NOTHING: Self = Self { cells: 0, geometry: false, vars: 0, moves: false, picks: false, queries: false };
-    const FACE: Self = Self { cells: 1, ..Self::NOTHING };
-    const PLACE: Self = Self { geometry: true, ..Self::FACE };
-
-    /// Whether the board alone fixes the value.
-    pub fn is_constant(self) -> bool {
-        self.cells == 0 && self.is_static()
-    }
-
-    /// Whether the board and the cell at hand fix the value.
-    pub fn is_static(self) -> bool {
-        self.cells <= 1 && self.vars == 0 && !self.moves && !self.picks && !self.queries
-    }
-
-    /// Whether the face of the cell at hand fixes the value.
-    pub fn is_facial(self) -> bool {
-        self.is_static() && !self.geometry
-    }
-
-    /// Whether the value is the same at every cell and moment of one solution.
-    pub fn is_global(self) -> bool {
-        self.cells == 0 && self.vars == 0 && !self.moves
-    }
-
-    /// What an expression about each member of a set reads, as seen from the cell that asks.
-    fn of_members(self) -> Self {
-        Self { cells: self.cells >> 1, geometry: self.cells > 1, ..self }
-    }
-
-    fn seen_from(self, frame: Frame) -> Self {
-        match frame {
-            Frame::Asker => Self { cells: self.cells << 1, ..self },
-            Frame::Previous => Self { cells: 0, moves: true, ..self },
-        }
-    }
-}
-
-impl BitOr for Reads {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self {
-            cells: self.cells | other.cells,
-            geometry: self.geometry | other.geometry,
-            vars: self.vars | other.vars,
-            moves: self.moves | other.moves,
-            picks: self.picks | other.picks,
-            queries: self.queries | other.queries,
-        }
-    }
-}
-
-/// Another cell to evaluate at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Frame {
-    /// `here.`
-    Asker,
-    /// `prev.`
-    Previous,
-}
 
 /// A way to make one number of many.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,17 +21,6 @@ pub enum Aggregate {
     Sum,
     /// The least or the greatest.
     Best(Sense),
-}
-
-/// An expression's value for each entry of a board's palette.
-#[derive(Debug, PartialEq)]
-pub struct Table {
-    /// At least 256 entries.
-    pub values: Vec<i64>,
-    /// The least and the greatest for any entry of the palette.
-    pub range: (i64, i64),
-    /// Whether each entry is one more than the one before, so that a sum can stand for the look-up.
-    pub rises: bool,
 }
 
 /// A partition of some of the cells.
@@ -123,12 +35,102 @@ pub struct Groups {
 /// The reply to a query, as an expression reads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reply {
-    /// Its place among the rules' queries.
-    pub query: usize,
+    /// The query.
+    pub query: QueryId,
     /// The cells that it depends on, as in [`Reads::cells`].
     pub askers: u8,
     /// Whether it is a count, which may be of any size.
     pub counts: bool,
+}
+
+/// Something that is read, and not worked out from operands.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Leaf {
+    /// A parameter of the board.
+    Param(usize),
+    /// The number of rows.
+    Rows,
+    /// The number of columns.
+    Cols,
+    /// The cell's row, from 1.
+    Row,
+    /// The cell's column, from 1.
+    Col,
+    /// The value that a given layer has at the cell, or at the link that the move in hand crosses.
+    Value(Layer),
+    /// Whether it is of a kind there.
+    Is(Layer, Kind),
+    /// Whatever a table holds for the cell's face.
+    Lookup(Arc<Table>),
+    /// Whether the cell has this name.
+    Named(Address),
+    /// Whether a wall or the edge is on one side of the cell.
+    Closed(Offset),
+    /// A variable of the route.
+    Var(VarId),
+    /// Whether the move in hand meets a wall.
+    Walled,
+    /// Whether no move is legal.
+    Stuck,
+    /// Whether a decided layer marks the cell.
+    Placed(LayerId),
+    /// The number that it marks it with, or 0.
+    Pick(LayerId),
+    /// The result of a query.
+    Query(Reply),
+    /// An error, if it is ever evaluated.
+    Fail(Cause),
+}
+
+impl Leaf {
+    fn reads(&self) -> Reads {
+        let face = |layer: LayerId| Reads { cells: 1, layers: 1 << layer.0, ..Reads::NOTHING };
+        match *self {
+            Self::Param(_) | Self::Rows | Self::Cols => Reads::NOTHING,
+            Self::Value(layer) | Self::Is(layer, _) => match layer.domain {
+                Domain::Cells => face(layer.id),
+                Domain::Links => Reads { moves: true, ..Reads::PLACE },
+            },
+            Self::Lookup(ref table) => face(table.layer),
+            Self::Row | Self::Col | Self::Named(_) | Self::Closed(_) | Self::Fail(_) => Reads::PLACE,
+            Self::Var(var) => Reads { vars: 1 << var.0, ..Reads::NOTHING },
+            Self::Walled | Self::Stuck => Reads { moves: true, ..Reads::NOTHING },
+            Self::Placed(_) | Self::Pick(_) => Reads { picks: true, ..Reads::PLACE },
+            Self::Query(Reply { askers, .. }) => {
+                Reads { queries: true, cells: askers.into(), geometry: askers != 0, ..Reads::NOTHING }
+            }
+        }
+    }
+
+    fn is_truth(&self) -> bool {
+        matches!(self, Self::Is(..) | Self::Named(_) | Self::Closed(_) | Self::Walled | Self::Stuck | Self::Placed(_))
+            || matches!(self, Self::Lookup(table) if table.range.0 >= 0 && table.range.1 <= 1)
+    }
+}
+
+/// The operations that give an integer.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Op {
+    /// A constant.
+    Int(i64),
+    /// Something that is read.
+    Leaf(Leaf),
+    /// An operation on one integer.
+    Unary(Unary, Expr),
+    /// An operation on two.
+    Binary(Binary, Expr, Expr),
+    /// A function of integers, of which evaluators know only how to apply it.
+    Call(Function, Vec<Expr>),
+    /// The second if the first holds, else the third. `&&`, `||` and `->` are written with it.
+    If(Expr, Expr, Expr),
+    /// An expression evaluated at another cell.
+    At(Frame, Expr),
+    /// An expression evaluated at each member of a set, and made into one number.
+    Over(Aggregate, Set, Expr),
+    /// Whether the cell is in a set.
+    In(Set),
+    /// Whether a set is joined by sides.
+    Connected(Set),
 }
 
 /// An integer expression.
@@ -148,77 +150,15 @@ impl PartialEq for Expr {
     }
 }
 
-/// The operations that give an integer.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Op {
-    /// A constant.
-    Int(i64),
-    /// A parameter of the board.
-    Param(usize),
-    /// The number of rows.
-    Rows,
-    /// The number of columns.
-    Cols,
-    /// The cell's row, from 1.
-    Row,
-    /// The cell's column, from 1.
-    Col,
-    /// The cell's value.
-    Value,
-    /// Whether the cell is of a kind.
-    Is(Kind),
-    /// Whether the cell has this name.
-    Named(Address),
-    /// Whether a wall or the edge is on one side of the cell.
-    Closed(Offset),
-    /// Whatever a table holds for the cell's face.
-    Lookup(Arc<Table>),
-    /// A variable of the route.
-    Var(usize),
-    /// Whether the move in hand meets a wall.
-    Walled,
-    /// Whether no move is legal.
-    Stuck,
-    /// Whether the cell holds a piece.
-    Placed,
-    /// The cell's piece, or 0.
-    Pick,
-    /// The result of a query.
-    Query(Reply),
-    /// An error, if it is ever evaluated.
-    Fail(Cause),
-    /// An operation on one integer.
-    Unary(Unary, Expr),
-    /// An operation on two.
-    Binary(Binary, Expr, Expr),
-    /// The second if the first holds, else the third. `&&`, `||` and `->` are written with it.
-    If(Expr, Expr, Expr),
-    /// An expression evaluated at another cell.
-    At(Frame, Expr),
-    /// An expression evaluated at each member of a set, and made into one number.
-    Over(Aggregate, Set, Expr),
-    /// Whether the cell is in a set.
-    In(Set),
-    /// Whether a set is joined by sides.
-    Connected(Set),
-}
-
 impl Expr {
     /// The expression that computes `op`.
     pub fn new(op: Op, span: Span) -> Self {
         let reads = match &op {
-            Op::Int(_) | Op::Param(_) | Op::Rows | Op::Cols => Reads::NOTHING,
-            Op::Value | Op::Is(_) | Op::Lookup(_) => Reads::FACE,
-            Op::Row | Op::Col | Op::Named(_) | Op::Closed(_) | Op::Fail(_) => Reads::PLACE,
-            Op::Var(var) => Reads { vars: 1 << var, ..Reads::NOTHING },
-            Op::Walled | Op::Stuck => Reads { moves: true, ..Reads::NOTHING },
-            Op::Placed | Op::Pick => Reads { picks: true, ..Reads::PLACE },
-            Op::Query(Reply { askers, .. }) => {
-                Reads { queries: true, cells: (*askers).into(), geometry: *askers != 0, ..Reads::NOTHING }
+            Op::Int(_) => Reads::NOTHING,
+            Op::Leaf(leaf) => leaf.reads(),
+            Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::If(..) => {
+                op.operands().fold(Reads::NOTHING, |reads, operand| reads | operand.reads)
             }
-            Op::Unary(_, a) => a.reads,
-            Op::Binary(_, a, b) => a.reads | b.reads,
-            Op::If(a, b, c) => a.reads | b.reads | c.reads,
             // What reads no cell may be evaluated with none asking, so it must not step out to one.
             Op::At(Frame::Asker, a) if a.reads.cells == 0 => return a.clone(),
             Op::At(frame, a) => a.reads.seen_from(*frame),
@@ -234,9 +174,19 @@ impl Expr {
         Self::new(Op::Int(value), Span::default())
     }
 
+    /// The expression that reads `leaf`.
+    pub fn leaf(leaf: Leaf, span: Span) -> Self {
+        Self::new(Op::Leaf(leaf), span)
+    }
+
     /// The value, if this is a constant.
     pub fn constant(&self) -> Option<i64> {
         if let Op::Int(value) = *self.op { Some(value) } else { None }
+    }
+
+    /// The variable, if this only reads one.
+    pub fn var(&self) -> Option<VarId> {
+        if let Op::Leaf(Leaf::Var(var)) = *self.op { Some(var) } else { None }
     }
 
     /// `if(self, then, otherwise)`, with a constant condition decided at once.
@@ -271,16 +221,29 @@ impl Expr {
         Self::new(Op::Binary(op, self, other), span)
     }
 
+    /// The same operation on what `map` makes of each of its [operands](Op::operands).
+    pub fn with_operands(&self, mut map: impl FnMut(&Self) -> Self) -> Self {
+        let op = match &*self.op {
+            Op::Unary(op, a) => Op::Unary(*op, map(a)),
+            Op::Binary(op, a, b) => Op::Binary(*op, map(a), map(b)),
+            Op::Call(function, arguments) => Op::Call(*function, arguments.iter().map(map).collect()),
+            Op::If(condition, a, b) => return map(condition).choose(map(a), map(b)),
+            Op::Int(_) | Op::Leaf(_) | Op::At(..) | Op::Over(..) | Op::In(_) | Op::Connected(_) => return self.clone(),
+        };
+        Self::new(op, self.span)
+    }
+
     /// Whether its form shows that it is 0 or 1.
     pub fn is_truth(&self) -> bool {
         match &*self.op {
             Op::Int(value) => (0..=1).contains(value),
-            Op::Lookup(table) => table.range.0 >= 0 && table.range.1 <= 1,
-            Op::Is(_) | Op::Named(_) | Op::Closed(_) | Op::Placed | Op::In(_) | Op::Unary(Unary::Not, _) => true,
+            Op::Leaf(leaf) => leaf.is_truth(),
+            Op::Unary(op, _) => *op == Unary::Not,
             Op::Binary(op, ..) => op.compares(),
             Op::If(_, a, b) => a.is_truth() && b.is_truth(),
             Op::At(_, inner) => inner.is_truth(),
-            _ => false,
+            Op::In(_) | Op::Connected(_) => true,
+            Op::Call(..) | Op::Over(..) => false,
         }
     }
 
@@ -290,22 +253,17 @@ impl Expr {
             return;
         }
         match &*self.op {
-            Op::Unary(_, a) | Op::At(_, a) => a.visit(visit),
-            Op::Binary(_, a, b) => [a, b].into_iter().for_each(|inner| inner.visit(visit)),
-            Op::If(a, b, c) => [a, b, c].into_iter().for_each(|inner| inner.visit(visit)),
+            Op::Int(_) | Op::Leaf(_) => {}
+            Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::If(..) => {
+                self.op.operands().for_each(|a| a.visit(visit))
+            }
+            Op::At(_, a) => a.visit(visit),
             Op::Over(_, set, each) => {
                 set.visit(visit);
                 each.visit(visit);
             }
             Op::In(set) | Op::Connected(set) => set.visit(visit),
-            _ => {}
         }
-    }
-
-    /// The one partition through which alone the expression depends on the cell at hand, if there is such a one.
-    pub fn groups(&self) -> Option<&Groups> {
-        let Op::Over(_, set, each) = &*self.op else { return None };
-        set.groups().filter(|_| self.reads.cells == 1 && each.reads.cells <= 1)
     }
 
     /// Whether any part of the expression passes `test`.
@@ -316,6 +274,33 @@ impl Expr {
             !found
         });
         found
+    }
+
+    /// The one partition through which alone the expression depends on the cell at hand, if there is such a one.
+    pub fn groups(&self) -> Option<&Groups> {
+        let Op::Over(_, set, each) = &*self.op else { return None };
+        set.groups().filter(|_| self.reads.cells == 1 && each.reads.cells <= 1)
+    }
+}
+
+impl Op {
+    /// The integers that it is worked out from, at the same cell and moment. A leaf or an aggregate has none.
+    pub fn operands(&self) -> impl Iterator<Item = &Expr> {
+        let (few, many): ([Option<&Expr>; 3], &[Expr]) = match self {
+            Self::Unary(_, a) => ([Some(a), None, None], &[]),
+            Self::Binary(_, a, b) => ([Some(a), Some(b), None], &[]),
+            Self::If(condition, a, b) => ([condition, a, b].map(Some), &[]),
+            Self::Call(_, arguments) => ([None; 3], arguments),
+            Self::Int(_) | Self::Leaf(_) | Self::At(..) | Self::Over(..) | Self::In(_) | Self::Connected(_) => {
+                ([None; 3], &[])
+            }
+        };
+        few.into_iter().flatten().chain(many)
+    }
+
+    /// Whether it has [operands](Self::operands), and reads nothing else.
+    pub fn is_arithmetic(&self) -> bool {
+        self.operands().next().is_some()
     }
 }
 
@@ -407,27 +392,30 @@ impl Set {
         match &*self.shape {
             Shape::Stencil(_) | Shape::Figure(..) | Shape::Step(..) | Shape::Leap(..) => true,
             Shape::Both(_, a, b) | Shape::If(_, a, b) => a.is_steps() && b.is_steps(),
-            _ => false,
+            Shape::Board | Shape::Fixed(_) | Shape::Ray(..) | Shape::Same(_) | Shape::Group(_) => false,
+            Shape::Where(..) | Shape::Best(..) | Shape::At(..) => false,
         }
     }
 
     /// The partition, if the set is the group of the cell at hand, perhaps narrowed by what is the same for all.
     fn groups(&self) -> Option<&Groups> {
-        match &*self.shape {
-            Shape::Group(groups) => Some(groups),
-            Shape::Where(set, test) | Shape::Best(_, set, test) if test.reads.cells <= 1 => set.groups(),
-            Shape::Both(_, a, b) if b.reads.cells == 0 => a.groups(),
-            Shape::Both(_, a, b) if a.reads.cells == 0 => b.groups(),
+        match (&*self.shape, self.narrowed()) {
+            (Shape::Group(groups), _) => Some(groups),
+            (_, Some((set, test))) if test.reads.cells <= 1 => set.groups(),
+            (Shape::Both(_, a, b), _) if b.reads.cells == 0 => a.groups(),
+            (Shape::Both(_, a, b), _) if a.reads.cells == 0 => b.groups(),
             _ => None,
         }
     }
 
+    /// The set that this one narrows, and the test, if it is those members of one that pass a test.
+    pub fn narrowed(&self) -> Option<(&Self, &Expr)> {
+        if let Shape::Where(set, test) = &*self.shape { Some((set, test)) } else { None }
+    }
+
     /// The sets that this one is the union of.
     pub fn parts(&self) -> Vec<&Self> {
-        match &*self.shape {
-            Shape::Both(SetOp::Union, a, b) => [a.parts(), b.parts()].concat(),
-            _ => vec![self],
-        }
+        if let Shape::Both(SetOp::Union, a, b) = &*self.shape { [a.parts(), b.parts()].concat() } else { vec![self] }
     }
 
     /// Calls [`Expr::visit`] on every expression inside.

@@ -6,7 +6,8 @@
 
 use std::ops::Range;
 
-use super::column::{Column, Lane};
+use super::Lane;
+use super::column::Column;
 use crate::board::Board;
 use crate::cell_set::CellSet;
 use crate::grid::Cell;
@@ -142,7 +143,7 @@ mod tests {
 
     use super::*;
     use crate::board::Face;
-    use crate::expr::{Env, Expr, Op};
+    use crate::expr::{Env, Expr, Leaf};
     use crate::grid::{Offset, Size};
     use crate::stencil::Figure;
 
@@ -157,9 +158,12 @@ mod tests {
                 Some(&figure) => Stencil::figure(figure, rng.random_range(-1..14), size),
                 None => Stencil::of((0..9).map(|_| Offset::new(rng.random_range(-3..4), rng.random_range(-3..4)))),
             };
-            let column =
-                Column::of(Env::untimed(&board), &Expr::new(Op::Value, Default::default()), &CellSet::full(size))
-                    .unwrap();
+            let column = Column::of(
+                Env::untimed(&board),
+                &Expr::leaf(Leaf::Value(crate::layer::Layer::GRID), Default::default()),
+                &CellSet::full(size),
+            )
+            .unwrap();
             let first = rng.random_range(0..size.rows);
             let among = CellSet::of(size, size.cells().skip(first * size.cols).filter(|_| rng.random_bool(0.3)));
             let plain = |cell| (stencil.around(size, cell).map(|at| column.get(&board, at)).sum(), cell);

@@ -9,5 +9,5 @@ mod reach;
 pub use conflict::ConflictGraph;
 pub use flow::Network;
 pub use linear::{Connection, Constraint, LinearModel, Literal};
-pub use path::{Arc, PathGraph};
+pub use path::{Arc, PathGraph, WalkGraph};
 pub use reach::{Effect, ReachGraph};

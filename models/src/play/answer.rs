@@ -1,25 +1,35 @@
 //! The text of the answer, from the replies to its queries.
 
-use std::fmt::Write;
-
-use super::Game;
+use super::game::Game;
 
 use crate::expr::bind::Binder;
-use crate::expr::{Cause, Eval, Fault, Op, Spot};
+use crate::expr::{Cause, Eval, Fault, Leaf, Op, Spot};
+use crate::id::QueryId;
 use crate::outcome::{Ask, Replies, Solution, Value};
 use crate::rules::query::Print;
 
+/// The text of an answer.
+#[derive(Debug)]
+pub struct Answer {
+    /// The text.
+    pub text: String,
+    /// Whether every query that it reads has a reply. If not, one holds another that has nothing to range over, and
+    /// that it does read that one is a solver's word.
+    pub is_complete: bool,
+}
+
 impl Game<'_> {
     /// The answer. A fault whose cause is [`Cause::Unanswered`] names the query that is needed next.
-    pub fn answer(&self, replies: &Replies) -> Result<String, Fault> {
-        self.answer_in_full(replies).or_else(|fault| match fault.cause() {
-            Cause::Unanswered(ask) if self.is_void(ask.query, replies) => Ok(self.rules.otherwise.clone()),
-            _ => Err(fault),
-        })
+    pub fn answer(&self, replies: &Replies) -> Result<Answer, Fault> {
+        match self.answer_in_full(replies) {
+            Err(fault) if matches!(fault.cause(), Cause::Unanswered(ask) if self.is_void(ask.query, replies)) => {
+                Ok(Answer { text: self.rules.otherwise.clone(), is_complete: false })
+            }
+            text => Ok(Answer { text: text?, is_complete: true }),
+        }
     }
 
-    /// The answer, if every query that it reads has a reply.
-    pub(crate) fn answer_in_full(&self, replies: &Replies) -> Result<String, Fault> {
+    fn answer_in_full(&self, replies: &Replies) -> Result<String, Fault> {
         let pieces: Vec<Print> = self.rules.answer.iter().map(|piece| bound(piece, Binder(self.env()))).collect();
         let (eval, mut text) = (Eval::new(self.env()).replying(replies), String::new());
         match pieces.iter().try_for_each(|piece| print(piece, &eval, replies, &Spot::default(), &mut text)) {
@@ -29,10 +39,9 @@ impl Game<'_> {
     }
 
     /// Whether a query holds another that has nothing to range over. If it reads that one, it has no reply of its own.
-    fn is_void(&self, query: usize, replies: &Replies) -> bool {
+    fn is_void(&self, query: QueryId, replies: &Replies) -> bool {
         let is_empty = |query| replies.value(Ask::of(query)) == Some(&Value::Nothing);
-        let reads_void =
-            |op: &Op| matches!(*op, Op::Query(inner) if is_empty(inner.query) || self.is_void(inner.query, replies));
+        let reads_void = |op: &Op| matches!(*op, Op::Leaf(Leaf::Query(inner)) if is_empty(inner.query) || self.is_void(inner.query, replies));
         self.queries[query].stages.iter().any(|stage| stage.expr().mentions(reads_void))
     }
 }
@@ -50,7 +59,10 @@ fn bound(piece: &Print, binder: Binder) -> Print {
 fn print(piece: &Print, eval: &Eval, replies: &Replies, spot: &Spot, out: &mut String) -> Result<(), Fault> {
     match piece {
         Print::Text(text) => out.push_str(text),
-        Print::Number(number) => write!(out, "{}", eval.exact(number, spot)?).expect("a string takes any text"),
+        Print::Number(number) => match eval.int(number, spot) {
+            Ok(number) => out.push_str(itoa::Buffer::new().format(number)),
+            Err(_) => out.push_str(&eval.exact(number, spot)?.to_string()),
+        },
         Print::If(condition, a, b) => {
             print(if eval.holds(condition, spot)? { a } else { b }, eval, replies, spot, out)?
         }

@@ -1,8 +1,6 @@
 //! What blasts clear and score.
 
-use std::sync::OnceLock;
-
-use super::Game;
+use super::game::Game;
 use crate::cell_set::CellSet;
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::column::{Column, truths};
@@ -23,16 +21,11 @@ pub struct Field {
     pub gain: Column,
     /// The sum of all gains.
     pub total: i64,
-    opening: OnceLock<Result<Option<(i64, Cell)>>>,
 }
 
 impl Game<'_> {
     /// The field of `blast`, the verb of this game.
-    pub fn field(&self, blast: &Blast) -> Result<&Field> {
-        self.field.get_or_init(|| self.survey(blast)).as_ref().map_err(Error::clone)
-    }
-
-    fn survey(&self, blast: &Blast) -> Result<Field> {
+    pub fn field(&self, blast: &Blast) -> Result<Field> {
         let (board, all) = (self.board, CellSet::full(self.board.size()));
         let refuse = |message| Err(self.rules.error(ErrorKind::Evaluation, blast.gain.span, message));
         let from = truths(self.env(), &blast.from, &all).map_err(|fault| self.error(&fault))?;
@@ -57,7 +50,7 @@ impl Game<'_> {
         {
             return Err(self.wastes_too_much());
         }
-        Ok(Field { from, breaks, gain, total, opening: OnceLock::new() })
+        Ok(Field { from, breaks, gain, total })
     }
 
     fn wastes_too_much(&self) -> Error {
@@ -70,8 +63,8 @@ impl Game<'_> {
     }
 
     /// The breakable cells that a blast at `cell` reaches: those on its rim, and those it wastes.
-    pub fn footprint(&self, blast: &Blast, cell: Cell) -> Result<(Members, Members)> {
-        let (eval, breaks) = (Eval::new(self.env()), &self.field(blast)?.breaks);
+    pub fn footprint(&self, blast: &Blast, field: &Field, cell: Cell) -> Result<(Members, Members)> {
+        let (eval, breaks) = (Eval::new(self.env()), &field.breaks);
         let members = |set| eval.members(set, &Spot::at(cell)).map_err(|fault| self.error(&fault));
         let (mut rim, mut wasted) = (members(&blast.clears)?, members(&blast.wastes)?);
         let (reached, mut inner) = (rim.len(), wasted.iter().peekable());
@@ -85,18 +78,14 @@ impl Game<'_> {
     }
 
     /// The least gain that a first blast wastes, and where it is set off. `None` if no blast can be.
-    pub fn opening(&self, blast: &Blast) -> Result<Option<(i64, Cell)>> {
-        let field = self.field(blast)?;
-        let least = || {
-            if let Some((_, wastes)) = blast.stencils() {
-                return Ok(window::least(self.board, &field.gain, field.total, wastes, &field.from));
-            }
-            field.from.iter().try_fold(None, |least: Option<(i64, Cell)>, cell| {
-                let loss = self.footprint(blast, cell)?.1.iter().map(|&cell| field.gain.get(self.board, cell)).sum();
-                Ok(least.into_iter().chain([(loss, cell)]).min())
-            })
-        };
-        field.opening.get_or_init(least).clone()
+    pub fn opening(&self, blast: &Blast, field: &Field) -> Result<Option<(i64, Cell)>> {
+        if let Some((_, wastes)) = blast.stencils() {
+            return Ok(window::least(self.board, &field.gain, field.total, wastes, &field.from));
+        }
+        field.from.iter().try_fold(None, |least: Option<(i64, Cell)>, cell| {
+            let loss = self.footprint(blast, field, cell)?.1.iter().map(|&cell| field.gain.get(self.board, cell)).sum();
+            Ok(least.into_iter().chain([(loss, cell)]).min())
+        })
     }
 }
 
@@ -125,8 +114,7 @@ pub struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     /// The board before any blast.
-    pub fn new(game: &'a Game, blast: &'a Blast) -> Result<Self> {
-        let field = game.field(blast)?;
+    pub fn new(game: &'a Game, blast: &'a Blast, field: &'a Field) -> Self {
         let edge = |(clears, wastes): (&Stencil, &Stencil), step: Offset| {
             let new = if step == Offset::HERE { clears.clone() } else { clears.minus(&clears.moved(-step)) };
             let tagged = |part: Stencil, scores| part.strips().iter().map(|&strip| (strip, scores)).collect::<Vec<_>>();
@@ -135,7 +123,7 @@ impl<'a> Replay<'a> {
         let steps = [Offset::HERE].into_iter().chain(Offset::SIDES);
         let edges = steps.filter_map(|step| Some(edge(blast.stencils()?, step))).collect();
         let collected = CellSet::empty(game.board.size());
-        Ok(Self { game, blast, field, spent: field.breaks.clone().complement(), collected, edges })
+        Self { game, blast, field, spent: field.breaks.clone().complement(), collected, edges }
     }
 
     fn may_blast(&self, cell: Cell) -> bool {
@@ -163,7 +151,7 @@ impl<'a> Replay<'a> {
 
     fn one(&mut self, size: Size, cell: Cell, came_by: Offset) -> Result<()> {
         let Some((_, strips)) = self.edges.iter().find(|(step, _)| *step == came_by) else {
-            let (rim, wasted) = self.game.footprint(self.blast, cell)?;
+            let (rim, wasted) = self.game.footprint(self.blast, self.field, cell)?;
             for cell in rim {
                 if self.spent.insert(cell) {
                     self.collected.insert(cell);

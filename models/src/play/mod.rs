@@ -1,152 +1,25 @@
 //! The rules, applied to one board: what is legal, and what it scores. The engine and the referee both ask here.
+//!
+//! Nothing here keeps a cache, so what the referee builds is its own.
 
 mod answer;
 mod blast;
+mod counter;
+mod game;
+mod lattice;
+mod metric;
 mod place;
-mod sweep;
+mod stepper;
+#[warn(clippy::wildcard_enum_match_arm)]
 mod trend;
-mod walk;
 
-use std::sync::OnceLock;
-
+pub use answer::Answer;
 pub use blast::{Field, Replay};
+pub use counter::{Counter, Counts};
+pub use game::Game;
+pub use lattice::{Lattice, Move};
+pub use metric::Metric;
 pub use place::Sight;
-pub use sweep::{Lattice, Move};
+pub(crate) use stepper::standing;
+pub use stepper::{Stepper, Vars};
 pub use trend::{Trend, only_forbids};
-pub use walk::{Counter, Gauge, Stepper, Vars};
-
-use crate::board::Board;
-use crate::clock::Clock;
-use crate::error::{Error, ErrorKind, Result, quoted};
-use crate::expr::bind::Binder;
-use crate::expr::{Cause, Env, Eval, Expr, Fault, Spot};
-use crate::outcome::Ask;
-use crate::rules::query::Query;
-use crate::rules::{Blast, Place, Rules, Var, Verb, Walk};
-
-/// Rules bound to a board.
-#[derive(Debug)]
-pub struct Game<'a> {
-    /// The rules.
-    pub rules: &'a Rules,
-    /// The board.
-    pub board: &'a Board,
-    /// The clock that all work on the game runs against.
-    pub clock: Clock,
-    /// The verb, bound to the board.
-    pub verb: Verb,
-    /// The queries, bound to the board.
-    pub queries: Vec<Query>,
-    lattice: OnceLock<Option<Lattice>>,
-    field: OnceLock<Result<Field>>,
-}
-
-impl<'a> Game<'a> {
-    /// Binds the rules to a board that was read for them.
-    pub fn new(rules: &'a Rules, board: &'a Board, clock: Clock) -> Self {
-        let binder = Binder(Env { board, clock: &clock });
-        let bind = |expr: &Expr| Expr { span: expr.span, ..binder.expr(expr) };
-        let var = |var: &Var| Var { name: var.name.clone(), start: bind(&var.start), next: bind(&var.next) };
-        let verb = match &rules.verb {
-            Verb::Walk(walk) => Verb::Walk(Walk {
-                start: bind(&walk.start),
-                moves: binder.set(&walk.moves),
-                on: bind(&walk.on),
-                cross: bind(&walk.cross),
-                allow: bind(&walk.allow),
-                end: bind(&walk.end),
-                gain: bind(&walk.gain),
-                vars: walk.vars.iter().map(var).collect(),
-            }),
-            Verb::Place(place) => Verb::Place(Place {
-                on: bind(&place.on),
-                picks: place.picks.each_ref().map(bind),
-                conflict: binder.set(&place.conflict),
-                gain: bind(&place.gain),
-                require: place.require.iter().map(bind).collect(),
-            }),
-            Verb::Blast(blast) => Verb::Blast(Blast {
-                from: bind(&blast.from),
-                clears: binder.set(&blast.clears),
-                wastes: binder.set(&blast.wastes),
-                breaks: bind(&blast.breaks),
-                gain: bind(&blast.gain),
-            }),
-        };
-        let queries = rules.queries.iter().map(|query| query.bound(binder)).collect();
-        Self { rules, board, clock, verb, queries, lattice: OnceLock::new(), field: OnceLock::new() }
-    }
-
-    /// The board and the clock.
-    pub fn env(&self) -> Env<'_> {
-        Env { board: self.board, clock: &self.clock }
-    }
-
-    /// The value of an expression that the board alone fixes.
-    pub fn constant(&self, expr: &Expr) -> Result<i64, Fault> {
-        Eval::new(self.env()).int(expr, &Spot::default())
-    }
-
-    /// A query as it was written, with the cells that ask.
-    pub fn describe(&self, ask: Ask) -> String {
-        self.rules.describe(self.board, ask)
-    }
-
-    /// A fault, as an error for the user.
-    pub fn error(&self, fault: &Fault) -> Error {
-        self.rules.fault(self.board, fault)
-    }
-}
-
-impl Rules {
-    /// A query as it was written, with the cells of `board` that ask.
-    pub fn describe(&self, board: &Board, ask: Ask) -> String {
-        let askers =
-            ask.at.map(|cell| ("at", cell)).into_iter().chain(ask.outer.iter().flatten().map(|&cell| ("for", cell)));
-        let text = self.text(self.queries[ask.query].syntax.span).to_owned();
-        askers.fold(text, |text, (word, cell)| format!("{text} {word} {}", board.name(cell)))
-    }
-
-    /// A fault on `board`, as an error for the user.
-    pub fn fault(&self, board: &Board, fault: &Fault) -> Error {
-        let place = fault.cell().map_or(String::new(), |cell| format!(" at {}", board.name(cell)));
-        let (what, help) = match fault.cause() {
-            Cause::Expired(expired) => return expired.into(),
-            Cause::Overflow => ("a result does not fit in 64 bits", None),
-            Cause::DivisionByZero => ("division by zero", None),
-            Cause::NegativePower => ("`pow` with a negative exponent", None),
-            Cause::NegativeRoot => ("`sqrt` of a negative number", None),
-            Cause::NoValue => (
-                "the rules read a value that is not there",
-                Some("the cell is blank, or its token has no value: fill it in, or keep the rules from reading it"),
-            ),
-            Cause::NoPrevious => {
-                ("`prev` is read before any move,", Some("guard it, as in `if(first, value, prev.value)`"))
-            }
-            Cause::OffBoard => ("this cell is not on the board", None),
-            Cause::Spoiled => ("a variable that has no value is read", None),
-            Cause::Empty => ("`min` or `max` has nothing to range over", None),
-            Cause::Unanswered(_) => ("this query has no reply", None),
-            Cause::Endless(_) => ("a loop makes this query infinite", None),
-        };
-        let error = self.error(ErrorKind::Evaluation, fault.span(), format!("{what}{place}"));
-        help.into_iter().fold(error, Error::help)
-    }
-
-    /// Refuses a board that fails one of the `valid` conditions.
-    pub fn admit(&self, board: &Board, clock: &Clock) -> Result<()> {
-        let env = Env { board, clock };
-        for condition in &self.layout.valid {
-            let bound = Binder(env).expr(condition);
-            if !Eval::new(env).holds(&bound, &Spot::default()).map_err(|fault| self.fault(board, &fault))? {
-                let values =
-                    self.params.iter().zip(board.params()).map(|(param, value)| format!("{} = {value}", param.name));
-                let values: Vec<String> = values.collect();
-                let values = if values.is_empty() { board.size().to_string() } else { values.join(", ") };
-                let text = quoted(self.text(condition.span));
-                return Err(Error::input(format!("the rules require {text}, and this board ({values}) fails that")));
-            }
-        }
-        Ok(())
-    }
-}

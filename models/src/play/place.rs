@@ -2,22 +2,22 @@
 
 use std::ops::RangeInclusive;
 
-use super::Game;
+use super::game::Game;
 use crate::error::{ErrorKind, Result};
 use crate::expr::{Expr, Groups, Set, SetOp, Shape};
 use crate::grid::Offset;
-use crate::rules::Place;
+use crate::rules::Decided;
 use crate::stencil::Stencil;
 
 impl Game<'_> {
-    /// The pieces that a cell may hold.
-    pub fn picks(&self, place: &Place) -> Result<RangeInclusive<i64>> {
-        let [low, high] = place.picks.each_ref().map(|pick| self.constant(pick).map_err(|fault| self.error(&fault)));
+    /// The numbers that a decided layer may mark a site with.
+    pub fn range(&self, layer: &Decided) -> Result<RangeInclusive<i64>> {
+        let [low, high] = layer.range.each_ref().map(|pick| self.constant(pick).map_err(|fault| self.error(&fault)));
         match (low?, high?) {
             (low @ 1.., high) => Ok(low..=high),
             (low, _) => {
                 let message = format!("the lowest pick is {low}; expected at least 1, since 0 means no piece");
-                Err(self.rules.error(ErrorKind::Evaluation, place.picks[0].span, message))
+                Err(self.rules.error(ErrorKind::Evaluation, layer.range[0].span, message))
             }
         }
     }

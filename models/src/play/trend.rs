@@ -1,7 +1,7 @@
 //! Which way an expression can go when a piece is added, as far as its form shows.
 
 use crate::expr::arithmetic::{Binary, Unary};
-use crate::expr::{Aggregate, Expr, Frame, Op, Set, SetOp, Shape};
+use crate::expr::{Aggregate, Expr, Frame, Leaf, Op, Set, SetOp, Shape};
 
 /// Whether a requirement that fails goes on failing whatever pieces are added. Two pieces that fail it on an
 /// otherwise empty board are then in conflict.
@@ -40,7 +40,7 @@ fn trend(expr: &Expr) -> Trend {
     let zero_and = |a: &Expr, b: &Expr| a.constant() == Some(0) && never_negative(b);
     match &*expr.op {
         _ if !expr.reads.picks => Trend::STEADY,
-        Op::Placed | Op::Pick => Trend { may_rise: true, may_fall: false },
+        Op::Leaf(Leaf::Placed(_) | Leaf::Pick(_)) => Trend { may_rise: true, may_fall: false },
         Op::At(Frame::Asker, inner) => trend(inner),
         Op::Unary(Unary::Not, a) => trend(a).reversed(),
         Op::Binary(op, a, b) => match op {
@@ -50,7 +50,9 @@ fn trend(expr: &Expr) -> Trend {
             Binary::Less | Binary::AtMost => trend(a).reversed().and(trend(b)),
             Binary::Equal if zero_and(a, b) || zero_and(b, a) => trend(a).and(trend(b)).reversed(),
             Binary::Unequal if zero_and(a, b) || zero_and(b, a) => trend(a).and(trend(b)),
-            _ => Trend::ANY,
+            Binary::Multiply | Binary::Divide | Binary::Remainder | Binary::Power | Binary::Equal | Binary::Unequal => {
+                Trend::ANY
+            }
         },
         Op::If(condition, a, b) => trend(a).and(trend(b)).and(match () {
             () if !condition.reads.picks => Trend::STEADY,
@@ -59,17 +61,24 @@ fn trend(expr: &Expr) -> Trend {
             () => Trend::ANY,
         }),
         Op::Over(Aggregate::Sum, set, each) if !set.reads.picks || never_negative(each) => growth(set).and(trend(each)),
-        _ => Trend::ANY,
+        Op::Int(_)
+        | Op::Leaf(_)
+        | Op::Unary(..)
+        | Op::Call(..)
+        | Op::At(..)
+        | Op::Over(..)
+        | Op::In(_)
+        | Op::Connected(_) => Trend::ANY,
     }
 }
 
 /// The trend of a set: whether it may gain members, or lose some.
 fn growth(set: &Set) -> Trend {
-    match &*set.shape {
-        _ if !set.reads.picks => Trend::STEADY,
-        Shape::Where(within, test) => growth(within).and(trend(test)),
-        Shape::Both(SetOp::Difference, a, b) => growth(a).and(growth(b).reversed()),
-        Shape::Both(_, a, b) => growth(a).and(growth(b)),
+    match (&*set.shape, set.reads.picks) {
+        (_, false) => Trend::STEADY,
+        (Shape::Where(within, test), _) => growth(within).and(trend(test)),
+        (Shape::Both(SetOp::Difference, a, b), _) => growth(a).and(growth(b).reversed()),
+        (Shape::Both(_, a, b), _) => growth(a).and(growth(b)),
         _ => Trend::ANY,
     }
 }
@@ -77,9 +86,9 @@ fn growth(set: &Set) -> Trend {
 fn never_negative(expr: &Expr) -> bool {
     match &*expr.op {
         Op::Int(value) => *value >= 0,
-        Op::Pick => true,
+        Op::Leaf(Leaf::Pick(_)) => true,
         Op::Binary(Binary::Add | Binary::Multiply, a, b) | Op::If(_, a, b) => never_negative(a) && never_negative(b),
         Op::Over(_, _, inner) | Op::At(_, inner) => never_negative(inner),
-        _ => expr.is_truth(),
+        Op::Leaf(_) | Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::In(_) | Op::Connected(_) => expr.is_truth(),
     }
 }

@@ -4,7 +4,7 @@
 //! failing whatever is added. A whole clique is shown at once where it lies on one ray or in one group, or where any
 //! two of its pieces push a sum far enough to fail such a requirement.
 
-use super::Ruling;
+use super::ruling::Ruling;
 use crate::cell_set::CellSet;
 use crate::expr::{Aggregate, Eval, Expr, Fault, Groups, Members, Op, Set, Spot};
 use crate::grid::Cell;
@@ -112,20 +112,15 @@ impl<'a> Cliques<'a> {
     }
 
     fn at_its_mildest(&mut self, expr: &Expr, clique: &[Cell], spot: &Spot) -> Expr {
-        let mut part = |part| self.at_its_mildest(part, clique, spot);
-        let op = match &*expr.op {
-            op if !expr.reads.picks => op.clone(),
-            Op::Unary(op, a) => Op::Unary(*op, part(a)),
-            Op::Binary(op, a, b) => Op::Binary(*op, part(a), part(b)),
-            Op::If(condition, a, b) => Op::If(part(condition), part(a), part(b)),
-            Op::Over(Aggregate::Sum, set, each)
-                if let Ok(Some(sum)) = self.with_any_two(expr, (set, each), clique, spot) =>
-            {
-                Op::Int(sum)
-            }
-            op => op.clone(),
-        };
-        Expr::new(op, expr.span)
+        match &*expr.op {
+            _ if !expr.reads.picks => expr.clone(),
+            Op::Over(Aggregate::Sum, set, each) => self
+                .with_any_two(expr, (set, each), clique, spot)
+                .ok()
+                .flatten()
+                .map_or_else(|| expr.clone(), Expr::int),
+            _ => expr.with_operands(|operand| self.at_its_mildest(operand, clique, spot)),
+        }
     }
 
     /// A value that `sum` reaches or passes once any two cells of the clique hold pieces. Its terms all move one way,

@@ -3,10 +3,10 @@
 //! If every start's label is as good as its first gain, and no move from a labelled cell improves on the label of
 //! the cell it enters, then by induction no route beats the label of its last cell.
 
-use super::{Referee, Ruling, ensure, flaw};
+use super::ruling::{Referee, Ruling, ensure, flaw};
 use crate::board::Board;
+use crate::expr::Lane;
 use crate::expr::arithmetic::Sense;
-use crate::expr::column::Lane;
 use crate::grid::Cell;
 use crate::outcome::{CellLabels, Value};
 use crate::parallel;
@@ -14,8 +14,16 @@ use crate::play::{Lattice, Move};
 use crate::rules::query::Query;
 
 impl Referee<'_> {
-    pub(super) fn cell_labels(self, query: &Query, labels: &CellLabels, value: &Value) -> Ruling {
-        let Some((sense, lattice)) = self.game.lattice(query) else {
+    pub(super) fn cell_labels(
+        self,
+        query: &Query,
+        labels: &CellLabels,
+        value: &Value,
+        built: &mut Option<Lattice>,
+    ) -> Ruling {
+        let sense = self.game.best_total(query);
+        *built = sense.and_then(|_| built.take().or_else(|| self.game.lattice()));
+        let Some((sense, lattice)) = sense.zip(built.as_ref()) else {
             return flaw("labels on cells cannot prove this query");
         };
         match labels {

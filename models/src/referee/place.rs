@@ -1,29 +1,29 @@
-//! Placements: every rule is checked at every cell, and the cover clique by clique.
+//! A placement is a solution if each layer marks only sites that it may, with numbers that it may, no two equal pieces
+//! are in conflict, and every requirement holds at every cell.
+//!
+//! It has at most one piece in each [clique](super::cliques) of a cover. So its gain is at most the sum of the cliques'
+//! multipliers, plus whatever part of each cell's gain the multipliers of its cliques leave uncovered.
 
 use super::cliques::Cliques;
-use super::{Referee, Ruling, ensure, flaw};
+use super::ruling::{Referee, Ruling, ensure, flaw};
 use crate::cell_set::CellSet;
 use crate::expr::column::{Column, truths};
 use crate::expr::{Cause, Fault, Spot};
 use crate::grid::Cell;
+use crate::layer::Marks;
 use crate::outcome::{Ask, Cover, Placement, Value};
-use crate::rules::Place;
 use crate::rules::query::Query;
+use crate::rules::{Decided, Place};
 
 impl Referee<'_> {
     pub(super) fn placement(self, place: &Place, query: &Query, ask: Ask, placement: &Placement) -> Ruling<Vec<i64>> {
         let (board, placed) = (self.game.board, placement.placed());
-        if let Some(cell) = placed.clone().minus(&truths(self.game.env(), &place.on, placed)?).iter().next() {
-            return flaw(format!("{} cannot hold a piece", board.name(cell)));
-        }
-        let picks = self.game.picks(place)?;
-        let stray = placed
-            .iter()
-            .take(if placement.is_plain() { 1 } else { usize::MAX })
-            .find(|&cell| !picks.contains(&placement.pick(cell)));
-        if let Some(cell) = stray {
-            return flaw(format!("{} holds {}, which is not one of the picks", board.name(cell), placement.pick(cell)));
-        }
+        ensure!(
+            placement.layers.len() == place.decided.len(),
+            "the placement should have {} layers",
+            place.decided.len()
+        );
+        place.decided.iter().zip(&placement.layers).try_for_each(|(layer, marks)| self.marks(layer, marks))?;
         if let Some((a, b)) = self.conflict(place, placement)? {
             return flaw(format!("{} and {} are in conflict", board.name(a), board.name(b)));
         }
@@ -41,6 +41,25 @@ impl Referee<'_> {
             return Ok(vec![total.try_into().map_err(|_| Fault::new(Cause::Overflow, gain.span, None))?]);
         }
         Spot::asking(ask, |asker| self.scores(query, |expr| eval.int(expr, &asker.member(asker.cell))))
+    }
+
+    fn marks(self, layer: &Decided, marks: &Marks) -> Ruling {
+        let (board, range) = (self.game.board, self.game.range(layer)?);
+        for marked in marks.planes() {
+            if let Some(cell) = marked.clone().minus(&truths(self.game.env(), &layer.on, marked)?).iter().next() {
+                return flaw(format!("{} cannot hold a piece", board.name(cell)));
+            }
+        }
+        match marks
+            .sites()
+            .take(if marks.is_plain() { 1 } else { usize::MAX })
+            .find(|&site| !range.contains(&marks.at(site)))
+        {
+            Some(site) => {
+                flaw(format!("{} holds {}, which is not one of the picks", board.name(site.cell), marks.at(site)))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Two cells that hold the same piece, of which one sees the other.
@@ -67,10 +86,13 @@ impl Referee<'_> {
     pub(super) fn cover(self, place: &Place, query: &Query, cover: &Cover, value: &Value) -> Ruling {
         let board = self.game.board;
         let Some((sense, gain)) = query.plain_gain() else { return flaw("a cover cannot prove this query") };
-        let picks = self.game.picks(place)?;
-        ensure!(picks.start() == picks.end(), "a cover proves nothing where there are several picks");
+        let picks = self.game.range(place.pieces())?;
+        ensure!(
+            picks.start() == picks.end() && place.decided.len() == 1,
+            "a cover proves nothing where there are several picks"
+        );
         let mut pairs = Cliques::new(self.game, place, *picks.start());
-        let mut open = truths(self.game.env(), &place.on, &CellSet::full(board.size()))?;
+        let mut open = truths(self.game.env(), &place.pieces().on, &CellSet::full(board.size()))?;
         let gain = Column::of(self.game.env(), gain, &open)?;
         for &(cell, reason) in &cover.barred {
             ensure!(pairs.forbidden(&[cell], reason)?, "nothing at {} bars {}", board.name(reason), board.name(cell));

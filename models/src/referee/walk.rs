@@ -1,343 +1,271 @@
-//! Walks: the route is replayed, and labels on states are checked move by move.
+//! A query about routes, stage by stage.
 //!
-//! The states hold every start and no move leaves them, so they hold every route. At each stage the labels must be
-//! ones that no move improves, and each must be attained by a path of *tight* moves, which lose nothing against the
-//! labels. The best routes are then exactly the tight ones, and the next stage looks at those alone.
+//! The graph holds every start and no move leaves it, so its paths from a start to an end are all the routes. A
+//! filter reads only the last state, so it keeps some ends. Given [true labels](super::labels), the best routes are
+//! exactly those with a best end whose start and moves are all tight; or, for the mildest worst step, those with no
+//! worse step. So each stage leaves a subgraph whose paths are the routes still in the running, and the last is read
+//! or [counted](super::counts). For the routes by their start, every arc is turned round.
 
-use std::ops::Range;
-use std::sync::Arc;
+use fixedbitset::FixedBitSet;
 
-use super::{Referee, Ruling, ensure, flaw};
-use crate::clock::Clock;
-use crate::expr::arithmetic::{Fold, Sense};
-use crate::grid::Cell;
-use crate::lists::Lists;
-use crate::outcome::{Ask, Finding, Label, Value};
-use crate::parallel;
-use crate::play::{Counter, Game, Gauge, Stepper};
+use super::counts::Counted;
+use super::labels::Labelled;
+use super::ruling::{Objection, Referee, Ruling, ensure, flaw};
+use crate::error::{Error, ErrorKind};
+use crate::expr::Expr;
+use crate::expr::arithmetic::Fold;
+use crate::generic::WalkGraph;
+use crate::id::Node;
+use crate::labels::{Label, Labels};
+use crate::outcome::{Ask, Finding, StateLabels, States, Value};
+use crate::play::{Counter, Metric, Stepper};
+use crate::routes::{Moves, StateGraph};
 use crate::rules::Walk;
-use crate::rules::plan::Space;
 use crate::rules::query::{Pool, Query, Stage};
-use crate::states::{StateIndex, States};
 
-/// The parts of a certificate.
-pub(super) struct Labels<'a> {
-    pub states: &'a Arc<States>,
-    pub stages: &'a [Vec<Label>],
-    pub order: &'a [u32],
-}
-
-/// The charts made so far, each with the space and the states that it is of.
-pub(super) type Charts = Vec<(usize, Arc<States>, Chart)>;
-
-/// A start, a move or a stop. A start comes from no state, and a stop leads to none.
-#[derive(Clone, Copy, Default)]
-struct Link {
-    from: u32,
-    to: u32,
-}
-
-const OUTSIDE: u32 = u32::MAX;
-
-/// Everything that the rules allow among some states.
-#[derive(Default)]
-pub(super) struct Chart {
-    links: Vec<Link>,
-    /// What each link brings to the gathered variables.
-    brought: Vec<i64>,
-}
-
-impl Chart {
-    fn of(game: &Game, walk: &Walk, space: &Space, states: &States) -> Ruling<Self> {
-        let width = space.tracked.len();
-        ensure!(states.values.len() == states.cells.len() * width, "each state should have {width} values");
-        let state = |node: u32| (states.cells[node as usize], &states.values[node as usize * width..][..width]);
-        let mut index = StateIndex::new(game.board.size().area());
-        for node in 0..states.cells.len() as u32 {
-            game.clock.tick(4)?;
-            let (cell, values) = state(node);
-            ensure!(index.number(cell, values, node) == node, "a state is listed twice");
-        }
-        let links_from = |nodes: Range<usize>, with_starts: bool| {
-            // A stepper has a cache, so threads cannot share one.
-            let (stepper, mut chart, mut closed) = (Stepper::new(game, walk, space)?, Self::default(), true);
-            let mut enter = |chart: &mut Self, from: u32, cell: Cell, vars: &[i64]| {
-                let to = index.get(cell, &stepper.pack(vars));
-                closed &= to.is_some();
-                chart.links.push(Link { from, to: to.unwrap_or(OUTSIDE) });
-                chart.brought.extend(Gauge::brought(space, vars, (from != OUTSIDE).into()));
-            };
-            if with_starts {
-                for cell in stepper.starts()?.iter() {
-                    enter(&mut chart, OUTSIDE, cell, &stepper.open(cell)?);
-                }
-            }
-            for from in nodes.map(|node| node as u32) {
-                let (cell, values) = state(from);
-                let (vars, before) = (stepper.unpack(values), chart.links.len());
-                stepper.moves(cell, &vars, |to, after| enter(&mut chart, from, to, after))?;
-                if stepper.may_end(cell, &vars, || Ok(chart.links.len() == before))? {
-                    chart.links.push(Link { from, to: OUTSIDE });
-                    chart.brought.extend(space.gathered.iter().map(|_| 0));
-                }
-            }
-            ensure!(closed, "a start or a move leads to a state that is not listed");
-            Ok(chart)
-        };
-        let mut chart = links_from(0..0, true)?;
-        for part in parallel::bands(states.cells.len(), 1, |nodes| links_from(nodes, false)) {
-            let part = part?;
-            chart.links.extend(part.links);
-            chart.brought.extend(part.brought);
-        }
-        Ok(chart)
-    }
-}
-
-/// The links that are still in the running, each with its place in the chart. For routes by their start, every link
-/// is turned round, so that labels flow from the ends.
-struct Survey {
-    nodes: usize,
-    links: Vec<(u32, Link)>,
-}
-
-impl Survey {
-    /// The nodes that paths of the given links reach from outside.
-    fn flood(&self, links: impl Iterator<Item = Link> + Clone) -> Vec<bool> {
-        let inner = links.filter(|link| link.to != OUTSIDE).map(|link| ((link.from as usize).min(self.nodes), link.to));
-        let onward = Lists::grouped(self.nodes + 1, inner);
-        let (mut reached, mut pending) = (vec![false; self.nodes], vec![self.nodes as u32]);
-        while let Some(node) = pending.pop() {
-            pending.extend(
-                onward[node as usize].iter().filter(|&&to| !std::mem::replace(&mut reached[to as usize], true)),
-            );
-        }
-        reached
-    }
-
-    fn prune(&mut self) {
-        let reached = self.flood(self.links.iter().map(|link| link.1));
-        self.links.retain(|(_, link)| link.from == OUTSIDE || reached[link.from as usize]);
-    }
-
-    /// Checks `labels`, and returns what each link offers: the label before it, with its length folded in.
-    fn offers(&self, labels: &[Label], sense: Sense, fold: Fold, lengths: &[i64]) -> Ruling<Vec<Label>> {
-        ensure!(labels.len() == self.nodes, "there are {} labels for {} states", labels.len(), self.nodes);
-        let mut offers = Vec::with_capacity(lengths.len());
-        for (&(_, link), &length) in self.links.iter().zip(lengths) {
-            let offer = match labels.get(link.from as usize).copied().unwrap_or(Label::Length(fold.neutral())) {
-                Label::Length(before) => fold
-                    .apply(before, length)
-                    .map_or_else(|| flaw("a label overflows"), |sum| Ok(Label::Length(sum)))?,
-                other => other,
-            };
-            let stands = match (offer, labels.get(link.to as usize)) {
-                (_, None | Some(Label::Endless)) => true,
-                (Label::Length(offer), Some(&Label::Length(label))) => !sense.prefers(offer, label),
-                _ => false,
-            };
-            ensure!(stands, "a move improves the label of state {}", link.to);
-            offers.push(offer);
-        }
-        // A link that is itself the extreme attains its label whichever way it was reached.
-        let tight = self
-            .links
-            .iter()
-            .zip(offers.iter().zip(lengths))
-            .filter(|((_, link), (offer, _))| labels.get(link.to as usize) == Some(offer));
-        let attained = self.flood(tight.map(|(&(_, link), (&offer, &length))| {
-            if fold == Fold::Extreme(sense) && offer == Label::Length(length) {
-                Link { from: OUTSIDE, ..link }
-            } else {
-                link
-            }
-        }));
-        let hollow = labels.iter().zip(&attained).position(|(label, attained)| label.length().is_some() && !attained);
-        ensure!(hollow.is_none(), "no path attains the label of state {}", hollow.unwrap_or(0));
-        Ok(offers)
-    }
-
-    /// Checks `order`, and calls `leave` with each stop and the number of paths that reach it.
-    fn counts(&self, order: &[u32], counter: Counter, clock: &Clock, mut leave: impl FnMut(Link, &Value)) -> Ruling {
-        let mut rank = vec![OUTSIDE; self.nodes];
-        for (position, &node) in order.iter().enumerate() {
-            ensure!(
-                rank.get(node as usize) == Some(&OUTSIDE),
-                "the order repeats a state, or names one that is not listed"
-            );
-            rank[node as usize] = position as u32;
-        }
-        let onward = Lists::grouped(
-            self.nodes + 1,
-            self.links.iter().map(|&(_, link)| ((link.from as usize).min(self.nodes), link)),
-        );
-        let (mut counts, mut on_a_loop) = (vec![Value::Int(0); self.nodes], vec![false; self.nodes]);
-        onward[self.nodes].iter().for_each(|link| counter.add(&mut counts[link.to as usize], &Value::Int(1)));
-        let unordered = || (0..self.nodes).filter(|&node| rank[node] == OUTSIDE && !onward[node].is_empty());
-        for node in order.iter().map(|&node| node as usize).chain(unordered()) {
-            clock.tick(16)?;
-            let count = if rank[node] == OUTSIDE {
-                Value::Endless
-            } else {
-                std::mem::replace(&mut counts[node], Value::Nothing)
-            };
-            for &link in &onward[node] {
-                match rank.get(link.to as usize) {
-                    None => leave(link, &count),
-                    Some(&OUTSIDE) => on_a_loop[link.to as usize] |= rank[node] == OUTSIDE,
-                    Some(&later) if later > rank[node] => counter.add(&mut counts[link.to as usize], &count),
-                    Some(_) => {
-                        return flaw(format!("the move from state {node} to state {} goes against the order", link.to));
-                    }
-                }
-            }
-        }
-        // If each state left out of the order is entered from another, then a loop leads to them all.
-        ensure!(unordered().all(|node| on_a_loop[node]), "the order leaves out a state that no loop leads to");
-        Ok(())
-    }
-}
-
-impl Referee<'_> {
-    pub(super) fn route(self, walk: &Walk, query: &Query, ask: Ask, route: &[Cell]) -> Ruling<Vec<i64>> {
-        let at = ask.at;
-        let stepper = Stepper::literal(self.game, walk, &self.game.rules.spaces[query.plan.space])?;
-        let name = |cell| self.game.board.name(cell);
-        let (Some(&first), Some(&last)) = (route.first(), route.last()) else { return flaw("the route has no cell") };
-        ensure!(
-            stepper.may_start(first)? && (query.pool != Pool::Starting || at == Some(first)),
-            "the route cannot start at {}",
-            name(first)
-        );
-        let mut vars = stepper.open(first)?;
-        for &[from, to] in route.array_windows() {
-            let Some(after) = stepper.step(from, &vars, to)? else {
-                return flaw(format!("{} to {} is not a legal move", name(from), name(to)));
-            };
-            vars = after;
-        }
-        let stuck = || {
-            let mut stuck = true;
-            stepper.moves(last, &vars, |_, _| stuck = false).map(|()| stuck)
-        };
-        ensure!(
-            stepper.may_end(last, &vars, stuck)? && (query.pool != Pool::Ending || at == Some(last)),
-            "the route cannot end at {}",
-            name(last)
-        );
-        let eval = self.eval();
-        self.scores(query, |expr| Stepper::read(&eval, expr, last, &vars, ask))
-    }
-
-    pub(super) fn labels(
+impl<'a> Referee<'a> {
+    /// The graph of the states that `proof` labels, which is the `last` one built if that is the same.
+    pub(super) fn graph<'g>(
         self,
-        walk: &Walk,
-        finding: &Finding,
-        proof: Labels,
-        scores: Option<&[i64]>,
-        charts: &mut Charts,
-    ) -> Ruling {
-        let (query, at, states) = (self.query(finding.ask)?, finding.ask.at, proof.states);
-        let (space, eval) = (&self.game.rules.spaces[query.plan.space], self.eval());
-        let stepper = Stepper::new(self.game, walk, space)?;
-        if !charts.last().is_some_and(|(of, charted, _)| *of == query.plan.space && charted == states) {
-            *charts = vec![(query.plan.space, states.clone(), Chart::of(self.game, walk, space, states)?)];
-        }
-        let chart = &charts[0].2;
-        let cell = |node: u32| states.cells[node as usize];
-        let vars = |node: u32| stepper.unpack(&states.values[node as usize * space.tracked.len()..]);
-        let for_every_cell = query.is_local() && at.is_none();
-        let group = |link: Link| if for_every_cell { cell(link.from).index() } else { 0 };
-        let groups = if for_every_cell { self.game.board.size().area() } else { 1 };
-
-        let asked = |link: &Link| match (query.pool, at) {
-            (Pool::Starting, Some(at)) if link.from == OUTSIDE => cell(link.to) == at,
-            (Pool::Ending, Some(at)) if link.to == OUTSIDE => cell(link.from) == at,
-            _ => true,
-        };
-        let turned = |link: Link| {
-            if for_every_cell && query.pool == Pool::Starting { Link { from: link.to, to: link.from } } else { link }
-        };
-        let links =
-            chart.links.iter().zip(0..).filter(|(link, _)| asked(link)).map(|(&link, place)| (place, turned(link)));
-        let mut survey = Survey { nodes: states.cells.len(), links: links.collect() };
-        let stop =
-            |place: u32| Some(chart.links[place as usize]).filter(|link| link.to == OUTSIDE).map(|link| link.from);
-
-        ensure!(
-            proof.stages.len() == query.plan.measures.len(),
-            "there should be labels for {} stages",
-            query.plan.measures.len()
-        );
-        let (mut bests, mut stage) = (vec![Value::Nothing; groups], 0);
-        for step in &query.stages {
-            self.game.clock.check()?;
-            survey.prune();
-            let Stage::Best(sense, objective) = step else {
-                let passes = |node| {
-                    Stepper::read(&eval, step.expr(), cell(node), &vars(node), finding.ask).map(|holds| holds != 0)
+        walk: &'a Walk,
+        query: &Query,
+        proof: &StateLabels,
+        last: &'g mut Option<(usize, StateGraph<'a>)>,
+    ) -> Ruling<&'g StateGraph<'a>> {
+        let (index, space) = (query.plan.space, &self.game.rules.spaces[query.plan.space]);
+        let graph = match (last.take(), &proof.states) {
+            (Some((of, graph)), states) if of == index && graph.states() == states.as_ref() => graph,
+            (_, None) => StateGraph::product(self.game, walk, space, usize::MAX).or_else(flaw)?,
+            (_, Some(states)) => {
+                let width = space.tracked.len();
+                ensure!(states.values.len() == states.cells.len() * width, "each state should have {width} values");
+                let is_closed = |found: &States, _| match found.cells.len() == states.cells.len() {
+                    true => Ok(()),
+                    false => Err(Error::input("a start or a move leads to a state that is not listed")),
                 };
-                let passed = survey.links.iter().map(|&(place, _)| stop(place).map_or(Ok(true), passes));
-                let mut passed = passed.collect::<Result<Vec<_>, _>>()?.into_iter();
-                survey.links.retain(|_| passed.next() == Some(true));
-                continue;
-            };
-            let (labels, gauge) =
-                (&proof.stages[stage], Gauge::new(self.game, space, &query.plan.measures[stage], objective)?);
-            let lengths = survey.links.iter().map(|&(place, _)| match stop(place) {
-                Some(node) => gauge.closing(&eval, cell(node), vars(node), finding.ask),
-                None => gauge.length(
-                    &chart.brought[place as usize * space.gathered.len()..],
-                    cell(chart.links[place as usize].to),
-                ),
-            });
-            let lengths = lengths.collect::<Result<Vec<_>, _>>()?;
-            self.game.clock.check()?;
-            let offers = survey.offers(labels, *sense, gauge.fold, &lengths)?;
-            bests.iter_mut().filter(|best| **best != Value::Endless).for_each(|best| *best = Value::Nothing);
-            for (&(_, link), offer) in survey.links.iter().zip(&offers).filter(|((_, link), _)| link.to == OUTSIDE) {
-                let best = &mut bests[group(link)];
-                *best = match (&*best, offer.length()) {
-                    (Value::Endless, _) | (_, None) => Value::Endless,
-                    (Value::Int(best), Some(offer)) => Value::Int(sense.better(*best, offer)),
-                    (_, Some(offer)) => Value::Int(offer),
-                };
+                StateGraph::listed(self.game, walk, space, States::clone(states), &is_closed).map_err(|error| {
+                    match error.kind() {
+                        ErrorKind::Limit => Objection::Error(error),
+                        _ => Objection::Flaw(error.message().into()),
+                    }
+                })?
             }
-            if let Some(scores) = scores {
+        };
+        Ok(&last.insert((index, graph)).1)
+    }
+
+    /// Checks `proof`, and that it gives the finding's value, and the `scores` of its route if it has one.
+    pub(super) fn state_labels(
+        self,
+        graph: &StateGraph,
+        finding: &Finding,
+        proof: &StateLabels,
+        scores: Option<&[i64]>,
+    ) -> Ruling {
+        let query = self.query(finding.ask)?;
+        let optimised = query.plan.measures.len();
+        ensure!(proof.stages.len() == optimised, "there should be labels for {optimised} stages");
+        let (mut routes, mut stage) = (Routes::new(self, graph, query, finding.ask)?, 0);
+        for (index, step) in query.stages.iter().enumerate() {
+            if let Stage::Filter(test) = step {
+                routes.filter(test)?;
+                continue;
+            }
+            let is_last = index + 1 == query.stages.len() && query.tally.is_none();
+            routes.optimise(&Metric::new(self.game, query, stage)?, &proof.stages[stage], is_last)?;
+            if let Some(score) = scores.map(|scores| scores[stage]) {
                 ensure!(
-                    bests[0] == Value::Int(scores[stage]),
-                    "the route scores {}, and the labels give {}",
-                    scores[stage],
-                    bests[0]
+                    routes.replies[0] == Value::Int(score),
+                    "the route scores {score}, and the labels give {}",
+                    routes.replies[0]
                 );
             }
-            let mut judged = offers.iter().zip(&lengths);
-            survey.links.retain(|&(_, link)| {
-                match (judged.next(), gauge.fold, &bests[if link.to == OUTSIDE { group(link) } else { 0 }]) {
-                    (Some((_, &length)), Fold::Extreme(_), &Value::Int(best)) => !sense.prefers(best, length),
-                    (Some((&Label::Length(offer), _)), _, best) if link.to == OUTSIDE => *best == Value::Int(offer),
-                    (Some((offer @ Label::Length(_), _)), ..) => *offer == labels[link.to as usize],
-                    _ => false,
-                }
-            });
             stage += 1;
         }
         if let Some(counter) = Counter::of(self.game, query)? {
-            survey.prune();
-            bests.iter_mut().filter(|best| **best != Value::Endless).for_each(|best| *best = Value::Int(0));
-            let endless: Vec<bool> = bests.iter().map(|best| *best == Value::Endless).collect();
-            survey.counts(proof.order, counter, &self.game.clock, |link, count| {
-                if !endless[group(link)] {
-                    counter.add(&mut bests[group(link)], count);
-                }
-            })?;
+            routes.count(counter, &proof.order)?;
         }
-        let proved = if for_every_cell { Value::ForEveryCell(bests) } else { bests.swap_remove(0) };
+        let proved = if routes.for_every_cell {
+            Value::ForEveryCell(routes.replies.into())
+        } else {
+            routes.replies.swap_remove(0)
+        };
         ensure!(
             proved == finding.value,
             "the certificate gives {proved}, which differs from the reply, {}",
             finding.value
         );
+        Ok(())
+    }
+}
+
+/// The routes that are still in the running.
+struct Routes<'a> {
+    referee: Referee<'a>,
+    graph: &'a StateGraph<'a>,
+    ask: Ask,
+    for_every_cell: bool,
+    backwards: bool,
+    starts: FixedBitSet,
+    /// The numbers of the arcs, once some are out.
+    arcs: Option<FixedBitSet>,
+    ends: FixedBitSet,
+    /// The reply so far: one, or one for each asking cell.
+    replies: Vec<Value>,
+}
+
+/// Arcs, and the nodes that paths along them set out from, each with the length of that.
+type Directed<'a> = (Moves<'a>, Vec<(Node, i64)>);
+
+impl<'a> Routes<'a> {
+    fn new(referee: Referee<'a>, graph: &'a StateGraph, query: &Query, ask: Ask) -> Ruling<Self> {
+        let for_every_cell = query.is_local() && ask.at.is_none();
+        let asked = |pool, nodes: &mut dyn Iterator<Item = Node>| {
+            let mut set = FixedBitSet::with_capacity(graph.nodes());
+            set.extend(
+                nodes
+                    .filter(|&node| query.pool != pool || ask.at.is_none_or(|at| at == graph.cell(node)))
+                    .map(Node::index),
+            );
+            set
+        };
+        Ok(Self {
+            referee,
+            graph,
+            ask,
+            for_every_cell,
+            backwards: for_every_cell && query.pool == Pool::Starting,
+            starts: asked(Pool::Starting, &mut graph.starts(None)?.into_iter().map(|start| start.0)),
+            arcs: None,
+            ends: asked(Pool::Ending, &mut graph.ends().iter().copied()),
+            replies: vec![Value::Nothing; if for_every_cell { referee.game.board.size().area() } else { 1 }],
+        })
+    }
+
+    /// The place in `replies` of the paths that finish at `node`.
+    fn group(&self, node: Node) -> usize {
+        if self.for_every_cell { self.graph.cell(node).index() } else { 0 }
+    }
+
+    fn reached(&self) -> Ruling<FixedBitSet> {
+        let moves = self.graph.moves(None, self.arcs.as_ref())?;
+        Ok(moves.flood(self.starts.ones().map(Node::new), &self.referee.game.clock, |_, _| true)?)
+    }
+
+    fn filter(&mut self, test: &Expr) -> Ruling {
+        let eval = self.referee.eval();
+        self.ends.intersect_with(&self.reached()?);
+        for end in self.ends.clone().ones() {
+            let (cell, vars) = self.graph.state(Node::new(end));
+            self.ends.set(end, Stepper::read(&eval, test, cell, &vars, self.ask)? != 0);
+        }
+        Ok(())
+    }
+
+    fn openings(&self, metric: Option<&Metric>) -> Ruling<Vec<(Node, i64)>> {
+        Ok(self.graph.starts(metric)?.into_iter().filter(|start| self.starts.contains(start.0.index())).collect())
+    }
+
+    /// The ends that pass `test`, each with the length of stopping there.
+    fn closings(&self, metric: Option<&Metric>, test: impl Fn(Node) -> bool) -> Ruling<Vec<(Node, i64)>> {
+        let eval = self.referee.eval();
+        let closing =
+            |end| Ok((end, metric.map_or(Ok(0), |metric| metric.closing(&eval, self.ask, || self.graph.state(end)))?));
+        self.ends.ones().map(Node::new).filter(|&end| test(end)).map(closing).collect()
+    }
+
+    fn directed(&self, metric: Option<&Metric>) -> Ruling<Directed<'_>> {
+        let moves = self.graph.moves(metric, self.arcs.as_ref())?;
+        if !self.backwards {
+            return Ok((moves, self.openings(metric)?));
+        }
+        let reached = self.reached()?;
+        Ok((moves.written(&reached, true).into(), self.closings(metric, |end| reached.contains(end.index()))?))
+    }
+
+    /// Checks one stage's labels, reads the replies off them, and unless it `is_last` keeps the best routes.
+    fn optimise(&mut self, metric: &Metric, labels: &Labels, is_last: bool) -> Ruling {
+        let (moves, sources) = self.directed(Some(metric))?;
+        let labelled = Labelled { graph: &moves, starts: &sources, labels, metric, clock: &self.referee.game.clock };
+        labelled.are_bounds()?;
+        // The finding's own route attains the one label that then matters. A saved result claims it of them all.
+        if !is_last || self.for_every_cell || self.graph.states().is_some() {
+            labelled.are_attained()?;
+        }
+        drop(moves);
+        let is_labelled = |node| labels.get(node) != Label::Unreached;
+        let sinks =
+            if self.backwards { self.openings(Some(metric))? } else { self.closings(Some(metric), is_labelled)? };
+        self.reset(&Value::Nothing);
+        for &(sink, length) in &sinks {
+            let group = self.group(sink);
+            self.replies[group] = match (labels.get(sink), &self.replies[group]) {
+                (Label::Unreached, _) => continue,
+                (Label::Endless, _) | (_, Value::Endless) => Value::Endless,
+                (Label::Length(before), best) => match (metric.fold.apply(before, length), best) {
+                    (None, _) => return flaw("a label overflows"),
+                    (Some(offer), &Value::Int(best)) => Value::Int(metric.sense.better(best, offer)),
+                    (Some(offer), _) => Value::Int(offer),
+                },
+            };
+        }
+        if is_last { Ok(()) } else { self.keep_best(metric, labels, &sources, &sinks) }
+    }
+
+    fn keep_best(
+        &mut self,
+        metric: &Metric,
+        labels: &Labels,
+        sources: &[(Node, i64)],
+        sinks: &[(Node, i64)],
+    ) -> Ruling {
+        let mildest =
+            if let (Fold::Extreme(_), Value::Int(best)) = (metric.fold, &self.replies[0]) { Some(*best) } else { None };
+        let is_kept = |length, is_tight: bool| mildest.map_or(is_tight, |best| !metric.sense.prefers(best, length));
+        let (moves, mut arcs) =
+            (self.graph.moves(Some(metric), self.arcs.as_ref())?, FixedBitSet::with_capacity(self.graph.arcs()));
+        for tail in Node::all(labels.nodes()).filter(|&node| labels.get(node) != Label::Unreached) {
+            self.referee.game.clock.tick(4)?;
+            moves.moves(tail, |arc, number| {
+                let (from, to) = if self.backwards { (arc.head, tail) } else { (tail, arc.head) };
+                arcs.set(number, is_kept(arc.length, labels.is_tight(metric.fold, from, arc.length, to)));
+            });
+        }
+        let [mut first, mut last] = [(); 2].map(|()| FixedBitSet::with_capacity(self.graph.nodes()));
+        sources.iter().for_each(|&(node, length)| {
+            first.set(node.index(), is_kept(length, labels.get(node) == Label::Length(length)))
+        });
+        for &(node, length) in sinks {
+            let offer = labels.get(node).length().and_then(|before| metric.fold.apply(before, length));
+            last.set(node.index(), offer.is_some_and(|offer| self.replies[self.group(node)] == Value::Int(offer)));
+        }
+        (self.starts, self.ends) = if self.backwards { (last, first) } else { (first, last) };
+        self.arcs = Some(arcs);
+        Ok(())
+    }
+
+    fn reset(&mut self, value: &Value) {
+        self.replies.iter_mut().filter(|reply| **reply != Value::Endless).for_each(|reply| *reply = value.clone());
+    }
+
+    fn count(&mut self, counter: Counter, order: &[Node]) -> Ruling {
+        ensure!(
+            self.graph.has_one_path_a_route() || counter == Counter::UpTo(1),
+            "these paths cannot be counted as routes"
+        );
+        self.reset(&Value::Int(0));
+        let mut replies = std::mem::take(&mut self.replies);
+        let (moves, sources) = self.directed(None)?;
+        let (mut starts, sinks) =
+            (FixedBitSet::with_capacity(self.graph.nodes()), if self.backwards { &self.starts } else { &self.ends });
+        starts.extend(sources.iter().map(|source| source.0.index()));
+        Counted { graph: &moves, starts, counter, clock: &self.referee.game.clock }.count(order, |node, count| {
+            if sinks.contains(node.index()) && replies[self.group(node)] != Value::Endless {
+                counter.add(&mut replies[self.group(node)], count);
+            }
+        })?;
+        drop(moves);
+        self.replies = replies;
         Ok(())
     }
 }

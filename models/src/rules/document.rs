@@ -7,10 +7,30 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use toml::de::{DeTable, DeValue};
 
-use super::load::TOP;
 use crate::error::{Error, ErrorKind, Result, quoted};
-use crate::expr::syntax::{Form, Mistake, Piece, Reader, Span, Syntax};
+use crate::expr::Span;
+use crate::expr::syntax::{Form, Mistake, Piece, Reader, Syntax};
 use crate::limits;
+
+/// The format of rules files that this release reads.
+pub const FORMAT: i64 = 1;
+
+/// The keys that stand in no table.
+pub(super) const TOP: [&str; 13] = [
+    "about",
+    "answer",
+    "otherwise",
+    "input",
+    "walk",
+    "place",
+    "blast",
+    "params",
+    "let",
+    "generate",
+    "example",
+    "format",
+    "extends",
+];
 
 /// A text that rules are loaded from.
 #[derive(Clone, Debug)]
@@ -72,10 +92,9 @@ impl Document {
         let mut table = self.parse(source)?;
         if let Some(format) = table.get("format")
             && let found = self.int(format)?
-            && found != super::FORMAT
+            && found != FORMAT
         {
-            let message =
-                format!("these rules are in format {found}, and this gridproof reads format {}", super::FORMAT);
+            let message = format!("these rules are in format {found}, and this gridproof reads format {}", FORMAT);
             return Err(self.error(format.span, message).help("a newer gridproof may read them"));
         }
         let Some(extends) = table.shift_remove("extends") else { return Ok(table) };

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::document::{Node, Value, items};
-use super::load::Loader;
+use super::names::Loader;
 use crate::board::Kind;
 use crate::error::Result;
 

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::document::{Node, Table, Value, items};
-use super::load::Loader;
+use super::names::Loader;
 use crate::board::{Face, Kind};
 use crate::error::{Result, quoted};
 use crate::expr::Expr;

@@ -1,33 +1,14 @@
 //! From the merged document to [`Rules`]: the keys, the names they declare, and the overrides.
 
-use indexmap::IndexMap;
-
 use super::check::Checker;
-use super::document::{Document, Node, Resolver, Source, Table, Value, items, merge};
-use super::{Example, Param, Rules, Verb, Written, generate, plan};
-use crate::board::Kind;
+use super::compiled::{Example, Rules};
+use super::document::{Node, Resolver, Source, TOP, Table, Value, items, merge};
+use super::names::Loader;
+use super::verbs::Verb;
+use super::{generate, plan};
 use crate::error::{Error, ErrorKind, Result, quoted};
-use crate::expr::syntax::{Piece, Span, is_name};
+use crate::expr::syntax::Piece;
 use crate::limits;
-
-/// The format of rules files that this release reads.
-pub const FORMAT: i64 = 1;
-
-pub(super) const TOP: [&str; 13] = [
-    "about",
-    "answer",
-    "otherwise",
-    "input",
-    "walk",
-    "place",
-    "blast",
-    "params",
-    "let",
-    "generate",
-    "example",
-    "format",
-    "extends",
-];
 
 /// Each verb, the keys it takes, and how many of those, from the first, it needs.
 const VERBS: [(&str, &[&str], usize); 3] = [
@@ -35,17 +16,6 @@ const VERBS: [(&str, &[&str], usize); 3] = [
     ("place", &["on", "picks", "gain", "conflict", "require"], 0),
     ("blast", &["from", "clears", "gain", "wastes", "breaks"], 3),
 ];
-
-/// The document, and the names declared in it so far.
-#[derive(Debug, Default)]
-pub(super) struct Loader {
-    pub document: Document,
-    pub kinds: Vec<String>,
-    pub params: Vec<Param>,
-    pub written: Written,
-    /// Where each name was first declared.
-    pub declared: IndexMap<String, Span>,
-}
 
 impl Rules {
     /// Loads `source`, on top of what it extends, and under `overrides` of the form `KEY=VALUE`.
@@ -200,40 +170,5 @@ impl Loader {
         let table = self.document.table(Some(node), &["input", "answer"])?;
         let words = |key| self.document.words(self.document.required(&table, key, node)?);
         Ok(Example { input: words("input")?, answer: words("answer")? })
-    }
-
-    fn declare(&mut self, name: &str, span: Span) -> Result<()> {
-        if !is_name(name) {
-            let error = self.document.error(span, format!("{} cannot be a name", quoted(name)));
-            return Err(error.help("a name is made of letters, digits and `_`, and does not begin with a digit"));
-        }
-        if self.declared.insert(name.to_owned(), span).is_some() {
-            let error = self.document.error(span, format!("the name {} is taken", quoted(name)));
-            return Err(error.help("kinds, parameters, `let` and state share one space of names"));
-        }
-        Ok(())
-    }
-
-    /// The parameter called `name`, declared now if it is new.
-    pub fn param(&mut self, name: &str, span: Span) -> Result<usize> {
-        if let Some(param) = self.params.iter().position(|param| param.name == name) {
-            return Ok(param);
-        }
-        self.declare(name, span)?;
-        limits::within(self.params.len() + 1, limits::NAMES, "parameters")?;
-        self.params.push(Param { name: name.to_owned(), default: None, pinned: None });
-        Ok(self.params.len() - 1)
-    }
-
-    /// The kind that `node` names, declared now if it is new.
-    pub fn kind(&mut self, node: &Node) -> Result<Kind> {
-        let name = self.document.text(node)?;
-        if let Some(kind) = self.kinds.iter().position(|kind| kind == name) {
-            return Ok(Kind(kind as u8));
-        }
-        self.declare(name, node.span)?;
-        limits::within(self.kinds.len() + 1, limits::NAMES, "kinds of cell")?;
-        self.kinds.push(name.to_owned());
-        Ok(Kind(self.kinds.len() as u8 - 1))
     }
 }

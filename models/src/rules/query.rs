@@ -1,15 +1,10 @@
 //! What an answer asks about the solutions, and how it prints the replies.
 
-use super::plan::Plan;
-use crate::expr::arithmetic::Sense;
+use crate::expr::arithmetic::{Fold, Sense};
 use crate::expr::bind::Binder;
 use crate::expr::syntax::Syntax;
-use crate::expr::{Aggregate, Expr, Op, Shape};
-
-/// The built-in `total`, under a name that no rules file can spell, and so none can hide. `max` is written with it.
-pub const BUILT_IN_TOTAL: &str = "the total";
-/// The built-in `solutions`, likewise.
-pub const BUILT_IN_SOLUTIONS: &str = "the solutions";
+use crate::expr::{Aggregate, Expr, Leaf, Op, Shape};
+use crate::id::{LayerId, QueryId, VarId};
 
 /// A piece of the answer.
 #[derive(Clone, Debug)]
@@ -21,7 +16,7 @@ pub enum Print {
     /// One piece or another.
     If(Expr, Box<Print>, Box<Print>),
     /// A piece for every cell, a line a row; for a placement, about the solution of a query.
-    Grid(Option<usize>, Box<Print>),
+    Grid(Option<QueryId>, Box<Print>),
 }
 
 impl Print {
@@ -89,7 +84,7 @@ pub struct Query {
     /// Whether the last stage only picks a placement to print, by a gain that the rules do not state.
     pub breaks_ties: bool,
     /// For a walk, how to answer it.
-    pub plan: Plan,
+    pub plan: SearchPlan,
     /// The query as a call of `min`, `max` or `count`.
     pub syntax: Syntax,
 }
@@ -127,7 +122,8 @@ impl Query {
         let (sense, objective) = self.plain()?;
         let Op::Over(Aggregate::Sum, cells, gain) = &*objective.op else { return None };
         let Shape::Where(within, test) = &*cells.shape else { return None };
-        (*within.shape == Shape::Board && *test.op == Op::Placed && gain.reads.is_static()).then_some((sense, gain))
+        (*within.shape == Shape::Board && *test.op == Op::Leaf(Leaf::Placed(LayerId::PICKS)) && gain.reads.is_static())
+            .then_some((sense, gain))
     }
 
     /// The same query, on one board.
@@ -138,4 +134,35 @@ impl Query {
         };
         Self { stages: self.stages.iter().map(stage).collect(), ..self.clone() }
     }
+}
+
+/// The variables that a search keeps.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Space {
+    /// The variables that are part of a state.
+    pub tracked: Vec<VarId>,
+    /// The variables that each move contributes to.
+    pub gathered: Vec<(VarId, Fold)>,
+    /// If `steps` is tracked only to be compared with constants, those constants: counting can stop past them all.
+    pub horizon: Vec<Expr>,
+}
+
+/// How one query is answered.
+#[derive(Clone, Debug, Default)]
+pub struct SearchPlan {
+    /// Which of the rules' spaces it searches.
+    pub space: usize,
+    /// For each stage that optimises, the length of a path.
+    pub measures: Vec<Measure>,
+    /// Whether one search gives the reply for every asking cell.
+    pub for_every_cell: bool,
+}
+
+/// An objective as the length of a path: its terms folded along the route, with its value at the last state.
+#[derive(Clone, Debug)]
+pub struct Measure {
+    /// How the terms gather.
+    pub fold: Fold,
+    /// Gathered variables, each with its constant factor.
+    pub terms: Vec<(VarId, Expr)>,
 }

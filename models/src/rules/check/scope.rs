@@ -1,21 +1,6 @@
 //! What an expression may read, which depends on where it stands.
 
-/// How the variables of a route read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Moment {
-    /// There is no route.
-    Nowhere,
-    /// In a state variable's `start`: no variable has a value yet.
-    Opening,
-    /// In the gain of the first cell.
-    First,
-    /// During a move, or just after it: `prev` and `walled` can be read.
-    Moving,
-    /// At a cell of the route, with no move in hand.
-    Standing,
-    /// The same, in `end`, where `stuck` can be read.
-    Stopping,
-}
+use crate::rules::builtins::{Moment, Needs};
 
 /// What can be read at one cell.
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +60,44 @@ impl<'a> Scope<'a> {
     /// The same, as a query that is asked here sees it.
     pub fn sealed(self) -> Self {
         Self { level: Level { cell: self.level.cell, ..Level::BOARD }, sealed: true, ..self }
+    }
+
+    /// About one solution of `verb`, in a query that is asked here. The scope must be [sealed](Self::sealed).
+    pub fn solution(&'a self, verb: &str) -> Self {
+        let moment = if verb == "walk" { Moment::Standing } else { Moment::Nowhere };
+        let level = Level { cell: verb == "walk", member: false, moment, picks: verb == "place", solution: true };
+        Self { level, ..self.member() }
+    }
+
+    /// Why something that has these `needs` cannot be read here, in rules of `verb`, if it cannot.
+    pub fn lacks(self, needs: Needs, verb: &str) -> Option<&'static str> {
+        let Level { cell, member, moment, picks, solution } = self.level;
+        let no_route = match (verb, self.queries) {
+            ("walk", true) => "it describes one route; ask about them all, as in `min(solutions, steps)`",
+            ("walk", false) => "it describes a route, and this key is about a cell alone; `allow` can test a move",
+            _ if needs == Needs::Solution => "it describes one solution; `max` and `min` are the best totals",
+            _ => "it describes a route, and these rules have no [walk]",
+        };
+        Some(match (needs, moment) {
+            (Needs::Answer | Needs::Routes, _) if !self.queries => "only `answer` can ask about the solutions",
+            (Needs::Routes, _) if verb != "walk" => "only routes start and end",
+            (Needs::Placement, _) if !picks => {
+                "it describes one placement: read it in `require`, in `grid(…)`, or in a query such as `max(solutions, count(placed))`"
+            }
+            (Needs::Cell | Needs::Placement | Needs::Routes, _) if !cell => {
+                "it is about one cell, and no cell is at hand; range over some, as in `sum(board, value)`"
+            }
+            (Needs::Solution, Moment::Nowhere) if !solution => no_route,
+            (Needs::Route | Needs::Move | Needs::Stop, Moment::Nowhere) => no_route,
+            (Needs::Move, Moment::Standing | Moment::Stopping) => {
+                "it describes a move: read it in `cross`, `gain`, `allow` or a state's `next`"
+            }
+            (Needs::Stop, _) if moment != Moment::Stopping => "only `end` can read it",
+            (Needs::Move | Needs::Stop, _) if member => {
+                "it describes the route, and no member of a set; put `here.` before it"
+            }
+            _ => return None,
+        })
     }
 
     /// Where `here.` leads, if any cell asks.

@@ -1,15 +1,27 @@
 //! The keys of each verb, each checked in the scope that it is evaluated in.
 
-use super::scope::{Moment, Scope};
-use super::sets::both;
-use super::{Checker, Sort};
+use super::checker::Checker;
+use super::operators::both;
+use super::scope::Scope;
 use crate::error::Result;
 use crate::expr::arithmetic::Binary;
-use crate::expr::syntax::{Form, Infix, Syntax};
-use crate::expr::{Aggregate, Expr, Op, Set, SetOp, Shape};
-use crate::rules::{Blast, Place, STEPS, TOTAL, Var, Verb, Walk};
+use crate::expr::syntax::Syntax;
+use crate::expr::{Aggregate, Expr, Leaf, Op, Set, SetOp, Shape};
+use crate::id::{LayerId, VarId};
+use crate::layer::Domain;
+use crate::rules::builtins::{Moment, Sort};
+use crate::rules::verbs::{Blast, Decided, Place, Var, Verb, Walk};
 
 impl<'a> Checker<'a> {
+    /// A condition on the whole board.
+    pub fn condition(&mut self, syntax: &Syntax) -> Result<Expr> {
+        self.spanning(syntax, Scope::board("valid"))
+    }
+
+    /// A truth whose span is all of `syntax`, so that a message can quote it.
+    fn spanning(&mut self, syntax: &Syntax, scope: Scope) -> Result<Expr> {
+        Ok(Expr { span: syntax.span, ..self.truth(syntax, scope)? })
+    }
     /// The verb of the rules.
     pub fn verb(&mut self) -> Result<Verb> {
         Ok(match self.verb {
@@ -44,37 +56,20 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// Refuses a shape that is an `if` between truths. Its test reads each member, where that of an `if` between
-    /// shapes reads the cell that they are seen from.
-    fn chooses_plainly(&mut self, shape: &Syntax, scope: Scope) -> Result<()> {
-        match &*self.resolved(shape).form {
-            Form::Infix(Infix::Union, a, b) => {
-                [a, b].into_iter().try_for_each(|part| self.chooses_plainly(part, scope))
-            }
-            Form::Infix(Infix::Binary(Binary::Subtract), a, _) => self.chooses_plainly(a, scope),
-            Form::Call(name, arguments)
-                if name == "if"
-                    && self.sort(shape)? == Sort::Truth
-                    && self.truth(&arguments[0], scope.member())?.reads.cells == 1 =>
-            {
-                Err(self
-                    .error(&arguments[0], "this test could be about the cell that sees, or each cell that is seen")
-                    .help("write `if(here.test, a, b)` for the first, or `board & if(test, a, b)` for the second"))
-            }
-            _ => Ok(()),
-        }
-    }
-
     fn walk(&mut self) -> Result<Walk> {
         let gain = self.gain(Moment::Moving, 0)?;
-        let var = |var| Expr::new(Op::Var(var), gain.span);
+        let var = |var| Expr::leaf(Leaf::Var(var), gain.span);
         let mut vars = vec![
             Var {
                 name: "total".into(),
                 start: self.gain(Moment::First, 0)?,
-                next: var(TOTAL).binary(Binary::Add, gain.clone()),
+                next: var(VarId::TOTAL).binary(Binary::Add, gain.clone()),
             },
-            Var { name: "steps".into(), start: Expr::int(0), next: var(STEPS).binary(Binary::Add, Expr::int(1)) },
+            Var {
+                name: "steps".into(),
+                start: Expr::int(0),
+                next: var(VarId::STEPS).binary(Binary::Add, Expr::int(1)),
+            },
         ];
         for (name, [start, next]) in &self.loader.written.state {
             let is_truth = self.sort(start)? == Sort::Truth;
@@ -105,7 +100,8 @@ impl<'a> Checker<'a> {
 
     fn place(&mut self) -> Result<Place> {
         let gain = self.gain(Moment::Nowhere, 1)?;
-        let placed = Set::new(Shape::Where(Set::new(Shape::Board), Expr::new(Op::Placed, gain.span)));
+        let placed =
+            Set::new(Shape::Where(Set::new(Shape::Board), Expr::leaf(Leaf::Placed(LayerId::PICKS), gain.span)));
         self.placed_total = Some(Expr::new(Op::Over(Aggregate::Sum, placed, gain.clone()), gain.span));
         let picks = match self.written("picks") {
             [low, high] => [self.number(low, Scope::board("picks"))?, self.number(high, Scope::board("picks"))?],
@@ -118,7 +114,7 @@ impl<'a> Checker<'a> {
             require.push(requirement);
         }
         let (on, conflict) = (self.truth_key("on", Moment::Nowhere, true)?, self.shapes("conflict", Moment::Nowhere)?);
-        Ok(Place { on, picks, conflict, gain, require })
+        Ok(Place { decided: vec![Decided { domain: Domain::Cells, on, range: picks }], conflict, gain, require })
     }
 
     fn blast(&mut self) -> Result<Blast> {
@@ -134,12 +130,12 @@ impl<'a> Checker<'a> {
     /// Refuses a `connected` of the placement anywhere but where it is `wanted` to hold: cuts can only join cells.
     pub(super) fn joins_only(&self, expr: &Expr, wanted: bool) -> Result<()> {
         let joins = |expr: &Expr| expr.mentions(|op| matches!(op, Op::Connected(set) if set.reads.picks));
-        match &*expr.op {
+        match (&*expr.op, wanted) {
             _ if !joins(expr) => Ok(()),
-            Op::Connected(_) if wanted => Ok(()),
+            (Op::Connected(_), true) => Ok(()),
             // `a && b` and `a || b`: the whole can only gain if `a` holds.
-            Op::If(condition, a, b)
-                if wanted && (!joins(condition) || a.constant() == Some(1) || b.constant() == Some(0)) =>
+            (Op::If(condition, a, b), true)
+                if !joins(condition) || a.constant() == Some(1) || b.constant() == Some(0) =>
             {
                 [condition, a, b].into_iter().try_for_each(|part| self.joins_only(part, true))
             }

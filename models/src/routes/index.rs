@@ -1,18 +1,9 @@
-//! The states of a walk, and a way to find one among them.
+//! A way to find a state among those that are listed.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::grid::Cell;
-
-/// The states of a walk: each a cell, and the values of the tracked variables.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct States {
-    /// The cell of each state.
-    pub cells: Vec<Cell>,
-    /// The values of the first state, then those of the second, and so on.
-    pub values: Vec<i64>,
-}
 
 /// A map from states to numbers.
 ///
@@ -20,7 +11,7 @@ pub struct States {
 /// the values come in few combinations, and a move stays near its cell. So each combination gets a plain array over
 /// the cells, for as long as those take little room.
 #[derive(Debug)]
-pub struct StateIndex {
+pub(super) struct StateIndex {
     cells: usize,
     combinations: IndexSet<Box<[i64]>, FxBuildHasher>,
     arrays: Vec<Vec<u32>>,
@@ -40,17 +31,6 @@ impl StateIndex {
     #[inline]
     fn combination(&self, values: &[i64]) -> Option<usize> {
         if values.is_empty() && !self.arrays.is_empty() { Some(0) } else { self.combinations.get_index_of(values) }
-    }
-
-    /// The number of a state, if it has one.
-    #[inline]
-    pub fn get(&self, cell: Cell, values: &[i64]) -> Option<u32> {
-        let combination = self.combination(values)?;
-        let entry = match self.arrays.get(combination) {
-            Some(array) => array[cell.index()],
-            None => *self.rest.get(&(combination as u32, cell))?,
-        };
-        entry.checked_sub(1)
     }
 
     /// The number of a state, which becomes `new` if it had none.

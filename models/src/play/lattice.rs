@@ -1,14 +1,15 @@
 //! The rules of a walk without state, evaluated at every cell at once.
 
-use super::Game;
+use super::game::Game;
 use crate::board::Board;
 use crate::cell_set::CellSet;
 use crate::expr::arithmetic::Sense;
-use crate::expr::column::{Column, Lane, Truths, truths};
-use crate::expr::{Env, Expr, Fault, Op};
+use crate::expr::column::{Column, Truths, truths};
+use crate::expr::{Env, Expr, Fault, Lane, Leaf};
 use crate::grid::Offset;
+use crate::id::VarId;
 use crate::rules::query::Query;
-use crate::rules::{TOTAL, Verb, Walk};
+use crate::rules::{Verb, Walk};
 
 /// More kinds of move than this are not worth a column each.
 const MOST_MOVES: usize = 16;
@@ -38,17 +39,20 @@ pub struct Move {
 }
 
 impl Game<'_> {
-    /// The sense of `query` and the walk as a lattice, if the query is just the best total of a walk that is one.
-    pub fn lattice(&self, query: &Query) -> Option<(Sense, &Lattice)> {
-        let (Verb::Walk(walk), (sense, objective)) = (&self.verb, query.plain()?) else { return None };
-        let space = &self.rules.spaces[query.plan.space];
-        if *objective.op != Op::Var(TOTAL) || !space.tracked.is_empty() || !Truths::can_see_stuck(&walk.end) {
-            return None;
-        }
-        let steps = walk.moves.stencil().filter(|steps| steps.len() <= MOST_MOVES)?;
+    /// The sense of `query`, if it is just the best total of a walk that needs no state for it.
+    pub fn best_total(&self, query: &Query) -> Option<Sense> {
+        let (sense, objective) = query.plain()?;
+        let is_stateless = self.rules.spaces.get(query.plan.space)?.tracked.is_empty();
+        (objective.var() == Some(VarId::TOTAL) && is_stateless).then_some(sense)
+    }
+
+    /// The walk as a lattice, if it is one. It must have a [best total](Self::best_total).
+    pub fn lattice(&self) -> Option<Lattice> {
+        let Verb::Walk(walk) = &self.verb else { return None };
+        let steps =
+            walk.moves.stencil().filter(|steps| steps.len() <= MOST_MOVES && Truths::can_see_stuck(&walk.end))?;
         // A fault may be at a cell that no route reaches, so it is left for a search from the starts to find.
-        let lattice = self.lattice.get_or_init(|| Lattice::of(self.env(), walk, steps.offsets()).ok());
-        Some((sense, lattice.as_ref()?))
+        Lattice::of(self.env(), walk, steps.offsets()).ok()
     }
 }
 
@@ -56,7 +60,7 @@ impl Lattice {
     fn of(env: Env, walk: &Walk, steps: impl Iterator<Item = Offset>) -> Result<Self, Fault> {
         let on = truths(env, &walk.on, &CellSet::full(env.board.size()))?;
         let legal =
-            Expr::new(Op::Walled, walk.cross.span).choose(walk.cross.clone(), Expr::int(1)).and(walk.allow.clone());
+            Expr::leaf(Leaf::Walled, walk.cross.span).choose(walk.cross.clone(), Expr::int(1)).and(walk.allow.clone());
         let same_gain = if walk.gain.reads.moves { None } else { Some(Column::of(env, &walk.gain, &on)?) };
         let (mut moves, mut stuck) = (Vec::new(), on.clone());
         for step in steps {
@@ -66,7 +70,7 @@ impl Lattice {
             moves.push(Move { step, enters, gain });
         }
         let starts = truths(env, &walk.start, &on)?;
-        let opening = Column::of(env, &walk.vars[TOTAL].start, &starts)?;
+        let opening = Column::of(env, &walk.vars[VarId::TOTAL].start, &starts)?;
         Ok(Self { starts, opening, ends: Truths { env, step: None, stuck: Some(&stuck) }.of(&walk.end, &on)?, moves })
     }
 

@@ -1,0 +1,282 @@
+//! Every solution of a tiny board.
+
+use std::collections::{BTreeSet, HashMap};
+
+use gridproof_models::cell_set::CellSet;
+use gridproof_models::expr::syntax::Piece;
+use gridproof_models::expr::{Cause, Fault};
+use gridproof_models::grid::{Cell, Offset};
+use gridproof_models::outcome::{Placement, Run, Solution};
+use gridproof_models::rules::Verb;
+
+use super::interpret::{Interpreter, Place, too_large};
+use super::listing::{Listed, Listing, Moment};
+use crate::context::Stop;
+
+/// The most cells, in routes or placements, that a listing holds.
+const MOST_CELLS: usize = 8_000_000;
+/// The longest route, and the most cells of a board. Listing recurses this deep.
+const LONGEST: usize = 200;
+
+pub(super) fn all(interpreter: &Interpreter) -> Result<Listing, Stop> {
+    let (mut listing, size) = (Listing::default(), interpreter.board.size());
+    if size.area() > LONGEST {
+        return Err(too_large());
+    }
+    match interpreter.rules.verb {
+        Verb::Walk(_) => Walker::new(interpreter).list(&mut listing)?,
+        Verb::Place(_) => place(interpreter, 0, &mut Placement::of(CellSet::empty(size)), &mut listing)?,
+        Verb::Blast(_) => blast(interpreter, &mut listing)?,
+    }
+    Ok(listing)
+}
+
+impl Listing {
+    fn add(&mut self, solution: Solution, last: Moment, cells: usize) -> Result<(), Stop> {
+        self.solutions.push(Listed { solution, last });
+        self.cells += cells + 20;
+        if self.cells > MOST_CELLS { Err(too_large()) } else { Ok(()) }
+    }
+}
+
+impl Interpreter<'_> {
+    fn holds(&self, key: &str, default: bool, place: &Place) -> Result<bool, Stop> {
+        self.key(key).map_or(Ok(default), |test| self.truth(test, place))
+    }
+
+    /// The union of the shapes under a key.
+    fn shapes(&self, key: &str, place: &Place) -> Result<BTreeSet<Cell>, Stop> {
+        let mut shapes = self.rules.written.keys.get(key).into_iter().flatten();
+        shapes.try_fold(BTreeSet::new(), |all, shape| Ok(&all | &self.cells(shape, place)?))
+    }
+
+    fn add(&self, a: i64, b: i64, cell: Cell) -> Result<i64, Stop> {
+        a.checked_add(b).ok_or_else(|| {
+            Fault::new(Cause::Overflow, self.key("gain").map(|gain| gain.span).unwrap_or_default(), Some(cell)).into()
+        })
+    }
+}
+
+/// Tries every piece, and none, in each cell from `index` on.
+fn place(
+    interpreter: &Interpreter,
+    index: usize,
+    placement: &mut Placement,
+    listing: &mut Listing,
+) -> Result<(), Stop> {
+    let size = interpreter.board.size();
+    interpreter.work(1)?;
+    if index == size.area() {
+        // A requirement with no value is an error only if no other fails.
+        let mut defined = Ok(());
+        for requirement in interpreter.rules.written.keys.get("require").into_iter().flatten() {
+            for cell in size.cells() {
+                match interpreter.truth(requirement, &Place { placement: Some(placement), ..Place::at(cell) }) {
+                    Ok(false) => return Ok(()),
+                    holds => defined = defined.and(holds.map(drop)),
+                }
+            }
+        }
+        defined?;
+        return listing.add(Solution::Placement(placement.clone()), Moment::default(), size.area());
+    }
+    let cell = Cell::new(index);
+    place(interpreter, index + 1, placement, listing)?;
+    if !interpreter.holds("on", true, &Place::at(cell))? {
+        return Ok(());
+    }
+    let pick = |end: usize| {
+        interpreter
+            .rules
+            .written
+            .keys
+            .get("picks")
+            .map_or(Ok(1), |picks| interpreter.number(&picks[end], &Place::default()))
+    };
+    let seen = interpreter.shapes("conflict", &Place::at(cell))?;
+    let mut taken = Vec::new();
+    for other in placement.placed().iter() {
+        if seen.contains(&other) || interpreter.shapes("conflict", &Place::at(other))?.contains(&cell) {
+            taken.push(placement.pick(other));
+        }
+    }
+    for pick in (pick(0)?..=pick(1)?).filter(|pick| !taken.contains(pick)) {
+        placement.place(cell, pick);
+        place(interpreter, index + 1, placement, listing)?;
+    }
+    placement.lift(cell);
+    Ok(())
+}
+
+/// Lists, for each set of cells that blasts can clear, the best way to clear it.
+fn blast(interpreter: &Interpreter, listing: &mut Listing) -> Result<(), Stop> {
+    let mut sites = Vec::new();
+    for cell in interpreter.board.size().cells() {
+        let (place, mut reached) = (Place::at(cell), Vec::new());
+        let wasted = interpreter.shapes("wastes", &place)?;
+        for other in interpreter.shapes("clears", &place)? {
+            if interpreter.holds("breaks", true, &Place::at(other))? {
+                let gain = interpreter.key("gain").map_or(Ok(0), |gain| interpreter.number(gain, &Place::at(other)))?;
+                reached.push((other, if wasted.contains(&other) { 0 } else { gain }));
+            }
+        }
+        sites.push((cell, interpreter.holds("from", false, &place)?, reached));
+    }
+    let mut best: HashMap<BTreeSet<Cell>, i64> = HashMap::new();
+    let mut pending = vec![(BTreeSet::new(), 0, Vec::new())];
+    while let Some((cleared, total, runs)) = pending.pop() {
+        for (cell, _, reached) in sites.iter().filter(|(cell, is_start, _)| *is_start || cleared.contains(cell)) {
+            interpreter.work(reached.len() + cleared.len())?;
+            let (mut cleared, mut total) = (cleared.clone(), total);
+            for &(other, gain) in reached {
+                total = interpreter.add(total, if cleared.insert(other) { gain } else { 0 }, other)?;
+            }
+            if best.get(&cleared).is_none_or(|&best| best < total) {
+                best.insert(cleared.clone(), total);
+                pending.push((cleared, total, [&runs[..], &[Run::single(*cell)]].concat()));
+            }
+        }
+        listing.add(Solution::Blasts(runs), Moment { total, ..Moment::default() }, cleared.len())?;
+    }
+    Ok(())
+}
+
+struct Walker<'a> {
+    interpreter: &'a Interpreter<'a>,
+    /// Whether anything reads the total, so that it must be worked out.
+    keeps_total: bool,
+    /// Whether a rule reads the total, and whether one reads the steps: then they tell two visits to a cell apart.
+    reads: (bool, bool),
+}
+
+impl<'a> Walker<'a> {
+    fn new(interpreter: &'a Interpreter<'a>) -> Self {
+        let written = &interpreter.rules.written;
+        let rules = || written.keys.values().flatten().chain(written.state.values().map(|[_, next]| next));
+        let is_read = |name| rules().any(|rule| interpreter.mentions(rule, name));
+        let is_asked = written
+            .answer
+            .iter()
+            .any(|piece| matches!(piece, Piece::Hole(hole) if interpreter.mentions(hole, "total")));
+        let reads_steps = is_read("steps")
+            || ["moves", "end"]
+                .iter()
+                .any(|key| written.keys[*key].iter().any(|rule| interpreter.mentions(rule, "first")));
+        Self { interpreter, keeps_total: is_asked || is_read("total"), reads: (is_read("total"), reads_steps) }
+    }
+
+    fn list(&self, listing: &mut Listing) -> Result<(), Stop> {
+        let interpreter = self.interpreter;
+        for cell in interpreter.board.size().cells() {
+            if interpreter.holds("on", true, &Place::at(cell))?
+                && interpreter.holds("start", false, &Place::at(cell))?
+            {
+                let state = interpreter
+                    .rules
+                    .written
+                    .state
+                    .values()
+                    .map(|[start, _]| interpreter.number(start, &Place::at(cell)));
+                let mut first = Moment { cell, state: state.collect::<Result<_, _>>()?, ..Moment::default() };
+                first.total = self.gain(&Place::standing(&first))?;
+                self.extend(&mut vec![first], listing)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn gain(&self, place: &Place) -> Result<i64, Stop> {
+        self.interpreter
+            .key("gain")
+            .filter(|_| self.keeps_total)
+            .map_or(Ok(0), |gain| self.interpreter.number(gain, place))
+    }
+
+    /// Lists `route` if it may end, and every way that it goes on.
+    fn extend(&self, route: &mut Vec<Moment>, listing: &mut Listing) -> Result<(), Stop> {
+        let (interpreter, now) = (self.interpreter, route[route.len() - 1].clone());
+        if route.len() > LONGEST {
+            return Err(too_large());
+        }
+        let onward = interpreter.shapes("moves", &Place::standing(&now))?.into_iter().map(|cell| self.step(&now, cell));
+        let onward = onward.filter_map(Result::transpose).collect::<Result<Vec<_>, _>>()?;
+        if interpreter.holds("end", false, &Place { stuck: onward.is_empty(), ..Place::standing(&now) })? {
+            listing.add(Solution::Route(route.iter().map(|moment| moment.cell).collect()), now, route.len())?;
+        }
+        for next in onward {
+            let repeats = |old: &&Moment| {
+                old.cell == next.cell
+                    && old.state == next.state
+                    && !self.reads.1
+                    && (!self.reads.0 || old.total == next.total)
+            };
+            if let Some(old) = route.iter().find(repeats) {
+                let gain = next.total.saturating_sub(old.total);
+                listing.loops =
+                    Some(listing.loops.map_or((gain, gain), |(least, most)| (least.min(gain), most.max(gain))));
+            } else {
+                route.push(next);
+                self.extend(route, listing)?;
+                route.pop();
+            }
+        }
+        Ok(())
+    }
+
+    /// The moment after a move to `cell`, unless that move is illegal.
+    fn step(&self, now: &Moment, cell: Cell) -> Result<Option<Moment>, Stop> {
+        let interpreter = self.interpreter;
+        let during = Place {
+            cell,
+            before: Some(now),
+            steps: now.steps + 1,
+            walled: self.is_walled(now.cell, cell),
+            ..Place::standing(now)
+        };
+        if !interpreter.holds("on", true, &Place::at(cell))?
+            || during.walled && !interpreter.holds("cross", false, &during)?
+        {
+            return Ok(None);
+        }
+        let state = interpreter.rules.written.state.values().map(|[_, next]| interpreter.number(next, &during));
+        let next = state.collect::<Result<_, _>>().and_then(|state| {
+            Ok(Moment {
+                cell,
+                state,
+                total: interpreter.add(now.total, self.gain(&during)?, cell)?,
+                steps: during.steps,
+            })
+        });
+        // An update without a value is no error if the move is illegal whatever that value is.
+        let reads_update = |allow| {
+            interpreter.mentions(allow, "total")
+                || interpreter.rules.written.state.keys().any(|name| interpreter.mentions(allow, name))
+        };
+        if next.is_err()
+            && !interpreter.key("allow").is_some_and(reads_update)
+            && !interpreter.holds("allow", true, &during)?
+        {
+            return Ok(None);
+        }
+        let next = next?;
+        Ok(interpreter.holds("allow", true, &Place { now: Some(&next), ..during })?.then_some(next))
+    }
+
+    fn is_walled(&self, from: Cell, to: Cell) -> bool {
+        let (board, size) = (self.interpreter.board, self.interpreter.board.size());
+        let meets_wall = |steps: &[Offset]| {
+            let mut walk = steps
+                .iter()
+                .scan(from, |cell, &step| Some(board.closed(std::mem::replace(cell, size.step(*cell, step)?), step)));
+            walk.any(|closed| closed)
+        };
+        let Offset { rows, cols } = size.offset(from, to);
+        let (down, across) = (Offset::new(rows.signum(), 0), Offset::new(0, cols.signum()));
+        match (rows.unsigned_abs() as usize, cols.unsigned_abs() as usize) {
+            (0, length) => meets_wall(&vec![across; length]),
+            (length, 0) => meets_wall(&vec![down; length]),
+            (1, 1) => meets_wall(&[down, across]) && meets_wall(&[across, down]),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! A claim stands if each finding does, and its text is the one that the findings give. A finding stands if its
+//! solution is legal and has its value; it is certified if its certificate also passes the check for its kind.
+
+use super::ruling::{Referee, Ruling, ensure, flaw};
+use crate::error::{Result, quoted};
+use crate::outcome::{Ask, Certificate, Claim, Finding, Replies, Solution, Status, Unfinished, Value};
+use crate::play::{Field, Game, Lattice};
+use crate::routes::StateGraph;
+use crate::rules::query::{Stage, Tally};
+use crate::rules::{Blast, Verb};
+
+/// Checks a claim, and returns the status that it has earned.
+///
+/// Takes time near-linear in the board and the evidence, but checks a clique pair by pair if it is no line, group or
+/// crowded sum. If the game's clock runs out, the error is of the kind [`Limit`](crate::error::ErrorKind::Limit).
+pub fn judge(game: &Game, claim: &Claim) -> Result<Status> {
+    let (referee, status) = (Referee { game, replies: &claim.replies }, judge_findings(game, &claim.replies)?);
+    match &claim.answer {
+        Ok(claimed) => referee.ruling(None, || {
+            let answer = game.answer(&claim.replies)?;
+            ensure!(
+                answer.text == *claimed,
+                "the findings give the answer {}, not {}",
+                quoted(&answer.text),
+                quoted(claimed)
+            );
+            Ok(if answer.is_complete { status } else { Status::Solved })
+        }),
+        Err(unfinished) => referee.ruling(unfinished.ask, || referee.unfinished(unfinished)).map(|()| Status::Bounded),
+    }
+}
+
+/// Checks the findings alone, and returns the weakest status among them.
+pub fn judge_findings(game: &Game, replies: &Replies) -> Result<Status> {
+    let (referee, mut built, mut status) = (Referee { game, replies }, Built::default(), Status::Certified);
+    for finding in replies.findings() {
+        referee.ruling(Some(finding.ask), || referee.finding(finding, &mut built))?;
+        status = status.min(if finding.certificate.is_some() { Status::Certified } else { Status::Solved });
+    }
+    Ok(status)
+}
+
+/// Checks that `solution` is legal and is one of those that `finding` ends with, like the finding's own.
+pub fn judge_rival(game: &Game, replies: &Replies, finding: &Finding, solution: &Solution) -> Result<()> {
+    let (referee, built) = (Referee { game, replies }, &mut Built::default());
+    referee.ruling(Some(finding.ask), || {
+        let own = finding.solution.as_ref().filter(|own| *own != solution);
+        let Some(own) = own else { return flaw("the second solution is the first again") };
+        let (first, second) = (referee.play(finding.ask, own, built)?, referee.play(finding.ask, solution, built)?);
+        let demanded =
+            referee.query(finding.ask)?.demands().iter().filter(|stage| matches!(stage, Stage::Best(..))).count();
+        ensure!(first[..demanded] == second[..demanded], "the second solution scores {second:?}, not {first:?}");
+        Ok(())
+    })
+}
+
+/// What the referee has built for one finding, and can use for the next.
+#[derive(Default)]
+struct Built<'a> {
+    field: Option<Field>,
+    lattice: Option<Lattice>,
+    /// With the place of its space.
+    graph: Option<(usize, StateGraph<'a>)>,
+}
+
+impl Built<'_> {
+    fn field(&mut self, game: &Game, blast: &Blast) -> Ruling<&Field> {
+        let field = self.field.take().map_or_else(|| game.field(blast), Ok)?;
+        Ok(self.field.insert(field))
+    }
+}
+
+impl<'a> Referee<'a> {
+    fn finding(self, finding: &Finding, built: &mut Built<'a>) -> Ruling {
+        let (query, value) = (self.query(finding.ask)?, &finding.value);
+        let scores = finding.solution.as_ref().map(|solution| self.play(finding.ask, solution, built));
+        self.fits(finding)?;
+        let scores = scores.transpose()?;
+        match (&query.tally, value, &scores) {
+            (_, Value::ForEveryCell(_), _) => {
+                ensure!(finding.certificate.is_some(), "replies for every cell need a certificate")
+            }
+            (None, Value::Int(best), Some(scores)) => {
+                ensure!(scores.last() == Some(best), "the solution scores {}, not {best}", scores.last().unwrap_or(&0));
+            }
+            (None, Value::Nothing, None) | (Some(_), Value::Int(0), None) => {}
+            (Some(_), Value::Int(1..) | Value::Big(_), Some(_)) | (Some(Tally::Modulo(_)), Value::Int(0), Some(_)) => {}
+            (.., Some(_)) => return flaw(format!("the reply is {value}, and yet a solution is given")),
+            (.., None) => return flaw(format!("the reply is {value}, and no solution is given")),
+        }
+        match (&self.game.verb, &finding.certificate) {
+            (_, None) => Ok(()),
+            (Verb::Walk(walk), Some(Certificate::Labels(proof))) => {
+                let graph = self.graph(walk, query, proof, &mut built.graph)?;
+                self.state_labels(graph, finding, proof, scores.as_deref())
+            }
+            (Verb::Walk(_), Some(Certificate::CellLabels(labels))) => {
+                self.cell_labels(query, labels, value, &mut built.lattice)
+            }
+            (Verb::Place(place), Some(Certificate::Cover(cover))) => self.cover(place, query, cover, value),
+            (Verb::Blast(blast), Some(Certificate::FirstLoss { rim_only, bound })) => {
+                self.first_loss(blast, built.field(self.game, blast)?, *rim_only, *bound, value)
+            }
+            _ => flaw("the certificate is of the wrong kind for these rules"),
+        }
+    }
+
+    /// Checks that a finding names just the asking cells that its query reads.
+    fn fits(self, Finding { ask, value, .. }: &Finding) -> Ruling {
+        let query = self.query(*ask)?;
+        let asker = match value {
+            Value::ForEveryCell(_) => query.plan.for_every_cell && ask.at.is_none(),
+            _ => query.is_local() == ask.at.is_some(),
+        };
+        let outer = ask.outer.iter().zip(1..).all(|(cell, level)| cell.is_some() == (query.askers >> level & 1 != 0));
+        ensure!(asker && outer, "the finding and the query differ on whether a cell asks");
+        Ok(())
+    }
+
+    fn unfinished(self, unfinished: &Unfinished) -> Ruling {
+        let (Some(ask), Some(solution)) = (unfinished.ask, &unfinished.solution) else {
+            ensure!(unfinished.best.unwrap_or(0) == 0, "a best so far is given, and no solution that has it");
+            return Ok(());
+        };
+        let scores = self.play(ask, solution, &mut Built::default())?;
+        let is_a_score = self.query(ask)?.tally.is_none() && unfinished.best.is_some();
+        ensure!(!is_a_score || scores.last() == unfinished.best.as_ref(), "the best solution so far scores {scores:?}");
+        Ok(())
+    }
+
+    /// Plays a solution by the rules, puts it through the query's filters, and returns its score at each other stage.
+    fn play(self, ask: Ask, solution: &Solution, built: &mut Built) -> Ruling<Vec<i64>> {
+        let query = self.query(ask)?;
+        match (&self.game.verb, solution) {
+            (Verb::Walk(walk), Solution::Route(route)) => self.route(walk, query, ask, route),
+            (Verb::Place(place), Solution::Placement(placement)) => self.placement(place, query, ask, placement),
+            (Verb::Blast(blast), Solution::Blasts(runs)) => {
+                Ok(vec![self.blasts(blast, built.field(self.game, blast)?, runs)?])
+            }
+            _ => flaw("the solution is of the wrong kind for these rules"),
+        }
+    }
+}

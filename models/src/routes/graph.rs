@@ -1,0 +1,245 @@
+//! The graph of a walk's states, in either form, and its arcs under one metric.
+
+use std::sync::Arc as Shared;
+
+use fixedbitset::FixedBitSet;
+
+use super::listed::Listed;
+use super::product::{BLOCKED, Measured, NOTHING, Product};
+use super::tabulate::tabulate;
+use crate::error::{Error, Result};
+use crate::expr::Fault;
+use crate::generic::{Arc, WalkGraph};
+use crate::grid::Cell;
+use crate::id::Node;
+use crate::lists::Lists;
+use crate::outcome::{StateLabels, States};
+use crate::play::{Game, Metric, Stepper, Vars};
+use crate::rules::Walk;
+use crate::rules::query::Space;
+
+/// The states of a walk in one [`Space`], and the moves between them.
+#[derive(Debug)]
+pub struct StateGraph<'a> {
+    stepper: Stepper<'a>,
+    gathered: usize,
+    form: Form,
+}
+
+#[derive(Debug)]
+enum Form {
+    Product(Box<Product>),
+    Listed(Listed),
+}
+
+impl<'a> StateGraph<'a> {
+    /// The graph as a product of cells and modes, of at most about `room` nodes; or why there is none.
+    pub fn product(game: &'a Game, walk: &'a Walk, space: &Space, room: usize) -> Result<Self, &'static str> {
+        let stepper = Stepper::new(game, walk, space).map_err(|_| "`on` has no value at some cell")?;
+        let form = Form::Product(Box::new(tabulate(game, walk, &stepper, room)?));
+        Ok(Self { stepper, gathered: space.gathered.len(), form })
+    }
+
+    /// The graph written out: the `known` states, and all that routes reach. `room` is shown the states and the
+    /// number of moves so far, and may refuse to go on.
+    pub fn listed(
+        game: &'a Game,
+        walk: &'a Walk,
+        space: &Space,
+        known: States,
+        room: &dyn Fn(&States, usize) -> Result<()>,
+    ) -> Result<Self> {
+        let stepper = Stepper::new(game, walk, space).map_err(|fault| game.error(&fault))?;
+        let form = Form::Listed(Listed::explore(game, &stepper, known, room)?);
+        Ok(Self { stepper, gathered: space.gathered.len(), form })
+    }
+
+    /// How many nodes there are.
+    pub fn nodes(&self) -> usize {
+        match &self.form {
+            Form::Product(product) => product.nodes(),
+            Form::Listed(listed) => listed.moves.len(),
+        }
+    }
+
+    /// A bound on the arcs' numbers. If the graph is listed, it is how many there are.
+    pub fn arcs(&self) -> usize {
+        match &self.form {
+            Form::Product(product) => product.nodes() * product.most_steps,
+            Form::Listed(listed) => listed.moves.items().len(),
+        }
+    }
+
+    /// The states, if the graph is listed.
+    pub fn states(&self) -> Option<&Shared<States>> {
+        if let Form::Listed(listed) = &self.form { Some(&listed.states) } else { None }
+    }
+
+    /// Whether each route is just one path, so that counting the paths counts the routes.
+    pub fn has_one_path_a_route(&self) -> bool {
+        !matches!(&self.form, Form::Product(product) if product.repeats)
+    }
+
+    /// The cell of a node.
+    #[inline]
+    pub fn cell(&self, node: Node) -> Cell {
+        match &self.form {
+            Form::Product(product) => product.cell(node),
+            Form::Listed(listed) => listed.states.cells[node],
+        }
+    }
+
+    /// The tracked values of a node, unless it is no state, but only a helper on the way of a long move.
+    #[inline]
+    pub fn values(&self, node: Node) -> Option<&[i64]> {
+        let width = self.stepper.tracked.len();
+        match &self.form {
+            Form::Product(product) => product.values(node),
+            Form::Listed(listed) => Some(&listed.states.values[node.index() * width..][..width]),
+        }
+    }
+
+    /// The cell and the variables of a node that is a state.
+    #[inline]
+    pub fn state(&self, node: Node) -> (Cell, Vars) {
+        (self.cell(node), self.stepper.unpack(self.values(node).unwrap_or_default()))
+    }
+
+    /// The route that a path is.
+    pub fn route(&self, path: &[Node]) -> Vec<Cell> {
+        path.iter().filter(|&&node| self.values(node).is_some()).map(|&node| self.cell(node)).collect()
+    }
+
+    /// The states where a route may stop. In a product, no route need reach them.
+    pub fn ends(&self) -> &[Node] {
+        match &self.form {
+            Form::Product(product) => &product.ends,
+            Form::Listed(listed) => &listed.ends,
+        }
+    }
+
+    /// The states where a route may begin, each with the length of that under `metric`.
+    pub fn starts(&self, metric: Option<&Metric>) -> Result<Vec<(Node, i64)>, Fault> {
+        let start = |(node, effect): (Node, u32)| self.length(metric, effect as usize).map(|length| (node, length));
+        match &self.form {
+            Form::Product(product) => product.starts.iter().copied().map(start).collect(),
+            Form::Listed(listed) => listed.starts.iter().copied().zip(0..).map(start).collect(),
+        }
+    }
+
+    #[inline]
+    fn length(&self, metric: Option<&Metric>, effect: usize) -> Result<i64, Fault> {
+        let brought = match &self.form {
+            Form::Product(product) => &product.brought,
+            Form::Listed(listed) => &listed.brought,
+        };
+        metric.map_or(Ok(0), |metric| metric.length(&brought[effect * self.gathered..]))
+    }
+
+    /// The arcs whose numbers are `live`, or all, with the lengths that `metric` gives.
+    pub fn moves<'m>(&'m self, metric: Option<&Metric>, live: Option<&'m FixedBitSet>) -> Result<Moves<'m>, Fault> {
+        let source = match &self.form {
+            Form::Listed(listed) => {
+                let mut effects = listed.starts.len()..;
+                let arc = |&head: &Node| {
+                    self.length(metric, effects.next().unwrap_or_default()).map(|length| Arc { head, length })
+                };
+                Source::Written(listed.moves.try_map(arc)?)
+            }
+            Form::Product(product) => {
+                let neutral = metric.map_or(0, |metric| metric.fold.neutral());
+                let entries = product.entries.iter().map(|entry| {
+                    let length =
+                        if entry.effect == NOTHING { Ok(neutral) } else { self.length(metric, entry.effect as usize) };
+                    length.map(|length| Measured { distance: entry.distance, length })
+                });
+                Source::Product(product, entries.collect::<Result<_, _>>()?)
+            }
+        };
+        Ok(Moves { source, live })
+    }
+}
+
+impl StateLabels {
+    /// The same proof with its states listed, as a saved result holds it. `counts` if it is that of a count.
+    pub fn listed(&self, game: &Game, walk: &Walk, space: &Space, counts: bool) -> Result<Self> {
+        if self.states.is_some() {
+            return Ok(self.clone());
+        }
+        let (graph, fault) =
+            (StateGraph::product(game, walk, space, usize::MAX).map_err(Error::unsupported)?, |fault| {
+                game.error(&fault)
+            });
+        let (moves, starts) = (graph.moves(None, None).map_err(fault)?, graph.starts(None).map_err(fault)?);
+        let reached = moves.flood(starts.iter().map(|start| start.0), &game.clock, |_, _| true)?;
+        let nodes: Vec<Node> = reached.ones().map(Node::new).filter(|&node| graph.values(node).is_some()).collect();
+        let cells = nodes.iter().map(|&node| graph.cell(node)).collect();
+        let values = nodes.iter().filter_map(|&node| graph.values(node)).flatten().copied().collect();
+        let order = if counts && self.order.is_empty() && moves.stride().is_some() { &nodes } else { &self.order };
+        Ok(Self {
+            states: Some(Shared::new(States { cells, values })),
+            stages: self.stages.iter().map(|labels| nodes.iter().map(|&node| labels.get(node)).collect()).collect(),
+            order: order.iter().filter_map(|node| nodes.binary_search(node).ok().map(Node::new)).collect(),
+        })
+    }
+}
+
+/// Some arcs of a [`StateGraph`], with lengths.
+#[derive(Debug)]
+pub struct Moves<'a> {
+    source: Source<'a>,
+    live: Option<&'a FixedBitSet>,
+}
+
+#[derive(Debug)]
+enum Source<'a> {
+    Product(&'a Product, Vec<Measured>),
+    Written(Lists<Arc>),
+}
+
+impl From<Lists<Arc>> for Moves<'_> {
+    fn from(arcs: Lists<Arc>) -> Self {
+        Self { source: Source::Written(arcs), live: None }
+    }
+}
+
+impl WalkGraph for Moves<'_> {
+    fn nodes(&self) -> usize {
+        match &self.source {
+            Source::Product(product, _) => product.nodes(),
+            Source::Written(arcs) => arcs.nodes(),
+        }
+    }
+
+    #[inline(always)]
+    fn moves(&self, tail: Node, mut visit: impl FnMut(Arc, usize)) {
+        let visit = {
+            #[inline(always)]
+            |arc, number| {
+                if self.live.is_none_or(|live| live.contains(number)) {
+                    visit(arc, number);
+                }
+            }
+        };
+        match &self.source {
+            Source::Product(product, entries) => product.moves(entries, tail, visit),
+            Source::Written(arcs) => arcs.moves(tail, visit),
+        }
+    }
+
+    fn lengths(&self) -> (i64, i64) {
+        match &self.source {
+            Source::Product(_, entries) => {
+                let lengths = entries.iter().filter(|entry| entry.distance != BLOCKED).map(|entry| entry.length);
+                lengths.fold((i64::MAX, i64::MIN), |(least, most), length| (least.min(length), most.max(length)))
+            }
+            Source::Written(arcs) => arcs.lengths(),
+        }
+    }
+
+    fn stride(&self) -> Option<usize> {
+        let Source::Product(product, _) = &self.source else { return None };
+        let (least, most) = product.distances();
+        (least > 0).then_some(most as usize)
+    }
+}

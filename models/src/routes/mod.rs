@@ -1,0 +1,15 @@
+//! The graph of a walk's states: what its routes are, for a search to label and for the referee to check.
+//!
+//! It is [listed](StateGraph::listed) state by state where it must be. Where the states are dense it is a
+//! [product](StateGraph::product) of cells and modes, and no arc is ever written out.
+
+mod classes;
+mod graph;
+mod index;
+mod listed;
+mod padding;
+mod parts;
+mod product;
+mod tabulate;
+
+pub use graph::{Moves, StateGraph};

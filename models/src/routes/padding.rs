@@ -1,0 +1,71 @@
+//! A board in a flat array with a margin, so that a step is one addition and needs no test for the edge.
+
+use crate::grid::{Cell, Offset, Size};
+
+/// Where each cell lies in the array. Rows and columns are turned so that moves lead up the array if they can.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Padding {
+    size: Size,
+    width: usize,
+    margin: usize,
+    upwards: bool,
+    leftwards: bool,
+}
+
+impl Padding {
+    /// Room for all of `steps`.
+    pub fn new(size: Size, steps: impl Iterator<Item = Offset> + Clone) -> Self {
+        let reach =
+            |part: fn(Offset) -> i32| steps.clone().map(|step| part(step).unsigned_abs() as usize).max().unwrap_or(0);
+        let width = size.cols + reach(|step| step.cols);
+        let upwards = steps.clone().all(|step| step.rows <= 0);
+        let leftwards = steps.clone().all(|step| step.rows != 0 || step.cols <= 0);
+        Self { size, width, margin: reach(|step| step.rows) * width + reach(|step| step.cols), upwards, leftwards }
+    }
+
+    /// The length of the array.
+    pub fn len(self) -> usize {
+        2 * self.margin + self.size.rows * self.width
+    }
+
+    #[inline]
+    fn turned(self, (row, col): (usize, usize)) -> (usize, usize) {
+        (
+            if self.upwards { self.size.rows - 1 - row } else { row },
+            if self.leftwards { self.size.cols - 1 - col } else { col },
+        )
+    }
+
+    #[inline]
+    pub fn place(self, cell: Cell) -> usize {
+        let (row, col) = self.turned(self.size.position(cell));
+        self.margin + row * self.width + col
+    }
+
+    /// The cell at a place that is not in the margin.
+    #[inline]
+    pub fn cell(self, place: usize) -> Cell {
+        let (place, width) = ((place - self.margin) as u32, self.width as u32);
+        let (row, col) = self.turned(((place / width) as usize, (place % width) as usize));
+        self.size.cell(row, col)
+    }
+
+    /// How far along the array a step leads.
+    pub fn distance(self, step: Offset) -> isize {
+        let signed = |is_turned, count: i32| if is_turned { -count } else { count } as isize;
+        signed(self.upwards, step.rows) * self.width as isize + signed(self.leftwards, step.cols)
+    }
+
+    /// Appends an array that has `convert` of each cell's entry in `values`, and `filler` in the margin.
+    pub fn extend<A: Copy, B: Copy>(self, array: &mut Vec<B>, values: &[A], filler: B, convert: impl Fn(A) -> B) {
+        let first = array.len();
+        array.resize(first + self.len(), filler);
+        for (row, values) in values.chunks(self.size.cols).enumerate() {
+            let out = &mut array[first + self.margin + self.turned((row, 0)).0 * self.width..][..values.len()];
+            out.iter_mut().zip(values).for_each(|(out, &value)| *out = convert(value));
+            if self.leftwards {
+                out.reverse();
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! The table of built-ins: how each is written, its sort, what it needs at hand, its meaning, and its line in the
+//! manual. `legend.md` says what the name of each argument stands for.
+
+use super::definition::Meaning::{Best, Choice, Count, Defined, Grid, Offsets};
+use super::definition::Needs::{Answer, Cell, Move, Nothing, Placement, Route, Routes, Solution, Stop};
+use super::definition::Sort::{Cells, Number, Solutions, Text, Truth};
+use super::definition::{Arguments, Builtin, Meaning, Moment, Needs, Sort};
+use crate::expr::arithmetic::{Binary, Sense, Unary};
+use crate::expr::{Aggregate, Expr, Leaf, Op, Shape};
+use crate::grid::Offset;
+use crate::id::{LayerId, VarId};
+use crate::layer::Layer;
+use crate::rules::query::{Pool, Stage};
+use crate::stencil::Figure;
+
+pub(super) const SECTIONS: &[(&str, &[Builtin])] = &[
+    ("Solutions", SOLUTIONS),
+    ("Over cells", OVER_CELLS),
+    ("Numbers", NUMBERS),
+    ("The cell at hand", CELL),
+    ("Shapes", SHAPES),
+    ("A route", ROUTE),
+    ("A placement", PLACEMENT),
+    ("Printing", PRINTING),
+];
+
+const fn row(usage: &'static str, gives: Sort, needs: Needs, meaning: Meaning, doc: &'static str) -> Builtin {
+    Builtin { usage, gives: Some(gives), needs, meaning, doc }
+}
+
+#[rustfmt::skip]
+const SOLUTIONS: &[Builtin] = &[
+    row("solutions", Solutions, Answer, Meaning::Solutions(|_| (Pool::Solutions, Vec::new())), "all solutions"),
+    row("starting", Solutions, Routes, Meaning::Solutions(|_| (Pool::Starting, Vec::new())),
+        "the routes that start at the cell at hand"),
+    row("ending", Solutions, Routes, Meaning::Solutions(|_| (Pool::Ending, Vec::new())),
+        "the routes that end at the cell at hand"),
+    row("where(R, p)", Solutions, Answer, Meaning::Solutions(|x| x.narrowed(Stage::Filter)), "those where `p` holds"),
+    row("argmin(R, e)", Solutions, Answer, Meaning::Solutions(least), "those where `e` is least, all ties kept"),
+    row("argmax(R, e)", Solutions, Answer, Meaning::Solutions(most), "those where `e` is greatest, all ties kept"),
+    row("count(R)", Number, Answer, Count(Arguments::solutions), "how many there are"),
+    row("count(R, p)", Number, Answer, Count(|x| x.narrowed(Stage::Filter)), "how many there are where `p` holds"),
+    row("min(R, e)", Number, Answer, Best(least), "the least `e`"),
+    row("max(R, e)", Number, Answer, Best(most), "the greatest `e`"),
+    row("min", Number, Answer, Defined("min(solutions, total)"), "the least total of any solution"),
+    row("max", Number, Answer, Defined("max(solutions, total)"), "the greatest total of any solution"),
+    row("total", Number, Solution, Meaning::Number(|x| x.once_moved(x.total.clone())), "the sum of a solution's gains"),
+];
+
+#[rustfmt::skip]
+const OVER_CELLS: &[Builtin] = &[
+    row("count(S)", Number, Nothing, Meaning::Number(|x| Op::Over(Aggregate::Sum, x.cells(), Expr::int(1))),
+        "the number of members"),
+    row("count(S, p)", Number, Nothing, Meaning::Number(|x| over(Aggregate::Sum, x)),
+        "the number of members where `p` holds"),
+    row("sum(S, e)", Number, Nothing, Meaning::Number(|x| over(Aggregate::Sum, x)), "the sum of `e`"),
+    row("min(S, e)", Number, Nothing, Meaning::Number(|x| over(Aggregate::Best(Sense::Min), x)), "the least `e`"),
+    row("max(S, e)", Number, Nothing, Meaning::Number(|x| over(Aggregate::Best(Sense::Max), x)), "the greatest `e`"),
+    row("where(S, p)", Cells, Nothing, Meaning::Shape(|x| Shape::Where(x.cells(), x.number())),
+        "the members where `p` holds"),
+    row("argmin(S, e)", Cells, Nothing, Meaning::Shape(|x| Shape::Best(Sense::Min, x.cells(), x.number())),
+        "the members where `e` is least, all ties kept"),
+    row("argmax(S, e)", Cells, Nothing, Meaning::Shape(|x| Shape::Best(Sense::Max, x.cells(), x.number())),
+        "the members where `e` is greatest, all ties kept"),
+    row("connected(S)", Truth, Nothing, Meaning::Number(|x| Op::Connected(x.cells())),
+        "whether the members, if any, are joined by sides"),
+];
+
+#[rustfmt::skip]
+const NUMBERS: &[Builtin] = &[
+    row("true", Truth, Nothing, Meaning::Number(|_| Op::Int(1)), "as a set, every cell"),
+    row("false", Truth, Nothing, Meaning::Number(|_| Op::Int(0)), "as a set, no cell"),
+    row("rows", Number, Nothing, Meaning::Leaf(Leaf::Rows), "the board's height"),
+    row("cols", Number, Nothing, Meaning::Leaf(Leaf::Cols), "the board's width"),
+    row("abs(a)", Number, Nothing, Meaning::Number(|x| Op::Unary(Unary::Abs, x.number())), "the absolute value"),
+    row("sqrt(a)", Number, Nothing, Meaning::Number(|x| Op::Unary(Unary::Sqrt, x.number())),
+        "the square root, rounded down"),
+    row("pow(a, b)", Number, Nothing, Meaning::Number(|x| fold(Binary::Power, x)), "`a` to the power of `b`"),
+    row("min(a, b, …)", Number, Nothing, Meaning::Number(|x| fold(Binary::Min, x)), "the least of up to 16 numbers"),
+    row("max(a, b, …)", Number, Nothing, Meaning::Number(|x| fold(Binary::Max, x)), "the greatest"),
+    Builtin { usage: "if(test, this, that)", gives: None, needs: Nothing, meaning: Choice,
+        doc: "one of two numbers, truths, sets of cells or texts. Only that one is evaluated" },
+];
+
+#[rustfmt::skip]
+const CELL: &[Builtin] = &[
+    row("value", Number, Cell, Meaning::Leaf(Leaf::Value(Layer::GRID)), "its value"),
+    row("row", Number, Cell, Meaning::Leaf(Leaf::Row), "its row, from 1 at the top"),
+    row("col", Number, Cell, Meaning::Leaf(Leaf::Col), "its column, from 1 on the left"),
+    row("top_left", Truth, Cell, Defined("row == 1 && col == 1"), "whether it is that corner"),
+    row("top_right", Truth, Cell, Defined("row == 1 && col == cols"), "likewise"),
+    row("bottom_left", Truth, Cell, Defined("row == rows && col == 1"), "likewise"),
+    row("bottom_right", Truth, Cell, Defined("row == rows && col == cols"), "likewise"),
+    row("wall(sides)", Truth, Cell, Meaning::Number(wall),
+        "whether a wall or the outer edge is on any of those sides, as in `wall(up | left)`"),
+];
+
+#[rustfmt::skip]
+const SHAPES: &[Builtin] = &[
+    row("board", Cells, Nothing, Meaning::Shape(|_| Shape::Board), "every cell"),
+    row("here", Cells, Cell, Offsets(&[Offset::HERE]), "the cell at hand alone"),
+    row("up", Cells, Cell, Offsets(&[Offset::UP]), "that neighbour, if the board has it"),
+    row("down", Cells, Cell, Offsets(&[Offset::DOWN]), "likewise"),
+    row("left", Cells, Cell, Offsets(&[Offset::LEFT]), "likewise"),
+    row("right", Cells, Cell, Offsets(&[Offset::RIGHT]), "likewise"),
+    row("up_left", Cells, Cell, Offsets(&[Offset::new(-1, -1)]), "likewise"),
+    row("up_right", Cells, Cell, Offsets(&[Offset::new(-1, 1)]), "likewise"),
+    row("down_left", Cells, Cell, Offsets(&[Offset::new(1, -1)]), "likewise"),
+    row("down_right", Cells, Cell, Offsets(&[Offset::new(1, 1)]), "likewise"),
+    row("sides", Cells, Cell, Offsets(&Offset::SIDES), "the four neighbours that share a side"),
+    row("corners", Cells, Cell, Defined("up_left | up_right | down_left | down_right"), "the four diagonal neighbours"),
+    row("square(k)", Cells, Cell, Meaning::Shape(|x| Shape::Figure(Figure::Square, x.number())),
+        "the cells within `k` rows and columns, this one too"),
+    row("diamond(k)", Cells, Cell, Meaning::Shape(|x| Shape::Figure(Figure::Diamond, x.number())),
+        "the cells within `k` side steps, this one too"),
+    row("cross(k)", Cells, Cell, Meaning::Shape(|x| Shape::Figure(Figure::Cross, x.number())),
+        "the cells within `k` along the row or column, this one too"),
+    row("step(a, b)", Cells, Cell, Meaning::Shape(|x| Shape::Step(x.number(), x.number())),
+        "the cell `a` rows down and `b` columns right. They may be computed: `step(0, value)`"),
+    row("leap(a, b)", Cells, Cell, Meaning::Shape(|x| Shape::Leap(x.number(), x.number())),
+        "that offset, all eight ways"),
+    row("same(e)", Cells, Cell, Meaning::Shape(|x| Shape::Same(x.number())),
+        "the cells where `e` has a value, the same as here, this one too: `same(row)`, `same(value)`"),
+    row("ray(D, p)", Cells, Cell, Meaning::Shape(|x| Shape::Ray(x.cells(), x.number())),
+        "each of the offsets repeated, stopping before the first cell that fails `p`. Not this cell"),
+    row("rook(p)", Cells, Cell, Defined("ray(sides, p)"), "`ray(sides, p)`"),
+    row("bishop(p)", Cells, Cell, Defined("ray(corners, p)"), "`ray(corners, p)`"),
+];
+
+#[rustfmt::skip]
+const ROUTE: &[Builtin] = &[
+    row("steps", Number, Route, Meaning::Number(|x| x.once_moved(Op::Leaf(Leaf::Var(VarId::STEPS)))),
+        "the moves made, the one in hand included"),
+    row("first", Truth, Route, Meaning::Number(first), "holds at the start"),
+    row("walled", Truth, Move, Meaning::Number(|x| x.once_moved(Op::Leaf(Leaf::Walled))),
+        "a move along a row or column crosses a wall; a one-cell diagonal has a wall on both detours; no other does"),
+    row("stuck", Truth, Stop, Meaning::Leaf(Leaf::Stuck), "in `end`: no move is legal from this cell with this state"),
+];
+
+#[rustfmt::skip]
+const PLACEMENT: &[Builtin] = &[
+    row("placed", Truth, Placement, Meaning::Leaf(Leaf::Placed(LayerId::PICKS)), "whether the cell holds a piece"),
+    row("pick", Number, Placement, Meaning::Leaf(Leaf::Pick(LayerId::PICKS)), "the number of its piece, or 0"),
+];
+
+#[rustfmt::skip]
+const PRINTING: &[Builtin] = &[
+    row("grid(text)", Text, Answer, Grid,
+        "a number or a text for every cell, a line a row. In a placement, it reads one `max` solution"),
+    row("grid(R, text)", Text, Answer, Grid, "the same, of one of those placements that has the greatest total"),
+];
+
+fn least(x: &mut Arguments) -> (Pool, Vec<Stage>) {
+    x.narrowed(|each| Stage::Best(Sense::Min, each))
+}
+
+fn most(x: &mut Arguments) -> (Pool, Vec<Stage>) {
+    x.narrowed(|each| Stage::Best(Sense::Max, each))
+}
+
+fn over(how: Aggregate, x: &mut Arguments) -> Op {
+    Op::Over(how, x.cells(), x.number())
+}
+
+fn fold(op: Binary, x: &mut Arguments) -> Op {
+    let first = x.number();
+    *(0..x.checked.len()).fold(first, |so_far, _| so_far.binary(op, x.number())).op
+}
+
+fn wall(x: &mut Arguments) -> Op {
+    let sides = x.cells();
+    let closed = sides.stencil().into_iter().flat_map(|sides| sides.offsets()).map(Leaf::Closed);
+    *closed.fold(Expr::int(0), |any, side| any.or(Expr::leaf(side, Default::default()))).op
+}
+
+fn first(x: &mut Arguments) -> Op {
+    match x.moment {
+        Moment::Opening | Moment::First => Op::Int(1),
+        Moment::Moving => Op::Int(0),
+        Moment::Nowhere | Moment::Standing | Moment::Stopping => {
+            Op::Binary(Binary::Equal, Expr::leaf(Leaf::Var(VarId::STEPS), Default::default()), Expr::int(0))
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The three verbs, with their keys checked.
+
+use std::sync::Arc;
+
+use crate::expr::{Expr, Set};
+use crate::id::LayerId;
+use crate::layer::Domain;
+
+/// What a solution is.
+#[derive(Clone, Debug)]
+pub enum Verb {
+    /// A route.
+    Walk(Walk),
+    /// A placement.
+    Place(Place),
+    /// A sequence of blasts.
+    Blast(Blast),
+}
+
+/// The rules of a route.
+#[derive(Clone, Debug)]
+pub struct Walk {
+    /// Whether a route may begin at the cell.
+    pub start: Expr,
+    /// Where a move may lead.
+    pub moves: Set,
+    /// Whether the cell may be stood on.
+    pub on: Expr,
+    /// Whether a walled move is legal all the same.
+    pub cross: Expr,
+    /// Whether the move is legal, given the new variables.
+    pub allow: Expr,
+    /// Whether a route may stop here.
+    pub end: Expr,
+    /// What a move adds to the total.
+    pub gain: Expr,
+    /// `total`, `steps`, and the state.
+    pub vars: Vec<Var>,
+}
+
+/// A quantity that a route carries.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Var {
+    /// Its name.
+    pub name: Arc<str>,
+    /// Its value on the first cell.
+    pub start: Expr,
+    /// Its value after a move.
+    pub next: Expr,
+}
+
+/// The rules of a placement.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The layers that a placement decides, the pieces first.
+    pub decided: Vec<Decided>,
+    /// The cells that cannot hold the same piece as this one.
+    pub conflict: Set,
+    /// What a piece in the cell adds to the total.
+    pub gain: Expr,
+    /// What must hold at every cell.
+    pub require: Vec<Expr>,
+}
+
+impl Place {
+    /// The layer of pieces.
+    pub fn pieces(&self) -> &Decided {
+        &self.decided[LayerId::PICKS]
+    }
+}
+
+/// A layer that a placement decides: it marks some sites, each with a number.
+#[derive(Clone, Debug)]
+pub struct Decided {
+    /// What its sites are.
+    pub domain: Domain,
+    /// Whether the sites of the cell may be marked.
+    pub on: Expr,
+    /// The least and the greatest number.
+    pub range: [Expr; 2],
+}
+
+/// The rules of a sequence of blasts.
+#[derive(Clone, Debug)]
+pub struct Blast {
+    /// Whether a blast can be set off in the cell before it is cleared.
+    pub from: Expr,
+    /// The cells that a blast reaches.
+    pub clears: Set,
+    /// Those of them that score nothing.
+    pub wastes: Set,
+    /// Whether a blast that reaches the cell clears it.
+    pub breaks: Expr,
+    /// What the cell scores.
+    pub gain: Expr,
+}
