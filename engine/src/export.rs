@@ -1,7 +1,7 @@
 //! The lowered models of a game's first `min` or `max`, with names, for a front end to write out.
 
 use gridproof_models::error::{Error, Result};
-use gridproof_models::expr::Spot;
+use gridproof_models::expr::Viewpoint;
 use gridproof_models::expr::arithmetic::{Fold, Sense};
 use gridproof_models::generic::{LinearModel, Network, PathGraph};
 use gridproof_models::grid::Cell;
@@ -154,7 +154,7 @@ pub fn program(game: &Game, options: &Options) -> Result<Named<Program>> {
             Verb::Place(place) => {
                 let (mut grounder, objective) =
                     (alarms::ground(context, place)?, game.queries[ask.query].stages[0].expr());
-                let sum = alarms::sum(&mut grounder, objective, &Spot::default().member(Cell::default()))?;
+                let sum = alarms::sum(&mut grounder, objective, &Viewpoint::default().member(Cell::default()))?;
                 let decisions = &grounder.model.decisions;
                 let names = (0..decisions.variables()).map(|variable| match decisions.meaning(variable) {
                     (cell, None) => format!("{} is placed", game.board.name(cell)),

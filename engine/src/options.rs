@@ -18,7 +18,7 @@ pub enum Backend {
     /// large one.
     #[default]
     Auto,
-    /// The generic model and petgraph's stock algorithms.
+    /// The generic model and petgraph's own algorithms.
     Petgraph,
     /// Integer linear programming.
     Ilp,

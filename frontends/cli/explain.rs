@@ -87,7 +87,9 @@ fn method(outcome: &Outcome) -> Lines {
         Some(Certificate::FirstLoss { .. }) => {
             "the plan meets the bound: all gain, less the least that a first blast wastes".into()
         }
-        Some(Certificate::Labels(_)) if rules.queries[finding.ask.query].tally.is_some() => "the states, and a recount".into(),
+        Some(Certificate::Labels(_)) if rules.queries[finding.ask.query].tally.is_some() => {
+            "the states, and a recount".into()
+        }
         Some(_) => "labels that no move improves".into(),
         None => "none, so it is the solver's word".into(),
     };

@@ -7,7 +7,7 @@ use gridproof_models::board::Board;
 use gridproof_models::cell_set::CellSet;
 use gridproof_models::clock::Clock;
 use gridproof_models::error::{counted, printable};
-use gridproof_models::expr::{Eval, Expr, Groups, Leaf, Op, Set, Shape, Spot};
+use gridproof_models::expr::{Eval, Expr, Groups, Leaf, Op, Set, Shape, Viewpoint};
 use gridproof_models::grid::{Cell, Offset};
 use gridproof_models::outcome::{Certificate, Placement, Run, Solution};
 use gridproof_models::play::{Game, Replay};
@@ -163,7 +163,7 @@ impl<'a> Scene<'a> {
 
     fn blasts(&self, blast: &Blast, runs: &[Run]) -> Option<Panel> {
         let (board, field) = (self.board(), self.game.field(blast).ok()?);
-let mut replay = Replay::new(&self.game, blast, &field);
+        let mut replay = Replay::new(&self.game, blast, &field);
         runs.iter().try_for_each(|&run| replay.run(run).map(drop)).ok()?;
         let gaining = field.gain.cells(board, &field.breaks, |gain| gain > 0);
         let (won, first) = (gaining.clone().and(replay.collected()), runs.first().map(|run| run.first));
@@ -176,7 +176,7 @@ let mut replay = Replay::new(&self.game, blast, &field);
         }));
         let eval = Eval::new(self.game.env());
         let reach = first
-            .and_then(|first| eval.members(&blast.clears, &Spot::at(first)).ok())
+            .and_then(|first| eval.members(&blast.clears, &Viewpoint::at(first)).ok())
             .map(|cells| CellSet::of(board.size(), cells));
         Some(Panel { marks, reach, ..Panel::default() })
     }
@@ -218,7 +218,7 @@ let mut replay = Replay::new(&self.game, blast, &field);
     pub(super) fn is_solid(&self, cell: Cell) -> bool {
         let eval = Eval::new(self.game.env());
         let is_piece = matches!(&self.game.rules.verb, Verb::Place(place) if place.require.is_empty() && matches!(*place.pieces().on.op, Op::Leaf(Leaf::Is(..))));
-        !is_piece && eval.holds(self.written_on(), &Spot::at(cell)).is_ok_and(|on| !on)
+        !is_piece && eval.holds(self.written_on(), &Viewpoint::at(cell)).is_ok_and(|on| !on)
     }
 
     /// The colour that a cell is filled with, if the rules give it a meaning.

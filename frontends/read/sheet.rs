@@ -68,8 +68,8 @@ pub(super) fn read(rules: &Rules, bytes: &[u8], reading: &Reading) -> Result<(Bo
 fn course(walk: &Walk) -> Course {
     let is_descent = |step| [Offset::RIGHT, Offset::DOWN].contains(&step);
     let descends = walk.moves.stencil().is_some_and(|moves| moves.offsets().all(is_descent));
-let read = |leaf| Expr::leaf(leaf, walk.start.span);
-let corner = |row, col| read(Leaf::Row).binary(Binary::Equal, row).and(read(Leaf::Col).binary(Binary::Equal, col));
+    let read = |leaf| Expr::leaf(leaf, walk.start.span);
+    let corner = |row, col| read(Leaf::Row).binary(Binary::Equal, row).and(read(Leaf::Col).binary(Binary::Equal, col));
     if walk.start != corner(Expr::int(1), Expr::int(1)) || walk.cross.constant() != Some(0) || !descends {
         Course::Free
     } else if walk.end == corner(read(Leaf::Rows), read(Leaf::Cols)) {

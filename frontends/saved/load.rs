@@ -8,7 +8,9 @@ use gridproof_models::expr::Lane;
 use gridproof_models::grid::Cell;
 use gridproof_models::id::{Node, QueryId};
 use gridproof_models::labels::Label;
-use gridproof_models::outcome::{ self, Ask, CellLabels, Claim, Cover, Finding, Placement, Run, StateLabels, States, Status, Unfinished, Value, };
+use gridproof_models::outcome::{
+    self, Ask, CellLabels, Claim, Cover, Finding, Placement, Run, StateLabels, States, Status, Unfinished, Value,
+};
 use gridproof_models::play::Game;
 use gridproof_models::referee;
 use serde::Deserialize;
@@ -99,7 +101,7 @@ impl Loader<'_> {
     fn ask(self, query: usize, at: Option<String>, outer: Vec<Option<String>>) -> Result<Ask> {
         let cell = |name: Option<String>| name.map(|name| self.cell(&name)).transpose();
         let query = u32::try_from(query).map_err(|_| rejected("the rules have no such query"))?;
-let mut ask = Ask { at: cell(at)?, ..Ask::of(QueryId(query)) };
+        let mut ask = Ask { at: cell(at)?, ..Ask::of(QueryId(query)) };
         for (level, name) in outer.into_iter().enumerate() {
             *ask.outer.get_mut(level).ok_or_else(|| rejected("`outer` has too many cells"))? = cell(name)?;
         }
@@ -169,7 +171,11 @@ let mut ask = Ask { at: cell(at)?, ..Ask::of(QueryId(query)) };
                 let stages =
                     labels.into_iter().map(|labels| labels.into_iter().map(label).collect()).collect::<Result<_>>()?;
                 let states = Some(Arc::new(States { cells: self.cells(&cells)?, values }));
-outcome::Certificate::Labels(StateLabels { states, stages, order: order.into_iter().map(Node).collect() })
+                outcome::Certificate::Labels(StateLabels {
+                    states,
+                    stages,
+                    order: order.into_iter().map(Node).collect(),
+                })
             }
             Certificate::Cover { cliques, barred } => {
                 let mut cover = Cover::default();
@@ -199,6 +205,8 @@ fn value(reply: Reply) -> Result<Value> {
             .parse::<num_bigint::BigUint>()
             .map_err(|_| rejected(format!("{} is not a value", quoted(&digits))))?
             .into(),
-        Reply::ForEveryCell(replies) => Value::ForEveryCell(Box::new(replies.into_iter().map(value).collect::<Result<_>>()?)),
+        Reply::ForEveryCell(replies) => {
+            Value::ForEveryCell(Box::new(replies.into_iter().map(value).collect::<Result<_>>()?))
+        }
     })
 }

@@ -120,18 +120,18 @@ pub(super) fn variables(game: &Game, query: usize) -> Vec<String> {
 
 /// A walk's labels with their states listed. `None` if a result that ran out of time leaves none to list them in.
 fn state_labels(game: &Game, ask: Ask, proof: &StateLabels) -> Option<Certificate> {
-let (Verb::Walk(walk), query) = (&game.verb, &game.queries[ask.query]) else { return None };
-let proof = proof.listed(game, walk, &game.rules.spaces[query.plan.space], query.tally.is_some()).ok()?;
-let label = |label: Label| reply(&if label == Label::Endless { Value::Endless } else { label.length().into() });
-let labels = |labels: &Labels| Node::all(labels.nodes()).map(|node| label(labels.get(node))).collect();
-let states = proof.states?;
-Some(Certificate::StateLabels {
-cells: names(game, states.cells.iter().copied()),
-variables: variables(game, ask.query.index()),
-values: states.values.clone(),
-labels: proof.stages.iter().map(labels).collect(),
-order: proof.order.iter().map(|node| node.0).collect(),
-})
+    let (Verb::Walk(walk), query) = (&game.verb, &game.queries[ask.query]) else { return None };
+    let proof = proof.listed(game, walk, &game.rules.spaces[query.plan.space], query.tally.is_some()).ok()?;
+    let label = |label: Label| reply(&if label == Label::Endless { Value::Endless } else { label.length().into() });
+    let labels = |labels: &Labels| Node::all(labels.nodes()).map(|node| label(labels.get(node))).collect();
+    let states = proof.states?;
+    Some(Certificate::StateLabels {
+        cells: names(game, states.cells.iter().copied()),
+        variables: variables(game, ask.query.index()),
+        values: states.values.clone(),
+        labels: proof.stages.iter().map(labels).collect(),
+        order: proof.order.iter().map(|node| node.0).collect(),
+    })
 }
 
 fn certificate(game: &Game, ask: Ask, certificate: &outcome::Certificate) -> Option<Certificate> {
@@ -139,7 +139,7 @@ fn certificate(game: &Game, ask: Ask, certificate: &outcome::Certificate) -> Opt
         Certificate::CellLabels(labels.iter().map(|&label| (label != T::NONE).then(|| label.into())).collect())
     }
     let name = |cell| game.board.name(cell);
-Some(match certificate {
+    Some(match certificate {
         outcome::Certificate::CellLabels(CellLabels::Narrow(labels)) => spelled(labels),
         outcome::Certificate::CellLabels(CellLabels::Wide(labels)) => spelled(labels),
         outcome::Certificate::Labels(proof) => state_labels(game, ask, proof)?,
@@ -156,4 +156,6 @@ Some(match certificate {
                 barred: barred.collect(),
             }
         }
-        &outcome::Certificate::FirstLoss { rim_only, bound } => Certificate::FirstLoss { rim_only, bound }, }) }
+        &outcome::Certificate::FirstLoss { rim_only, bound } => Certificate::FirstLoss { rim_only, bound },
+    })
+}

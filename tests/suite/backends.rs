@@ -82,12 +82,12 @@ fn petgraph_solves_the_judges_sizes_and_kernels_the_rest() {
     let knights = |side: usize| format!("{side}\n{}", ("K".repeat(side) + "\n").repeat(side));
     let robot = |side: usize| ("7 ".repeat(side) + "\n").repeat(side);
     let mine = |side: usize| format!("{side} {side} 2\n.{}", &("g".repeat(side) + "\n").repeat(side)[1..]);
-    for (name, [small, large], stock, tuned) in [
+    for (name, [small, large], plain, tuned) in [
         ("knights", [29, 200].map(knights), "petgraph::dinics cover", "kernel::push_relabel cover"),
         ("robot", [29, 200].map(robot), "petgraph::toposort cell_labels", "kernel::sweep cell_labels"),
         ("mine", [30, 200].map(mine), "petgraph::Bfs first_loss", "kernel::side_steps first_loss"),
     ] {
-        assert_eq!(algorithm(name, &small, Backend::Auto), stock);
+        assert_eq!(algorithm(name, &small, Backend::Auto), plain);
         assert_eq!([algorithm(name, &large, Backend::Auto), algorithm(name, &small, Backend::Kernel)], [tuned; 2]);
     }
 }
@@ -108,7 +108,7 @@ fn large_numbers_are_exact() {
 
 /// Boards past brute force, and past the size at which passes are cut into bands.
 #[test]
-fn kernels_equal_their_stock_reference_on_larger_boards() {
+fn kernels_equal_their_plain_reference_on_larger_boards() {
     let mut dice = Dice::new(7);
     let mut cases = Vec::new();
     for side in [9, 20, 33, 64, 65] {
@@ -125,9 +125,9 @@ fn kernels_equal_their_stock_reference_on_larger_boards() {
     }
     for (name, text) in cases {
         let board = Puzzle::builtin(name).unwrap().board(&text).unwrap();
-        let [tuned, stock] = [Backend::Kernel, Backend::Petgraph]
+        let [tuned, plain] = [Backend::Kernel, Backend::Petgraph]
             .map(|backend| board.solve(&Options::default().backend(backend)).unwrap());
-        assert_eq!((tuned.answer(), tuned.status()), (stock.answer(), Status::Certified), "{name}");
+        assert_eq!((tuned.answer(), tuned.status()), (plain.answer(), Status::Certified), "{name}");
     }
 }
 

@@ -9,8 +9,8 @@ use gridproof_models::grid::{Cell, Offset};
 use gridproof_models::outcome::{Placement, Run, Solution};
 use gridproof_models::rules::Verb;
 
-use super::interpret::{Interpreter, Place, too_large};
-use super::listing::{Listed, Listing, Moment};
+use super::interpret::{Interpreter, Position, too_large};
+use super::listing::{Landing, Listed, Listing};
 use crate::context::Stop;
 
 /// The most cells, in routes or placements, that a listing holds.
@@ -32,7 +32,7 @@ pub(super) fn all(interpreter: &Interpreter) -> Result<Listing, Stop> {
 }
 
 impl Listing {
-    fn add(&mut self, solution: Solution, last: Moment, cells: usize) -> Result<(), Stop> {
+    fn add(&mut self, solution: Solution, last: Landing, cells: usize) -> Result<(), Stop> {
         self.solutions.push(Listed { solution, last });
         self.cells += cells + 20;
         if self.cells > MOST_CELLS { Err(too_large()) } else { Ok(()) }
@@ -40,14 +40,14 @@ impl Listing {
 }
 
 impl Interpreter<'_> {
-    fn holds(&self, key: &str, default: bool, place: &Place) -> Result<bool, Stop> {
-        self.key(key).map_or(Ok(default), |test| self.truth(test, place))
+    fn holds(&self, key: &str, default: bool, position: &Position) -> Result<bool, Stop> {
+        self.key(key).map_or(Ok(default), |test| self.truth(test, position))
     }
 
     /// The union of the shapes under a key.
-    fn shapes(&self, key: &str, place: &Place) -> Result<BTreeSet<Cell>, Stop> {
+    fn shapes(&self, key: &str, position: &Position) -> Result<BTreeSet<Cell>, Stop> {
         let mut shapes = self.rules.written.keys.get(key).into_iter().flatten();
-        shapes.try_fold(BTreeSet::new(), |all, shape| Ok(&all | &self.cells(shape, place)?))
+        shapes.try_fold(BTreeSet::new(), |all, shape| Ok(&all | &self.cells(shape, position)?))
     }
 
     fn add(&self, a: i64, b: i64, cell: Cell) -> Result<i64, Stop> {
@@ -71,18 +71,18 @@ fn place(
         let mut defined = Ok(());
         for requirement in interpreter.rules.written.keys.get("require").into_iter().flatten() {
             for cell in size.cells() {
-                match interpreter.truth(requirement, &Place { placement: Some(placement), ..Place::at(cell) }) {
+                match interpreter.truth(requirement, &Position { placement: Some(placement), ..Position::at(cell) }) {
                     Ok(false) => return Ok(()),
                     holds => defined = defined.and(holds.map(drop)),
                 }
             }
         }
         defined?;
-        return listing.add(Solution::Placement(placement.clone()), Moment::default(), size.area());
+        return listing.add(Solution::Placement(placement.clone()), Landing::default(), size.area());
     }
     let cell = Cell::new(index);
     place(interpreter, index + 1, placement, listing)?;
-    if !interpreter.holds("on", true, &Place::at(cell))? {
+    if !interpreter.holds("on", true, &Position::at(cell))? {
         return Ok(());
     }
     let pick = |end: usize| {
@@ -91,12 +91,12 @@ fn place(
             .written
             .keys
             .get("picks")
-            .map_or(Ok(1), |picks| interpreter.number(&picks[end], &Place::default()))
+            .map_or(Ok(1), |picks| interpreter.number(&picks[end], &Position::default()))
     };
-    let seen = interpreter.shapes("conflict", &Place::at(cell))?;
+    let seen = interpreter.shapes("conflict", &Position::at(cell))?;
     let mut taken = Vec::new();
     for other in placement.placed().iter() {
-        if seen.contains(&other) || interpreter.shapes("conflict", &Place::at(other))?.contains(&cell) {
+        if seen.contains(&other) || interpreter.shapes("conflict", &Position::at(other))?.contains(&cell) {
             taken.push(placement.pick(other));
         }
     }
@@ -112,15 +112,16 @@ fn place(
 fn blast(interpreter: &Interpreter, listing: &mut Listing) -> Result<(), Stop> {
     let mut sites = Vec::new();
     for cell in interpreter.board.size().cells() {
-        let (place, mut reached) = (Place::at(cell), Vec::new());
-        let wasted = interpreter.shapes("wastes", &place)?;
-        for other in interpreter.shapes("clears", &place)? {
-            if interpreter.holds("breaks", true, &Place::at(other))? {
-                let gain = interpreter.key("gain").map_or(Ok(0), |gain| interpreter.number(gain, &Place::at(other)))?;
+        let (position, mut reached) = (Position::at(cell), Vec::new());
+        let wasted = interpreter.shapes("wastes", &position)?;
+        for other in interpreter.shapes("clears", &position)? {
+            if interpreter.holds("breaks", true, &Position::at(other))? {
+                let gain =
+                    interpreter.key("gain").map_or(Ok(0), |gain| interpreter.number(gain, &Position::at(other)))?;
                 reached.push((other, if wasted.contains(&other) { 0 } else { gain }));
             }
         }
-        sites.push((cell, interpreter.holds("from", false, &place)?, reached));
+        sites.push((cell, interpreter.holds("from", false, &position)?, reached));
     }
     let mut best: HashMap<BTreeSet<Cell>, i64> = HashMap::new();
     let mut pending = vec![(BTreeSet::new(), 0, Vec::new())];
@@ -136,7 +137,7 @@ fn blast(interpreter: &Interpreter, listing: &mut Listing) -> Result<(), Stop> {
                 pending.push((cleared, total, [&runs[..], &[Run::single(*cell)]].concat()));
             }
         }
-        listing.add(Solution::Blasts(runs), Moment { total, ..Moment::default() }, cleared.len())?;
+        listing.add(Solution::Blasts(runs), Landing { total, ..Landing::default() }, cleared.len())?;
     }
     Ok(())
 }
@@ -168,43 +169,44 @@ impl<'a> Walker<'a> {
     fn list(&self, listing: &mut Listing) -> Result<(), Stop> {
         let interpreter = self.interpreter;
         for cell in interpreter.board.size().cells() {
-            if interpreter.holds("on", true, &Place::at(cell))?
-                && interpreter.holds("start", false, &Place::at(cell))?
+            if interpreter.holds("on", true, &Position::at(cell))?
+                && interpreter.holds("start", false, &Position::at(cell))?
             {
                 let state = interpreter
                     .rules
                     .written
                     .state
                     .values()
-                    .map(|[start, _]| interpreter.number(start, &Place::at(cell)));
-                let mut first = Moment { cell, state: state.collect::<Result<_, _>>()?, ..Moment::default() };
-                first.total = self.gain(&Place::standing(&first))?;
+                    .map(|[start, _]| interpreter.number(start, &Position::at(cell)));
+                let mut first = Landing { cell, state: state.collect::<Result<_, _>>()?, ..Landing::default() };
+                first.total = self.gain(&Position::standing(&first))?;
                 self.extend(&mut vec![first], listing)?;
             }
         }
         Ok(())
     }
 
-    fn gain(&self, place: &Place) -> Result<i64, Stop> {
+    fn gain(&self, position: &Position) -> Result<i64, Stop> {
         self.interpreter
             .key("gain")
             .filter(|_| self.keeps_total)
-            .map_or(Ok(0), |gain| self.interpreter.number(gain, place))
+            .map_or(Ok(0), |gain| self.interpreter.number(gain, position))
     }
 
     /// Lists `route` if it may end, and every way that it goes on.
-    fn extend(&self, route: &mut Vec<Moment>, listing: &mut Listing) -> Result<(), Stop> {
+    fn extend(&self, route: &mut Vec<Landing>, listing: &mut Listing) -> Result<(), Stop> {
         let (interpreter, now) = (self.interpreter, route[route.len() - 1].clone());
         if route.len() > LONGEST {
             return Err(too_large());
         }
-        let onward = interpreter.shapes("moves", &Place::standing(&now))?.into_iter().map(|cell| self.step(&now, cell));
+        let onward =
+            interpreter.shapes("moves", &Position::standing(&now))?.into_iter().map(|cell| self.step(&now, cell));
         let onward = onward.filter_map(Result::transpose).collect::<Result<Vec<_>, _>>()?;
-        if interpreter.holds("end", false, &Place { stuck: onward.is_empty(), ..Place::standing(&now) })? {
-            listing.add(Solution::Route(route.iter().map(|moment| moment.cell).collect()), now, route.len())?;
+        if interpreter.holds("end", false, &Position { stuck: onward.is_empty(), ..Position::standing(&now) })? {
+            listing.add(Solution::Route(route.iter().map(|landing| landing.cell).collect()), now, route.len())?;
         }
         for next in onward {
-            let repeats = |old: &&Moment| {
+            let repeats = |old: &&Landing| {
                 old.cell == next.cell
                     && old.state == next.state
                     && !self.reads.1
@@ -224,23 +226,23 @@ impl<'a> Walker<'a> {
     }
 
     /// The moment after a move to `cell`, unless that move is illegal.
-    fn step(&self, now: &Moment, cell: Cell) -> Result<Option<Moment>, Stop> {
+    fn step(&self, now: &Landing, cell: Cell) -> Result<Option<Landing>, Stop> {
         let interpreter = self.interpreter;
-        let during = Place {
+        let during = Position {
             cell,
             before: Some(now),
             steps: now.steps + 1,
             walled: self.is_walled(now.cell, cell),
-            ..Place::standing(now)
+            ..Position::standing(now)
         };
-        if !interpreter.holds("on", true, &Place::at(cell))?
+        if !interpreter.holds("on", true, &Position::at(cell))?
             || during.walled && !interpreter.holds("cross", false, &during)?
         {
             return Ok(None);
         }
         let state = interpreter.rules.written.state.values().map(|[_, next]| interpreter.number(next, &during));
         let next = state.collect::<Result<_, _>>().and_then(|state| {
-            Ok(Moment {
+            Ok(Landing {
                 cell,
                 state,
                 total: interpreter.add(now.total, self.gain(&during)?, cell)?,
@@ -259,7 +261,7 @@ impl<'a> Walker<'a> {
             return Ok(None);
         }
         let next = next?;
-        Ok(interpreter.holds("allow", true, &Place { now: Some(&next), ..during })?.then_some(next))
+        Ok(interpreter.holds("allow", true, &Position { now: Some(&next), ..during })?.then_some(next))
     }
 
     fn is_walled(&self, from: Cell, to: Cell) -> bool {

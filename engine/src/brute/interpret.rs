@@ -9,7 +9,7 @@ use gridproof_models::outcome::{Placement, Solution};
 
 use gridproof_models::rules::{Rules, Verb};
 
-use super::listing::{Listing, Moment};
+use super::listing::{Landing, Listing};
 use crate::context::{Context, Stop};
 
 /// The built-in `total` and `solutions`, as a query that the checker wrote for `max` or `grid` names them.
@@ -18,26 +18,26 @@ const BUILT_IN_SOLUTIONS: &str = "the solutions";
 
 /// Where an expression is read.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place<'a> {
+pub(super) struct Position<'a> {
     pub cell: Cell,
-    pub asker: Option<&'a Place<'a>>,
+    pub asker: Option<&'a Position<'a>>,
     /// The variables that are read by name.
-    pub now: Option<&'a Moment>,
+    pub now: Option<&'a Landing>,
     /// The moment before the move in hand.
-    pub before: Option<&'a Moment>,
+    pub before: Option<&'a Landing>,
     pub steps: i64,
     pub walled: bool,
     pub stuck: bool,
     pub placement: Option<&'a Placement>,
 }
 
-impl<'a> Place<'a> {
+impl<'a> Position<'a> {
     pub fn at(cell: Cell) -> Self {
         Self { cell, ..Self::default() }
     }
 
-    pub fn standing(moment: &'a Moment) -> Self {
-        Self { now: Some(moment), steps: moment.steps, ..Self::at(moment.cell) }
+    pub fn standing(landing: &'a Landing) -> Self {
+        Self { now: Some(landing), steps: landing.steps, ..Self::at(landing.cell) }
     }
 
     pub fn member(&'a self, cell: Cell) -> Self {
@@ -121,53 +121,59 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    pub fn truth(&self, syntax: &Syntax, place: &Place) -> Result<bool, Stop> {
+    pub fn truth(&self, syntax: &Syntax, position: &Position) -> Result<bool, Stop> {
         Ok(match &*self.resolved(syntax).form {
-            Form::Infix(Infix::Or | Infix::Union, a, b) => self.truth(a, place)? || self.truth(b, place)?,
-            Form::Infix(Infix::And | Infix::Intersection, a, b) => self.truth(a, place)? && self.truth(b, place)?,
-            Form::Infix(Infix::Binary(Binary::Subtract), a, b) => self.truth(a, place)? && !self.truth(b, place)?,
-            Form::Infix(Infix::Implies, a, b) => !self.truth(a, place)? || self.truth(b, place)?,
-            _ if self.sort(syntax) == Sort::Cells => self.cells(syntax, place)?.contains(&place.cell),
-            _ => self.number(syntax, place)? != 0,
+            Form::Infix(Infix::Or | Infix::Union, a, b) => self.truth(a, position)? || self.truth(b, position)?,
+            Form::Infix(Infix::And | Infix::Intersection, a, b) => {
+                self.truth(a, position)? && self.truth(b, position)?
+            }
+            Form::Infix(Infix::Binary(Binary::Subtract), a, b) => {
+                self.truth(a, position)? && !self.truth(b, position)?
+            }
+            Form::Infix(Infix::Implies, a, b) => !self.truth(a, position)? || self.truth(b, position)?,
+            _ if self.sort(syntax) == Sort::Cells => self.cells(syntax, position)?.contains(&position.cell),
+            _ => self.number(syntax, position)? != 0,
         })
     }
 
-    /// The place that `here.` or `prev.` leads to.
-    pub fn framed<'p>(&self, frame: &str, syntax: &Syntax, place: &Place<'p>) -> Result<Place<'p>, Stop> {
+    /// The position that `here.` or `prev.` leads to.
+    pub fn framed<'p>(&self, frame: &str, syntax: &Syntax, position: &Position<'p>) -> Result<Position<'p>, Stop> {
         if frame == "here" {
-            return Ok(*place.asker.unwrap_or(place));
+            return Ok(*position.asker.unwrap_or(position));
         }
-        Ok(Place::standing(place.before.ok_or_else(|| Fault::new(Cause::NoPrevious, syntax.span, Some(place.cell)))?))
+        Ok(Position::standing(
+            position.before.ok_or_else(|| Fault::new(Cause::NoPrevious, syntax.span, Some(position.cell)))?,
+        ))
     }
 
-    pub fn number(&self, syntax: &Syntax, place: &Place) -> Result<i64, Stop> {
+    pub fn number(&self, syntax: &Syntax, position: &Position) -> Result<i64, Stop> {
         let syntax = self.resolved(syntax);
-        let fault = |cause| Stop::Fault(Fault::new(cause, syntax.span, Some(place.cell)));
+        let fault = |cause| Stop::Fault(Fault::new(cause, syntax.span, Some(position.cell)));
         match &*syntax.form {
             Form::Int(value) => Ok(*value),
             Form::Text(_) => unreachable!("the checker admits text only where it is printed"),
-            Form::Name(name) => self.name(name, place)?.map_err(fault),
-            Form::Of(frame, inner) => self.number(inner, &self.framed(frame, syntax, place)?),
-            Form::Negate(a) => Binary::Subtract.apply(0, self.number(a, place)?).map_err(fault),
-            Form::Not(a) => Ok((!self.truth(a, place)?).into()),
+            Form::Name(name) => self.name(name, position)?.map_err(fault),
+            Form::Of(frame, inner) => self.number(inner, &self.framed(frame, syntax, position)?),
+            Form::Negate(a) => Binary::Subtract.apply(0, self.number(a, position)?).map_err(fault),
+            Form::Not(a) => Ok((!self.truth(a, position)?).into()),
             Form::Infix(Infix::Binary(op), a, b) => {
-                op.apply(self.number(a, place)?, self.number(b, place)?).map_err(fault)
+                op.apply(self.number(a, position)?, self.number(b, position)?).map_err(fault)
             }
-            Form::Infix(..) => Ok(self.truth(syntax, place)?.into()),
-            Form::Call(name, arguments) => self.call(name, arguments, place)?.map_err(fault),
+            Form::Infix(..) => Ok(self.truth(syntax, position)?.into()),
+            Form::Call(name, arguments) => self.call(name, arguments, position)?.map_err(fault),
         }
     }
 
-    fn name(&self, name: &str, place: &Place) -> Result<Result<i64, Cause>, Stop> {
+    fn name(&self, name: &str, position: &Position) -> Result<Result<i64, Cause>, Stop> {
         self.work(1)?;
-        let (rules, board, face) = (self.rules, self.board, self.board.face(place.cell));
-        let (row, col) = board.size().position(place.cell);
+        let (rules, board, face) = (self.rules, self.board, self.board.face(position.cell));
+        let (row, col) = board.size().position(position.cell);
         let (top, left, bottom, right) = (row == 0, col == 0, row + 1 == board.rows(), col + 1 == board.cols());
         Ok(Ok(match name {
             _ if let Some(kind) = rules.kinds.iter().position(|kind| kind == name) => face.is(Kind(kind as u8)).into(),
             _ if let Some(param) = rules.param(name) => board.params()[param],
             _ if let Some(state) = rules.written.state.get_index_of(name) => {
-                place.now.map_or(0, |now| now.state[state])
+                position.now.map_or(0, |now| now.state[state])
             }
             "value" => return Ok(face.value().ok_or(Cause::NoValue)),
             "true" | "false" => (name == "true").into(),
@@ -179,23 +185,23 @@ impl<'a> Interpreter<'a> {
             "top_right" => (top && right).into(),
             "bottom_left" => (bottom && left).into(),
             "bottom_right" => (bottom && right).into(),
-            "total" | BUILT_IN_TOTAL => match place.placement {
+            "total" | BUILT_IN_TOTAL => match position.placement {
                 Some(placement) => return self.placed_total(placement),
-                None => place.now.map_or(0, |now| now.total),
+                None => position.now.map_or(0, |now| now.total),
             },
-            "steps" => place.steps,
-            "first" => (place.steps == 0).into(),
-            "walled" => place.walled.into(),
-            "stuck" => place.stuck.into(),
-            "pick" => place.placement.map_or(0, |placement| placement.pick(place.cell)),
-            "placed" => place.placement.is_some_and(|placement| placement.pick(place.cell) != 0).into(),
-            "min" | "max" => return Ok(self.best_total(name, None, place)?.0.ok_or(Cause::Empty)),
+            "steps" => position.steps,
+            "first" => (position.steps == 0).into(),
+            "walled" => position.walled.into(),
+            "stuck" => position.stuck.into(),
+            "pick" => position.placement.map_or(0, |placement| placement.pick(position.cell)),
+            "placed" => position.placement.is_some_and(|placement| placement.pick(position.cell) != 0).into(),
+            "min" | "max" => return Ok(self.best_total(name, None, position)?.0.ok_or(Cause::Empty)),
             _ => {
                 return Ok(name
                     .parse::<Address>()
                     .ok()
                     .and_then(|address| board.cell_at(address))
-                    .map(|cell| (cell == place.cell).into())
+                    .map(|cell| (cell == position.cell).into())
                     .ok_or(Cause::OffBoard));
             }
         }))
@@ -204,7 +210,7 @@ impl<'a> Interpreter<'a> {
     fn placed_total(&self, placement: &Placement) -> Result<Result<i64, Cause>, Stop> {
         let mut total = 0i128;
         for cell in placement.placed().iter() {
-            total += i128::from(self.key("gain").map_or(Ok(1), |gain| self.number(gain, &Place::at(cell)))?);
+            total += i128::from(self.key("gain").map_or(Ok(1), |gain| self.number(gain, &Position::at(cell)))?);
         }
         Ok(total.try_into().map_err(|_| Cause::Overflow))
     }
@@ -214,31 +220,36 @@ impl<'a> Interpreter<'a> {
         self.rules.written.keys.get(key)?.first()
     }
 
-    fn best_total(&self, sense: &str, pool: Option<&Syntax>, place: &Place) -> Result<(Option<i64>, Vec<usize>), Stop> {
+    fn best_total(
+        &self,
+        sense: &str,
+        pool: Option<&Syntax>,
+        position: &Position,
+    ) -> Result<(Option<i64>, Vec<usize>), Stop> {
         let name = |name: &str| Syntax::new(Form::Name(name.into()), Default::default());
-        self.query(sense, &[pool.cloned().unwrap_or(name(BUILT_IN_SOLUTIONS)), name(BUILT_IN_TOTAL)], place)
+        self.query(sense, &[pool.cloned().unwrap_or(name(BUILT_IN_SOLUTIONS)), name(BUILT_IN_TOTAL)], position)
     }
 
-    fn call(&self, name: &str, arguments: &[Syntax], place: &Place) -> Result<Result<i64, Cause>, Stop> {
-        let number = |index: usize| self.number(&arguments[index], place);
+    fn call(&self, name: &str, arguments: &[Syntax], position: &Position) -> Result<Result<i64, Cause>, Stop> {
+        let number = |index: usize| self.number(&arguments[index], position);
         let sense = if name == "min" { Sense::Min } else { Sense::Max };
-        let each = |read: &dyn Fn(&Place) -> Result<i64, Stop>| -> Result<Vec<i64>, Stop> {
-            self.cells(&arguments[0], place)?.into_iter().map(|cell| read(&place.member(cell))).collect()
+        let each = |read: &dyn Fn(&Position) -> Result<i64, Stop>| -> Result<Vec<i64>, Stop> {
+            self.cells(&arguments[0], position)?.into_iter().map(|cell| read(&position.member(cell))).collect()
         };
         let values = || each(&|member| self.number(&arguments[1], member));
         Ok(match (name, self.sort(&arguments[0])) {
             ("abs", _) => Unary::Abs.apply(number(0)?),
             ("sqrt", _) => Unary::Sqrt.apply(number(0)?),
             ("pow", _) => Binary::Power.apply(number(0)?, number(1)?),
-            ("if", _) => Ok(number(if self.truth(&arguments[0], place)? { 1 } else { 2 })?),
+            ("if", _) => Ok(number(if self.truth(&arguments[0], position)? { 1 } else { 2 })?),
             ("wall", _) => Ok(self
-                .offsets(&arguments[0], place)?
+                .offsets(&arguments[0], position)?
                 .into_iter()
-                .any(|(rows, cols)| self.board.closed(place.cell, Offset::new(rows as i32, cols as i32)))
+                .any(|(rows, cols)| self.board.closed(position.cell, Offset::new(rows as i32, cols as i32)))
                 .into()),
-            ("connected", _) => Ok(self.is_connected(self.cells(&arguments[0], place)?).into()),
-            ("count", Sort::Solutions) => Ok(self.query(name, arguments, place)?.1.len() as i64),
-            (_, Sort::Solutions) => self.query(name, arguments, place)?.0.ok_or(Cause::Empty),
+            ("connected", _) => Ok(self.is_connected(self.cells(&arguments[0], position)?).into()),
+            ("count", Sort::Solutions) => Ok(self.query(name, arguments, position)?.1.len() as i64),
+            (_, Sort::Solutions) => self.query(name, arguments, position)?.0.ok_or(Cause::Empty),
             ("count", _) => {
                 Ok(each(&|member| arguments.get(1).map_or(Ok(1), |test| Ok(self.truth(test, member)?.into())))?
                     .iter()
@@ -255,16 +266,16 @@ impl<'a> Interpreter<'a> {
         })
     }
 
-    pub fn text(&self, syntax: &Syntax, place: &Place) -> Result<String, Stop> {
+    pub fn text(&self, syntax: &Syntax, position: &Position) -> Result<String, Stop> {
         match &*self.resolved(syntax).form {
             Form::Text(text) => Ok(text.clone()),
             Form::Call(name, arguments) if name == "if" => {
-                self.text(&arguments[if self.truth(&arguments[0], place)? { 1 } else { 2 }], place)
+                self.text(&arguments[if self.truth(&arguments[0], position)? { 1 } else { 2 }], position)
             }
             Form::Call(name, arguments) if name == "grid" => {
-                let mut shown = *place;
+                let mut shown = *position;
                 if matches!(self.rules.verb, Verb::Place(_)) {
-                    let best = self.best_total("max", arguments.first().filter(|_| arguments.len() == 2), place)?.1;
+                    let best = self.best_total("max", arguments.first().filter(|_| arguments.len() == 2), position)?.1;
                     let first = best.first().ok_or_else(|| Fault::new(Cause::Empty, syntax.span, None))?;
                     if let Solution::Placement(placement) = &self.listing.solutions[*first].solution {
                         shown.placement = Some(placement);
@@ -278,7 +289,7 @@ impl<'a> Interpreter<'a> {
                 let cells = cells.collect::<Result<Vec<_>, _>>()?;
                 Ok(cells.chunks(self.board.cols()).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n"))
             }
-            _ => Ok(self.number(syntax, place)?.to_string()),
+            _ => Ok(self.number(syntax, position)?.to_string()),
         }
     }
 }

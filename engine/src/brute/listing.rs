@@ -5,7 +5,7 @@ use gridproof_models::outcome::Solution;
 
 /// A point of a route, or the end of any solution.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Moment {
+pub(super) struct Landing {
     pub cell: Cell,
     pub state: Vec<i64>,
     pub total: i64,
@@ -14,7 +14,7 @@ pub(super) struct Moment {
 
 pub(super) struct Listed {
     pub solution: Solution,
-    pub last: Moment,
+    pub last: Landing,
 }
 
 #[derive(Default)]

@@ -15,7 +15,7 @@ use gridproof_models::outcome::{Ask, Finding, Value};
 use gridproof_models::play::Counter;
 use gridproof_models::rules::query::Query;
 
-use self::interpret::{Interpreter, Place};
+use self::interpret::{Interpreter, Position};
 use self::listing::Listing;
 use crate::context::{Context, Notes, Stop};
 use crate::solver::Solver;
@@ -36,7 +36,7 @@ impl Brute {
         let (query, interpreter) = (&context.game.queries[ask.query], self.interpreter(context)?);
         let Form::Call(name, arguments) = &*query.syntax.form else { unreachable!("a query is a call") };
         let [at, outer, outermost] = [ask.at, ask.outer[0], ask.outer[1]].map(Option::unwrap_or_default);
-        let (best, left) = interpreter.query(name, arguments, &Place::at(outermost).member(outer).member(at))?;
+        let (best, left) = interpreter.query(name, arguments, &Position::at(outermost).member(outer).member(at))?;
         let value = match Counter::of(context.game, query)? {
             None => best.into(),
             Some(counter) => left.iter().fold(Value::Int(0), |mut count, _| {
@@ -79,7 +79,7 @@ impl Solver for Brute {
         for piece in &rules.written.answer {
             match piece {
                 Piece::Text(plain) => text += plain,
-                Piece::Hole(syntax) => match interpreter.text(syntax, &Place::default()) {
+                Piece::Hole(syntax) => match interpreter.text(syntax, &Position::default()) {
                     Err(Stop::Fault(fault)) if fault.cause() == Cause::Empty => return Ok(rules.otherwise.clone()),
                     hole => text += &hole?,
                 },

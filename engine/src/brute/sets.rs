@@ -8,7 +8,7 @@ use gridproof_models::expr::syntax::{Form, Infix, Syntax};
 use gridproof_models::grid::Cell;
 use gridproof_models::outcome::Solution;
 
-use super::interpret::{BUILT_IN_TOTAL, Interpreter, Place, Sort};
+use super::interpret::{BUILT_IN_TOTAL, Interpreter, Position, Sort};
 use crate::context::Stop;
 
 type Cells = BTreeSet<Cell>;
@@ -23,14 +23,14 @@ fn loops_matter() -> Stop {
 impl Interpreter<'_> {
     fn after(&self, cell: Cell, (rows, cols): (i64, i64)) -> Option<Cell> {
         let (row, col) = self.board.size().position(cell);
-        let within = |place: usize, step: i64, extent: usize| {
-            usize::try_from(step.checked_add(place as i64)?).ok().filter(|&to| to < extent)
+        let within = |position: usize, step: i64, extent: usize| {
+            usize::try_from(step.checked_add(position as i64)?).ok().filter(|&to| to < extent)
         };
         Some(self.board.size().cell(within(row, rows, self.board.rows())?, within(col, cols, self.board.cols())?))
     }
 
     /// The offsets of a shape that is made of nothing else.
-    pub fn offsets(&self, syntax: &Syntax, place: &Place) -> Result<BTreeSet<(i64, i64)>, Stop> {
+    pub fn offsets(&self, syntax: &Syntax, position: &Position) -> Result<BTreeSet<(i64, i64)>, Stop> {
         let reach = self.board.rows().max(self.board.cols()) as i64;
         let those = |test: &dyn Fn(i64, i64) -> bool| {
             self.work((reach * reach) as usize)?;
@@ -40,9 +40,9 @@ impl Interpreter<'_> {
                 .collect())
         };
         match &*self.resolved(syntax).form {
-            Form::Infix(Infix::Union, a, b) => Ok(&self.offsets(a, place)? | &self.offsets(b, place)?),
-            Form::Infix(Infix::Intersection, a, b) => Ok(&self.offsets(a, place)? & &self.offsets(b, place)?),
-            Form::Infix(_, a, b) => Ok(&self.offsets(a, place)? - &self.offsets(b, place)?),
+            Form::Infix(Infix::Union, a, b) => Ok(&self.offsets(a, position)? | &self.offsets(b, position)?),
+            Form::Infix(Infix::Intersection, a, b) => Ok(&self.offsets(a, position)? & &self.offsets(b, position)?),
+            Form::Infix(_, a, b) => Ok(&self.offsets(a, position)? - &self.offsets(b, position)?),
             Form::Name(name) if name == "sides" => Ok([(-1, 0), (0, -1), (0, 1), (1, 0)].into()),
             Form::Name(name) if name == "corners" => Ok([(-1, -1), (-1, 1), (1, -1), (1, 1)].into()),
             Form::Name(name) if name != "false" => {
@@ -50,10 +50,11 @@ impl Interpreter<'_> {
                 Ok([(has("down") - has("up"), has("right") - has("left"))].into())
             }
             Form::Call(name, arguments) if name == "if" => {
-                self.offsets(&arguments[if self.truth(&arguments[0], place)? { 1 } else { 2 }], place)
+                self.offsets(&arguments[if self.truth(&arguments[0], position)? { 1 } else { 2 }], position)
             }
             Form::Call(name, arguments) => {
-                let (a, b) = (self.number(&arguments[0], place)?, self.number(&arguments[arguments.len() - 1], place)?);
+                let (a, b) =
+                    (self.number(&arguments[0], position)?, self.number(&arguments[arguments.len() - 1], position)?);
                 let sizes = |a: i64, b: i64| (a.unsigned_abs(), b.unsigned_abs());
                 match name.as_str() {
                     "square" => those(&|r, c| r.abs().max(c.abs()) <= a),
@@ -67,60 +68,69 @@ impl Interpreter<'_> {
         }
     }
 
-    pub fn cells(&self, syntax: &Syntax, place: &Place) -> Result<Cells, Stop> {
+    pub fn cells(&self, syntax: &Syntax, position: &Position) -> Result<Cells, Stop> {
         let syntax = self.resolved(syntax);
         let board = || self.board.size().cells().collect::<Cells>();
         let passing = |cells: Cells, test: &Syntax| {
-            let passes = cells.into_iter().map(|cell| Ok(self.truth(test, &place.member(cell))?.then_some(cell)));
+            let passes = cells.into_iter().map(|cell| Ok(self.truth(test, &position.member(cell))?.then_some(cell)));
             passes.filter_map(Result::transpose).collect::<Result<Cells, Stop>>()
         };
         let is_test = |syntax| self.sort(syntax) == Sort::Truth;
         match &*syntax.form {
-            Form::Infix(Infix::Union, a, b) => Ok(&self.cells(a, place)? | &self.cells(b, place)?),
-            Form::Infix(Infix::Intersection, a, b) if is_test(b) => passing(self.cells(a, place)?, b),
-            Form::Infix(Infix::Intersection, a, b) if is_test(a) => passing(self.cells(b, place)?, a),
-            Form::Infix(Infix::Intersection, a, b) => Ok(&self.cells(a, place)? & &self.cells(b, place)?),
-            Form::Infix(Infix::Binary(Binary::Subtract), a, b) => Ok(&self.cells(a, place)? - &self.cells(b, place)?),
+            Form::Infix(Infix::Union, a, b) => Ok(&self.cells(a, position)? | &self.cells(b, position)?),
+            Form::Infix(Infix::Intersection, a, b) if is_test(b) => passing(self.cells(a, position)?, b),
+            Form::Infix(Infix::Intersection, a, b) if is_test(a) => passing(self.cells(b, position)?, a),
+            Form::Infix(Infix::Intersection, a, b) => Ok(&self.cells(a, position)? & &self.cells(b, position)?),
+            Form::Infix(Infix::Binary(Binary::Subtract), a, b) => {
+                Ok(&self.cells(a, position)? - &self.cells(b, position)?)
+            }
             _ if is_test(syntax) => passing(board(), syntax),
             Form::Name(name) if name == "board" => Ok(board()),
-            Form::Of(frame, inner) => self.cells(inner, &self.framed(frame, syntax, place)?),
+            Form::Of(frame, inner) => self.cells(inner, &self.framed(frame, syntax, position)?),
             Form::Call(name, arguments) => match (name.as_str(), &arguments[..]) {
-                ("if", [test, a, b]) => self.cells(if self.truth(test, place)? { a } else { b }, place),
-                ("where", [set, test]) => passing(self.cells(set, place)?, test),
+                ("if", [test, a, b]) => self.cells(if self.truth(test, position)? { a } else { b }, position),
+                ("where", [set, test]) => passing(self.cells(set, position)?, test),
                 ("argmin" | "argmax", [set, each]) => {
-                    let cells = Vec::from_iter(self.cells(set, place)?);
-                    Ok(best_of(name, cells, |&cell| self.number(each, &place.member(cell)))?.1.into_iter().collect())
+                    let cells = Vec::from_iter(self.cells(set, position)?);
+                    Ok(best_of(name, cells, |&cell| self.number(each, &position.member(cell)))?.1.into_iter().collect())
                 }
                 ("same", [key]) => {
-                    let keys = board().into_iter().map(|cell| match self.number(key, &place.member(cell)) {
+                    let keys = board().into_iter().map(|cell| match self.number(key, &position.member(cell)) {
                         Err(Stop::Fault(fault)) if fault.cause() == Cause::NoValue => Ok(None),
                         key => key.map(Some),
                     });
                     let keys = keys.collect::<Result<Vec<_>, _>>()?;
                     Ok(board()
                         .into_iter()
-                        .filter(|cell| keys[cell.index()].is_some() && keys[cell.index()] == keys[place.cell.index()])
+                        .filter(|cell| {
+                            keys[cell.index()].is_some() && keys[cell.index()] == keys[position.cell.index()]
+                        })
                         .collect())
                 }
-                ("rook", [test]) => self.rays([(-1, 0), (0, -1), (0, 1), (1, 0)], test, place),
-                ("bishop", [test]) => self.rays([(-1, -1), (-1, 1), (1, -1), (1, 1)], test, place),
-                ("ray", [steps, test]) => self.rays(self.offsets(steps, place)?, test, place),
-                _ => self.around(syntax, place),
+                ("rook", [test]) => self.rays([(-1, 0), (0, -1), (0, 1), (1, 0)], test, position),
+                ("bishop", [test]) => self.rays([(-1, -1), (-1, 1), (1, -1), (1, 1)], test, position),
+                ("ray", [steps, test]) => self.rays(self.offsets(steps, position)?, test, position),
+                _ => self.around(syntax, position),
             },
-            _ => self.around(syntax, place),
+            _ => self.around(syntax, position),
         }
     }
 
-    fn around(&self, syntax: &Syntax, place: &Place) -> Result<Cells, Stop> {
-        Ok(self.offsets(syntax, place)?.into_iter().filter_map(|step| self.after(place.cell, step)).collect())
+    fn around(&self, syntax: &Syntax, position: &Position) -> Result<Cells, Stop> {
+        Ok(self.offsets(syntax, position)?.into_iter().filter_map(|step| self.after(position.cell, step)).collect())
     }
 
-    fn rays(&self, steps: impl IntoIterator<Item = (i64, i64)>, test: &Syntax, place: &Place) -> Result<Cells, Stop> {
+    fn rays(
+        &self,
+        steps: impl IntoIterator<Item = (i64, i64)>,
+        test: &Syntax,
+        position: &Position,
+    ) -> Result<Cells, Stop> {
         let mut cells = Cells::new();
         for step in steps.into_iter().filter(|&step| step != (0, 0)) {
-            let mut cell = place.cell;
+            let mut cell = position.cell;
             while let Some(next) = self.after(cell, step)
-                && self.truth(test, &place.member(next))?
+                && self.truth(test, &position.member(next))?
             {
                 cells.insert(next);
                 cell = next;
@@ -138,8 +148,13 @@ impl Interpreter<'_> {
     }
 
     /// The best value, for `min` and `max`, and the solutions that a call over solutions ends with.
-    pub fn query(&self, name: &str, arguments: &[Syntax], place: &Place) -> Result<(Option<i64>, Vec<usize>), Stop> {
-        let asker = *place;
+    pub fn query(
+        &self,
+        name: &str,
+        arguments: &[Syntax],
+        position: &Position,
+    ) -> Result<(Option<i64>, Vec<usize>), Stop> {
+        let asker = *position;
         let chosen = self.solutions(&arguments[0], &asker)?;
         match (name, arguments.get(1)) {
             ("count", test) => match test
@@ -152,7 +167,7 @@ impl Interpreter<'_> {
         }
     }
 
-    fn solutions(&self, syntax: &Syntax, asker: &Place) -> Result<Chosen, Stop> {
+    fn solutions(&self, syntax: &Syntax, asker: &Position) -> Result<Chosen, Stop> {
         let all = &self.listing.solutions;
         let those = |test: &dyn Fn(&[Cell]) -> bool| {
             let fits =
@@ -175,7 +190,7 @@ impl Interpreter<'_> {
         how: &str,
         (chosen, mut has_loops): Chosen,
         each: &Syntax,
-        asker: &Place,
+        asker: &Position,
     ) -> Result<(Option<i64>, Chosen), Stop> {
         // Cutting a loop out of a route changes only its total and its steps. That is safe if the query reads
         // neither, or optimises one that no loop improves; if every loop worsens it, no such route is left.
@@ -194,8 +209,8 @@ impl Interpreter<'_> {
         let read = |&index: &usize| {
             let listed = &self.listing.solutions[index];
             let placement = if let Solution::Placement(placement) = &listed.solution { Some(placement) } else { None };
-            let place = Place { asker: Some(asker), placement, ..Place::standing(&listed.last) };
-            if how == "where" { self.truth(each, &place).map(i64::from) } else { self.number(each, &place) }
+            let position = Position { asker: Some(asker), placement, ..Position::standing(&listed.last) };
+            if how == "where" { self.truth(each, &position).map(i64::from) } else { self.number(each, &position) }
         };
         let (best, left) = best_of(how, chosen, read)?;
         Ok((best, (if how == "where" && best != Some(1) { Vec::new() } else { left }, has_loops)))

@@ -1,4 +1,4 @@
-//! Best paths on a lattice whose moves all point forward, a row at a time.
+//! Best paths on a step graph whose moves all point forward, a row at a time.
 //!
 //! No graph is built. Moves from other rows are independent of each other and vectorise; only the moves along the
 //! row are a chain. The labels are 32 bits wide wherever the longest possible route is proved to fit.
@@ -9,13 +9,13 @@ use gridproof_models::expr::arithmetic::Sense;
 use gridproof_models::grid::{Cell, Offset};
 use gridproof_models::outcome::CellLabels;
 use gridproof_models::parallel;
-use gridproof_models::play::{Lattice, Move};
+use gridproof_models::play::{Move, StepGraph};
 
-/// A lattice that can be swept, and the corner to sweep it from.
+/// A step graph that can be swept, and the corner to sweep it from.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sweep<'a> {
     board: &'a Board,
-    lattice: &'a Lattice,
+    step_graph: &'a StepGraph,
     upwards: bool,
     leftwards: bool,
     /// No route's total is further from 0.
@@ -36,13 +36,13 @@ impl<'a> Sweep<'a> {
         steps.into_iter().all(forward).then_some((upwards, leftwards))
     }
 
-    pub fn of(board: &'a Board, lattice: &'a Lattice) -> Option<Self> {
-        let steps = || lattice.moves.iter().map(|step| step.step);
+    pub fn of(board: &'a Board, step_graph: &'a StepGraph) -> Option<Self> {
+        let steps = || step_graph.moves.iter().map(|step| step.step);
         let (upwards, leftwards) = Self::corner(steps())?;
         let doubles_back = steps().any(|step| step.cols != 0 && (step.cols < 0) != leftwards);
         let longest = if doubles_back { board.size().area() } else { board.rows() + board.cols() };
-        let reach = u128::from(lattice.magnitude()) * longest as u128;
-        (reach <= (i64::MAX / 2) as u128).then_some(Self { board, lattice, upwards, leftwards, reach })
+        let reach = u128::from(step_graph.magnitude()) * longest as u128;
+        (reach <= (i64::MAX / 2) as u128).then_some(Self { board, step_graph, upwards, leftwards, reach })
     }
 
     /// Takes O(cells × moves) time, and one label a cell.
@@ -58,7 +58,7 @@ impl<'a> Sweep<'a> {
 
     fn solve<T: Lane>(self, sense: Sense) -> (Vec<T>, Option<(i64, Vec<Cell>)>) {
         let labels = if sense == Sense::Max { self.labels::<T, true>() } else { self.labels::<T, false>() };
-        let ends = self.lattice.ends.iter().filter(|end| labels[end.index()] != T::NONE);
+        let ends = self.step_graph.ends.iter().filter(|end| labels[end.index()] != T::NONE);
         let best = sense.best(ends.map(|end| (labels[end.index()].into(), end)));
         let best = best.map(|(total, end)| (total, self.route(&labels, end)));
         (labels, best)
@@ -66,15 +66,16 @@ impl<'a> Sweep<'a> {
 
     fn labels<T: Lane, const MAX: bool>(self) -> Vec<T> {
         let (board, size) = (self.board, self.board.size());
-        let (along, across): (Vec<&Move>, Vec<&Move>) = self.lattice.moves.iter().partition(|step| step.step.rows == 0);
+        let (along, across): (Vec<&Move>, Vec<&Move>) =
+            self.step_graph.moves.iter().partition(|step| step.step.rows == 0);
         let mut labels = vec![T::default(); size.area()];
         let mut current = vec![T::NONE; size.cols];
         let mut gains = vec![current.clone(); along.len().max(1)];
         for row in (0..size.rows).map(|index| if self.upwards { size.rows - 1 - index } else { index }) {
             let cells = row * size.cols..(row + 1) * size.cols;
             current.fill(T::NONE);
-            for start in self.lattice.starts.present(cells.clone()) {
-                current[start.index() - cells.start] = T::narrow(self.lattice.opening.get(board, start));
+            for start in self.step_graph.starts.present(cells.clone()) {
+                current[start.index() - cells.start] = T::narrow(self.step_graph.opening.get(board, start));
             }
             for step in &across {
                 let arrivals = size.arrivals(step.step.cols);
@@ -126,7 +127,7 @@ impl<'a> Sweep<'a> {
     /// Follows tight moves back from `end`; where none enters a cell, its label is that of starting there.
     fn route<T: Lane>(self, labels: &[T], end: Cell) -> Vec<Cell> {
         let before = |&cell: &Cell| {
-            self.lattice.moves.iter().filter(|step| step.enters.contains(cell)).find_map(|step| {
+            self.step_graph.moves.iter().filter(|step| step.enters.contains(cell)).find_map(|step| {
                 let from = self.board.size().step(cell, -step.step).filter(|from| labels[from.index()] != T::NONE)?;
                 (labels[from.index()].into() + step.gain.get(self.board, cell) == labels[cell.index()].into())
                     .then_some(from)

@@ -1,12 +1,12 @@
 //! A placement's `conflict` as cliques of cells. A line of rooks is one clique, never its pairs.
 
 use gridproof_models::cell_set::CellSet;
-use gridproof_models::expr::Spot;
+use gridproof_models::expr::Viewpoint;
 use gridproof_models::expr::column::truths;
 use gridproof_models::grid::{Cell, Offset};
 use gridproof_models::limits;
 use gridproof_models::lists::Lists;
-use gridproof_models::play::Sight;
+use gridproof_models::play::ConflictShape;
 use gridproof_models::rules::Place;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -26,10 +26,12 @@ pub(crate) fn cliques(context: Context, place: &Place, among: &CellSet) -> Resul
         lines.extend((cells.len() > 1).then_some(cells));
     };
     let mut pairs: Vec<[Cell; 2]> = Vec::new();
-    for sight in Sight::all(&place.conflict) {
-        match sight {
-            Sight::Group(groups) => groups.members.iter().for_each(|members| line(&mut members.iter().copied())),
-            Sight::Ray(step, passes, groups) => {
+    for shape in ConflictShape::all(&place.conflict) {
+        match shape {
+            ConflictShape::Group(groups) => {
+                groups.members.iter().for_each(|members| line(&mut members.iter().copied()))
+            }
+            ConflictShape::Ray(step, passes, groups) => {
                 // A segment begins at a cell that nothing sees along this step.
                 let passes = truths(context.game.env(), passes, &CellSet::full(size).moved(step))?;
                 let group = |cell: &Cell| groups.map_or(Some(0), |groups| groups.of[cell.index()]);
@@ -42,7 +44,7 @@ pub(crate) fn cliques(context: Context, place: &Place, among: &CellSet) -> Resul
                     segment.chunk_by(|a, b| group(a) == group(b)).for_each(|alike| line(&mut alike.iter().copied()));
                 }
             }
-            Sight::Steps(stencil) => {
+            ConflictShape::Steps(stencil) => {
                 let both_ways = stencil.or(&stencil.reversed());
                 let forward = || both_ways.offsets().filter(|&step| step > Offset::HERE);
                 limits::within(among.len().saturating_mul(forward().count()), context.budget.most_edges(), WHAT)?;
@@ -53,9 +55,9 @@ pub(crate) fn cliques(context: Context, place: &Place, among: &CellSet) -> Resul
                     pairs.extend(seen.map(|other| [cell, other]));
                 }
             }
-            Sight::Other(set) => {
+            ConflictShape::Other(set) => {
                 for cell in among.iter() {
-                    let seen = eval.members(set, &Spot::at(cell))?.into_iter();
+                    let seen = eval.members(set, &Viewpoint::at(cell))?.into_iter();
                     let seen = seen.filter(|&other| other != cell && among.contains(other));
                     pairs.extend(seen.map(|other| [cell.min(other), cell.max(other)]));
                     limits::within(pairs.len(), context.budget.most_edges(), WHAT)?;

@@ -9,4 +9,5 @@ mod hazards;
 pub(crate) mod model;
 mod placement;
 pub(crate) mod states;
+#[warn(clippy::wildcard_enum_match_arm)]
 mod symbolic;

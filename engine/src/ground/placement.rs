@@ -2,7 +2,7 @@
 
 use gridproof_models::cell_set::CellSet;
 
-use gridproof_models::expr::{Expr, Op, Spot};
+use gridproof_models::expr::{Expr, Op, Viewpoint};
 use gridproof_models::generic::Literal;
 use gridproof_models::rules::Place;
 
@@ -36,7 +36,7 @@ impl<'a> Grounder<'a> {
         for (index, requirement) in place.require.iter().enumerate() {
             for cell in size.cells().take(if requirement.reads.is_global() { 1 } else { usize::MAX }) {
                 this.origin = Origin::Requirement(index, cell);
-                this.demand(requirement, &Spot::at(cell))?;
+                this.demand(requirement, &Viewpoint::at(cell))?;
             }
         }
         (0..this.model.cliques.len()).try_for_each(|clique| this.all_different(clique))?;
@@ -62,42 +62,42 @@ impl<'a> Grounder<'a> {
     }
 
     /// Makes a truth hold wherever it has a value.
-    pub fn demand(&mut self, truth: &Expr, spot: &Spot) -> Result<(), Stop> {
-        let formula = self.undemanded(truth, spot)?;
+    pub fn demand(&mut self, truth: &Expr, view: &Viewpoint) -> Result<(), Stop> {
+        let formula = self.undemanded(truth, view)?;
         let alarm = self.alarm();
         self.assert(formula, alarm.into_iter().collect());
         self.fits()
     }
 
     /// A truth that must hold, less the parts that were demanded before: all cells of a group ask the same of it.
-    fn undemanded(&mut self, truth: &Expr, spot: &Spot) -> Result<Formula, Stop> {
+    fn undemanded(&mut self, truth: &Expr, view: &Viewpoint) -> Result<Formula, Stop> {
         match &*truth.op {
             _ if !truth.reads.picks => {}
             Op::If(condition, a, b) if !condition.reads.picks => {
-                return self.undemanded(if self.eval.holds(condition, spot)? { a } else { b }, spot);
+                return self.undemanded(if self.eval.holds(condition, view)? { a } else { b }, view);
             }
             Op::If(a, b, otherwise) if otherwise.constant() == Some(0) => {
-                let a = self.undemanded(a, spot)?;
-                let b = self.under(&a, true, |this| this.undemanded(b, spot))?;
+                let a = self.undemanded(a, view)?;
+                let b = self.under(&a, true, |this| this.undemanded(b, view))?;
                 return Ok(Formula::all([a, b]));
             }
             _ => {
                 let mut signature = vec![std::ptr::from_ref::<Op>(&truth.op).addr() as i64];
-                if self.sign(truth, spot, &mut signature).is_some() && !self.demanded.insert(signature) {
+                if self.sign(truth, view, &mut signature).is_some() && !self.demanded.insert(signature) {
                     return Ok(Formula::Known(true));
                 }
             }
         }
-        self.truth(truth, spot)
+        self.truth(truth, view)
     }
 
     /// Adds all that `expr` takes from the cell at hand, if that is only numbers and groups.
-    fn sign(&self, expr: &Expr, spot: &Spot, signature: &mut Vec<i64>) -> Option<()> {
+    fn sign(&self, expr: &Expr, view: &Viewpoint, signature: &mut Vec<i64>) -> Option<()> {
         match &*expr.op {
             _ if expr.reads.cells == 0 => {}
-            _ if !expr.reads.picks => signature.push(self.eval.int(expr, spot).ok()?),
-            op if op.is_arithmetic() => op.operands().try_for_each(|operand| self.sign(operand, spot, signature))?,
-            _ => signature.push(expr.groups()?.of[spot.cell.index()].map_or(-1, i64::from)),
+            _ if !expr.reads.picks => signature.push(self.eval.int(expr, view).ok()?),
+            op if op.is_arithmetic() => op.operands().try_for_each(|operand| self.sign(operand, view, signature))?,
+            _ => signature.push(expr.groups()?.of[view.cell.index()].map_or(-1, i64::from)),
         }
         Some(())
     }

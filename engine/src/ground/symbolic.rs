@@ -1,7 +1,7 @@
 //! Evaluation of an expression before the placement is known. Whatever does not read it is simply evaluated.
 
 use gridproof_models::expr::arithmetic::{Binary, Function, Sense, Unary};
-use gridproof_models::expr::{Aggregate, Cause, Expr, Fault, Leaf, Op, Set, SetOp, Shape, Spot};
+use gridproof_models::expr::{Aggregate, Cause, Expr, Fault, Leaf, Op, Set, SetOp, Shape, Viewpoint};
 use gridproof_models::grid::Cell;
 
 use super::formula::{Formula, Sum, Term, among};
@@ -29,78 +29,84 @@ fn too_many_cases() -> Stop {
     ))
 }
 
-fn overflow(expr: &Expr, spot: &Spot) -> Stop {
-    Fault::new(Cause::Overflow, expr.span, (!expr.reads.is_global()).then_some(spot.cell)).into()
+fn overflow(expr: &Expr, view: &Viewpoint) -> Stop {
+    Fault::new(Cause::Overflow, expr.span, (!expr.reads.is_global()).then_some(view.cell)).into()
 }
 
 impl Grounder<'_> {
     /// A number as a weighted sum of literals, whose range fits in 64 bits.
-    pub fn sum(&mut self, expr: &Expr, spot: &Spot) -> Result<Sum, Stop> {
-        let term = self.term(expr, spot)?;
+    pub fn sum(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Sum, Stop> {
+        let term = self.term(expr, view)?;
         self.alarm();
         let fits =
             |sum: &Sum| sum.range().is_some_and(|(least, most)| most.checked_sub(least).is_some() && least > i64::MIN);
-        Some(self.gated(term, &Formula::Known(true))).filter(fits).ok_or_else(|| overflow(expr, spot))
+        Some(self.gated(term, &Formula::Known(true))).filter(fits).ok_or_else(|| overflow(expr, view))
     }
 
-    pub(super) fn truth(&mut self, expr: &Expr, spot: &Spot) -> Result<Formula, Stop> {
+    pub(super) fn truth(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Formula, Stop> {
         self.fits()?;
         Ok(match &*expr.op {
-            _ if !expr.reads.picks => Formula::Known(self.eval.holds(expr, spot)?),
+            _ if !expr.reads.picks => Formula::Known(self.eval.holds(expr, view)?),
             Op::Leaf(Leaf::Placed(layer)) => {
-                self.model.decisions.layers[*layer].placed(spot.cell).map_or(Formula::Known(false), Formula::Literal)
+                self.model.decisions.layers[*layer].placed(view.cell).map_or(Formula::Known(false), Formula::Literal)
             }
-            Op::Unary(Unary::Not, a) => !self.truth(a, spot)?,
-            Op::At(frame, a) => self.truth(a, &spot.frame(*frame))?,
-            Op::In(set) => self.contains(set, spot, spot.cell)?,
-            Op::Connected(set) => self.connected(set, spot)?,
+            Op::Unary(Unary::Not, a) => !self.truth(a, view)?,
+            Op::At(frame, a) => self.truth(a, &view.frame(*frame))?,
+            Op::In(set) => self.contains(set, view, view.cell)?,
+            Op::Connected(set) => self.connected(set, view)?,
             Op::Binary(op, a, b) if op.compares() => {
-                let (a, b) = (self.extreme(a, spot)?, self.extreme(b, spot)?);
-                self.compare_extremes(*op, &a, &b).ok_or_else(|| overflow(expr, spot))?
+                let (a, b) = (self.extreme(a, view)?, self.extreme(b, view)?);
+                self.compare_extremes(*op, &a, &b).ok_or_else(|| overflow(expr, view))?
             }
-            Op::If(condition, a, b) => match self.truth(condition, spot)? {
-                Formula::Known(holds) => self.truth(if holds { a } else { b }, spot)?,
-                condition => match self.branches(&condition, [a, b], |this, branch| this.truth(branch, spot))? {
+            Op::If(condition, a, b) => {
+                let condition = self.truth(condition, view)?;
+                if let Formula::Known(holds) = condition {
+                    return self.truth(if holds { a } else { b }, view);
+                }
+                match self.branches(&condition, [a, b], |this, branch| this.truth(branch, view))? {
                     (a, Formula::Known(false)) => Formula::all([condition, a]),
                     (Formula::Known(true), b) => Formula::any([condition, b]),
                     (a, b) => Formula::all([Formula::any([!condition.clone(), a]), Formula::any([condition, b])]),
-                },
-            },
+                }
+            }
             Op::Int(_) | Op::Leaf(_) | Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::Over(..) => {
-                let term = self.term(expr, spot)?;
-                self.compare(Binary::Unequal, term, Term::known(0)).ok_or_else(|| overflow(expr, spot))?
+                let term = self.term(expr, view)?;
+                self.compare(Binary::Unequal, term, Term::known(0)).ok_or_else(|| overflow(expr, view))?
             }
         })
     }
 
-    fn term(&mut self, expr: &Expr, spot: &Spot) -> Result<Term, Stop> {
-        let overflow = || overflow(expr, spot);
+    fn term(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Term, Stop> {
+        let overflow = || overflow(expr, view);
         Ok(match &*expr.op {
-            _ if !expr.reads.picks => Term::known(self.eval.int(expr, spot)?),
+            _ if !expr.reads.picks => Term::known(self.eval.int(expr, view)?),
             Op::Leaf(Leaf::Pick(layer)) => match &self.model.decisions.layers[*layer] {
-                layer if layer.placed(spot.cell).is_none() => Term::known(0),
+                layer if layer.placed(view.cell).is_none() => Term::known(0),
                 layer => Term::Cases(
-                    layer.choices(spot.cell.into()).map(|(pick, when)| (pick, Formula::Literal(when))).collect(),
+                    layer.choices(view.cell.into()).map(|(pick, when)| (pick, Formula::Literal(when))).collect(),
                 ),
             },
-            Op::Call(function, arguments) => self.call(*function, arguments, spot)?,
-            Op::At(frame, a) => self.term(a, &spot.frame(*frame))?,
-            Op::Unary(Unary::Abs, _) | Op::Binary(Binary::Min | Binary::Max, ..) => match self.extreme(expr, spot)? {
+            Op::Call(function, arguments) => self.call(*function, arguments, view)?,
+            Op::At(frame, a) => self.term(a, &view.frame(*frame))?,
+            Op::Unary(Unary::Abs, _) | Op::Binary(Binary::Min | Binary::Max, ..) => match self.extreme(expr, view)? {
                 Extreme::One(term) => term,
                 Extreme::Best(sense, a, b) => self.choose(sense, a, b).ok_or_else(overflow)?,
             },
             Op::Unary(op @ Unary::Sqrt, a) => {
-                let a = self.term(a, spot)?;
+                let a = self.term(a, view)?;
                 let cases = self.cases(a)?;
                 self.defined(cases.into_iter().map(|(a, when)| (op.apply(a).ok(), when)))
             }
             Op::Binary(op, a, b) if !op.compares() => {
-                let (a, b) = (self.term(a, spot)?, self.term(b, spot)?);
+                let (a, b) = (self.term(a, view)?, self.term(b, view)?);
                 self.combine(*op, a, b)?.ok_or_else(overflow)?
             }
-            Op::If(condition, a, b) => match self.truth(condition, spot)? {
-                Formula::Known(holds) => self.term(if holds { a } else { b }, spot)?,
-                condition => match self.branches(&condition, [a, b], |this, branch| this.term(branch, spot))? {
+            Op::If(condition, a, b) => {
+                let condition = self.truth(condition, view)?;
+                if let Formula::Known(holds) = condition {
+                    return self.term(if holds { a } else { b }, view);
+                }
+                match self.branches(&condition, [a, b], |this, branch| this.term(branch, view))? {
                     (Term::Cases(a), Term::Cases(b)) => {
                         let gate = |cases: Vec<(i64, Formula)>, gate: Formula| {
                             cases.into_iter().map(move |(value, when)| (value, Formula::all([gate.clone(), when])))
@@ -110,29 +116,29 @@ impl Grounder<'_> {
                     (a, b) => {
                         Term::Sum(self.gated(a, &condition).plus(1, &self.gated(b, &!condition)).ok_or_else(overflow)?)
                     }
-                },
-            },
+                }
+            }
             Op::Over(Aggregate::Sum, set, each) => {
                 let mut sum = Sum::default();
-                for (cell, is_member) in self.members(set, spot)? {
-                    let term = self.under(&is_member, true, |this| this.term(each, &spot.member(cell)))?;
+                for (cell, is_member) in self.members(set, view)? {
+                    let term = self.under(&is_member, true, |this| this.term(each, &view.member(cell)))?;
                     sum = sum.plus(1, &self.gated(term, &is_member)).ok_or_else(overflow)?;
                 }
                 Term::Sum(sum)
             }
-            Op::Over(Aggregate::Best(sense), set, each) => self.best(*sense, set, each, spot)?,
+            Op::Over(Aggregate::Best(sense), set, each) => self.best(*sense, set, each, view)?,
             Op::Leaf(Leaf::Placed(_)) | Op::Unary(Unary::Not, _) | Op::Binary(..) | Op::In(_) | Op::Connected(_) => {
-                Term::of_truth(self.truth(expr, spot)?)
+                Term::of_truth(self.truth(expr, view)?)
             }
             Op::Int(_) | Op::Leaf(_) => unreachable!("no other leaf reads the placement"),
         })
     }
 
     /// Any function, for each combination of the values of its arguments.
-    fn call(&mut self, function: Function, arguments: &[Expr], spot: &Spot) -> Result<Term, Stop> {
+    fn call(&mut self, function: Function, arguments: &[Expr], view: &Viewpoint) -> Result<Term, Stop> {
         let mut rows = vec![(Vec::new(), Formula::Known(true))];
         for argument in arguments {
-            let term = self.term(argument, spot)?;
+            let term = self.term(argument, view)?;
             let cases = self.cases(term)?;
             if rows.len() * cases.len() > MOST_PAIRS {
                 return Err(too_many_cases());
@@ -147,20 +153,20 @@ impl Grounder<'_> {
     }
 
     /// A number, with an `abs`, `min` or `max` at its top left open if it is of sums.
-    fn extreme(&mut self, expr: &Expr, spot: &Spot) -> Result<Extreme, Stop> {
+    fn extreme(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Extreme, Stop> {
         let (op, sense, a, b) = match &*expr.op {
-            _ if !expr.reads.picks => return self.term(expr, spot).map(Extreme::One),
-            Op::Unary(Unary::Abs, a) => match self.tabled(a, spot)? {
+            _ if !expr.reads.picks => return self.term(expr, view).map(Extreme::One),
+            Op::Unary(Unary::Abs, a) => match self.tabled(a, view)? {
                 Term::Cases(cases) => {
                     return Ok(Extreme::One(self.defined(cases.into_iter().map(|(a, when)| (a.checked_abs(), when)))));
                 }
                 Term::Sum(sum) => {
-                    let negated = Sum::default().plus(-1, &sum).ok_or_else(|| overflow(expr, spot))?;
+                    let negated = Sum::default().plus(-1, &sum).ok_or_else(|| overflow(expr, view))?;
                     (Binary::Max, Sense::Max, Term::Sum(sum), Term::Sum(negated))
                 }
             },
-            Op::Binary(Binary::Min, a, b) => (Binary::Min, Sense::Min, self.term(a, spot)?, self.term(b, spot)?),
-            Op::Binary(Binary::Max, a, b) => (Binary::Max, Sense::Max, self.term(a, spot)?, self.term(b, spot)?),
+            Op::Binary(Binary::Min, a, b) => (Binary::Min, Sense::Min, self.term(a, view)?, self.term(b, view)?),
+            Op::Binary(Binary::Max, a, b) => (Binary::Max, Sense::Max, self.term(a, view)?, self.term(b, view)?),
             Op::Int(_)
             | Op::Leaf(_)
             | Op::Unary(..)
@@ -170,19 +176,19 @@ impl Grounder<'_> {
             | Op::At(..)
             | Op::Over(..)
             | Op::In(_)
-            | Op::Connected(_) => return self.term(expr, spot).map(Extreme::One),
+            | Op::Connected(_) => return self.term(expr, view).map(Extreme::One),
         };
         Ok(if are_few(&a, &b) { Extreme::One(self.by_cases(op, a, b)?) } else { Extreme::Best(sense, a, b) })
     }
 
     /// A number, case by case if it is the sum or difference of two that have few.
-    fn tabled(&mut self, expr: &Expr, spot: &Spot) -> Result<Term, Stop> {
-        let Op::Binary(op @ (Binary::Add | Binary::Subtract), a, b) = &*expr.op else { return self.term(expr, spot) };
-        let (a, b) = (self.term(a, spot)?, self.term(b, spot)?);
+    fn tabled(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Term, Stop> {
+        let Op::Binary(op @ (Binary::Add | Binary::Subtract), a, b) = &*expr.op else { return self.term(expr, view) };
+        let (a, b) = (self.term(a, view)?, self.term(b, view)?);
         if are_few(&a, &b) {
             self.by_cases(*op, a, b)
         } else {
-            self.combine(*op, a, b)?.ok_or_else(|| overflow(expr, spot))
+            self.combine(*op, a, b)?.ok_or_else(|| overflow(expr, view))
         }
     }
 
@@ -206,11 +212,10 @@ impl Grounder<'_> {
             let needs_both = matches!(op, Binary::AtMost | Binary::Less) == (sense == Sense::Max);
             Some(if needs_both { Formula::all([first?, second?]) } else { Formula::any([first?, second?]) })
         };
-        Some(match op {
-            Binary::Equal => Formula::all([each(Binary::AtMost)?, each(Binary::AtLeast)?]),
-            Binary::Unequal => Formula::any([each(Binary::Less)?, each(Binary::Greater)?]),
-            _ => each(op)?,
-        })
+        if op == Binary::Equal {
+            return Some(Formula::all([each(Binary::AtMost)?, each(Binary::AtLeast)?]));
+        }
+        if op == Binary::Unequal { Some(Formula::any([each(Binary::Less)?, each(Binary::Greater)?])) } else { each(op) }
     }
 
     /// `term` where `gate` holds, and 0 elsewhere.
@@ -227,10 +232,12 @@ impl Grounder<'_> {
         };
         let mut sum = Sum::default();
         for (weight, when) in cases.into_iter().filter(|case| case.0 != 0) {
-            match Formula::all([gate.clone(), when]) {
+            let when = Formula::all([gate.clone(), when]);
+            if let Formula::Known(holds) = when {
                 // Only one case can be known to hold.
-                Formula::Known(holds) => sum.constant += if holds { weight } else { 0 },
-                when => sum.terms.push((weight, self.name(when))),
+                sum.constant += if holds { weight } else { 0 };
+            } else {
+                sum.terms.push((weight, self.name(when)));
             }
         }
         sum
@@ -293,16 +300,24 @@ impl Grounder<'_> {
             Binary::AtLeast => at_most(-1, 0)?,
             Binary::Greater => at_most(-1, -1)?,
             Binary::Equal => Formula::all([at_most(1, 0)?, at_most(-1, 0)?]),
-            _ => Formula::any([at_most(1, -1)?, at_most(-1, -1)?]),
+            Binary::Unequal => Formula::any([at_most(1, -1)?, at_most(-1, -1)?]),
+            Binary::Add
+            | Binary::Subtract
+            | Binary::Multiply
+            | Binary::Divide
+            | Binary::Remainder
+            | Binary::Power
+            | Binary::Min
+            | Binary::Max => unreachable!("only a comparison is compared"),
         })
     }
 
     /// A value is the best if some member has it and none has a better.
-    fn best(&mut self, sense: Sense, set: &Set, each: &Expr, spot: &Spot) -> Result<Term, Stop> {
-        let (members, mut offers) = (self.members(set, spot)?, Vec::new());
+    fn best(&mut self, sense: Sense, set: &Set, each: &Expr, view: &Viewpoint) -> Result<Term, Stop> {
+        let (members, mut offers) = (self.members(set, view)?, Vec::new());
         self.hazard(Formula::all(members.iter().map(|member| !member.1.clone())));
         for (cell, is_member) in members {
-            let term = self.under(&is_member, true, |this| this.term(each, &spot.member(cell)))?;
+            let term = self.under(&is_member, true, |this| this.term(each, &view.member(cell)))?;
             offers.extend(
                 self.cases(term)?.into_iter().map(|(value, when)| (value, Formula::all([is_member.clone(), when]))),
             );
@@ -325,8 +340,8 @@ impl Grounder<'_> {
         if let Formula::Known(_) = formula { formula } else { Formula::Literal(self.name(formula)) }
     }
 
-    fn connected(&mut self, set: &Set, spot: &Spot) -> Result<Formula, Stop> {
-        let (members, size) = (self.members(set, spot)?, self.eval.board().size());
+    fn connected(&mut self, set: &Set, view: &Viewpoint) -> Result<Formula, Stop> {
+        let (members, size) = (self.members(set, view)?, self.eval.board().size());
         let node = |cell: Cell| members.binary_search_by_key(&cell, |member| member.0).ok().map(|node| node as u32);
         let nodes = members.iter().map(|(cell, when)| {
             let literal = (*when != Formula::Known(true)).then(|| self.name(when.clone()));
@@ -336,26 +351,34 @@ impl Grounder<'_> {
     }
 
     /// The cells that may be in `set`, in reading order, each with the condition that it is.
-    fn members(&mut self, set: &Set, spot: &Spot) -> Result<Vec<(Cell, Formula)>, Stop> {
+    fn members(&mut self, set: &Set, view: &Viewpoint) -> Result<Vec<(Cell, Formula)>, Stop> {
         let mut members = match &*set.shape {
             _ if !set.reads.picks => {
                 return Ok(self
                     .eval
-                    .members(set, spot)?
+                    .members(set, view)?
                     .into_iter()
                     .map(|cell| (cell, Formula::Known(true)))
                     .collect());
             }
-            Shape::At(frame, set) => return self.members(set, &spot.frame(*frame)),
-            Shape::Ray(steps, passes) if !steps.reads.picks => self.rays(steps, passes, spot)?,
-            Shape::Both(SetOp::Union, a, b) => [self.members(a, spot)?, self.members(b, spot)?].concat(),
-            Shape::Where(within, _) | Shape::Both(_, within, _) => self.members(within, spot)?,
+            Shape::At(frame, set) => return self.members(set, &view.frame(*frame)),
+            Shape::Ray(steps, passes) if !steps.reads.picks => self.rays(steps, passes, view)?,
+            Shape::Both(SetOp::Union, a, b) => [self.members(a, view)?, self.members(b, view)?].concat(),
+            Shape::Where(within, _) | Shape::Both(_, within, _) => self.members(within, view)?,
             Shape::If(condition, a, b) => {
-                let condition = self.truth(condition, spot)?;
-                let (a, b) = self.branches(&condition, [a, b], |this, branch| this.members(branch, spot))?;
+                let condition = self.truth(condition, view)?;
+                let (a, b) = self.branches(&condition, [a, b], |this, branch| this.members(branch, view))?;
                 [a, b].concat()
             }
-            _ => {
+            Shape::Board | Shape::Fixed(_) | Shape::Stencil(_) | Shape::Group(_) => {
+                unreachable!("these read no placement")
+            }
+            Shape::Figure(..)
+            | Shape::Step(..)
+            | Shape::Leap(..)
+            | Shape::Ray(..)
+            | Shape::Same(_)
+            | Shape::Best(..) => {
                 return Err(Stop::unsupported(
                     "a radius, a step, `same`, `argmin` or `argmax` cannot depend on the placement like this",
                 ));
@@ -364,23 +387,22 @@ impl Grounder<'_> {
         members.sort_by_key(|member| member.0);
         let mut merged = Vec::new();
         for same in members.chunk_by(|a, b| a.0 == b.0) {
-            let when = match &*set.shape {
-                Shape::Ray(..) | Shape::Both(SetOp::Union, ..) => {
-                    Formula::any(same.iter().map(|member| member.1.clone()))
-                }
-                _ => self.contains(set, spot, same[0].0)?,
+            let when = if matches!(*set.shape, Shape::Ray(..) | Shape::Both(SetOp::Union, ..)) {
+                Formula::any(same.iter().map(|member| member.1.clone()))
+            } else {
+                self.contains(set, view, same[0].0)?
             };
             merged.extend((when != Formula::Known(false)).then_some((same[0].0, when)));
         }
         Ok(merged)
     }
 
-    fn rays(&mut self, steps: &Set, passes: &Expr, spot: &Spot) -> Result<Vec<(Cell, Formula)>, Stop> {
+    fn rays(&mut self, steps: &Set, passes: &Expr, view: &Viewpoint) -> Result<Vec<(Cell, Formula)>, Stop> {
         let (size, mut members) = (self.eval.board().size(), Vec::new());
-        for step in self.eval.steps(steps, spot)?.offsets().filter(|&step| step != -step) {
-            let (mut cell, mut clear) = (spot.cell, Formula::Known(true));
+        for step in self.eval.steps(steps, view)?.offsets().filter(|&step| step != -step) {
+            let (mut cell, mut clear) = (view.cell, Formula::Known(true));
             while let Some(next) = size.step(cell, step).filter(|_| clear != Formula::Known(false)) {
-                let passes = self.under(&clear, true, |this| this.truth(passes, &spot.member(next)))?;
+                let passes = self.under(&clear, true, |this| this.truth(passes, &view.member(next)))?;
                 (cell, clear) = (next, self.brief(Formula::all([clear, passes])));
                 members.push((cell, clear.clone()));
             }
@@ -388,17 +410,17 @@ impl Grounder<'_> {
         Ok(members)
     }
 
-    fn contains(&mut self, set: &Set, spot: &Spot, cell: Cell) -> Result<Formula, Stop> {
+    fn contains(&mut self, set: &Set, view: &Viewpoint, cell: Cell) -> Result<Formula, Stop> {
         Ok(match &*set.shape {
-            _ if !set.reads.picks => Formula::Known(self.eval.contains(set, spot, cell)?),
+            _ if !set.reads.picks => Formula::Known(self.eval.contains(set, view, cell)?),
             Shape::Where(within, test) => {
-                let within = self.contains(within, spot, cell)?;
-                let passes = self.under(&within, true, |this| this.truth(test, &spot.member(cell)))?;
+                let within = self.contains(within, view, cell)?;
+                let passes = self.under(&within, true, |this| this.truth(test, &view.member(cell)))?;
                 Formula::all([within, passes])
             }
             Shape::Both(op, a, b) => {
-                let a = self.contains(a, spot, cell)?;
-                let b = self.under(&a, *op != SetOp::Union, |this| this.contains(b, spot, cell))?;
+                let a = self.contains(a, view, cell)?;
+                let b = self.under(&a, *op != SetOp::Union, |this| this.contains(b, view, cell))?;
                 match op {
                     SetOp::Union => Formula::any([a, b]),
                     SetOp::Intersection => Formula::all([a, b]),
@@ -406,12 +428,22 @@ impl Grounder<'_> {
                 }
             }
             Shape::If(condition, a, b) => {
-                let condition = self.truth(condition, spot)?;
-                let (a, b) = self.branches(&condition, [a, b], |this, branch| this.contains(branch, spot, cell))?;
+                let condition = self.truth(condition, view)?;
+                let (a, b) = self.branches(&condition, [a, b], |this, branch| this.contains(branch, view, cell))?;
                 Formula::any([Formula::all([condition.clone(), a]), Formula::all([!condition, b])])
             }
-            _ => self
-                .members(set, spot)?
+            Shape::Board
+            | Shape::Fixed(_)
+            | Shape::Stencil(_)
+            | Shape::Group(_)
+            | Shape::Figure(..)
+            | Shape::Step(..)
+            | Shape::Leap(..)
+            | Shape::Ray(..)
+            | Shape::Same(_)
+            | Shape::Best(..)
+            | Shape::At(..) => self
+                .members(set, view)?
                 .into_iter()
                 .find(|member| member.0 == cell)
                 .map_or(Formula::Known(false), |member| member.1),

@@ -1,6 +1,6 @@
 //! Grounding, followed by the search which shows that what was grounded has a value at every placement.
 
-use gridproof_models::expr::{Eval, Expr, Fault, Spot};
+use gridproof_models::expr::{Eval, Expr, Fault, Viewpoint};
 use gridproof_models::generic;
 use gridproof_models::rules::Place;
 
@@ -15,22 +15,22 @@ use crate::ground::model::Constraint;
 pub(crate) fn ground<'a>(context: Context<'a>, place: &Place) -> Result<Grounder<'a>, Stop> {
     let (mut grounder, size) = (Grounder::of(context, place)?, context.game.board.size());
     rule_out(&mut grounder, |eval| {
-        let everywhere = |rule| size.cells().try_for_each(|cell| eval.holds(rule, &Spot::at(cell)).map(drop));
+        let everywhere = |rule| size.cells().try_for_each(|cell| eval.holds(rule, &Viewpoint::at(cell)).map(drop));
         place.require.iter().try_for_each(everywhere)
     })?;
     Ok(grounder)
 }
 
 /// Makes a truth hold.
-pub(crate) fn require(grounder: &mut Grounder, truth: &Expr, spot: &Spot) -> Result<(), Stop> {
-    grounder.demand(truth, spot)?;
-    rule_out(grounder, |eval| eval.holds(truth, spot).map(drop))
+pub(crate) fn require(grounder: &mut Grounder, truth: &Expr, view: &Viewpoint) -> Result<(), Stop> {
+    grounder.demand(truth, view)?;
+    rule_out(grounder, |eval| eval.holds(truth, view).map(drop))
 }
 
 /// A number as a sum. A placement where it has no value is reported before a range that overflows.
-pub(crate) fn sum(grounder: &mut Grounder, expr: &Expr, spot: &Spot) -> Result<Sum, Stop> {
-    let sum = grounder.sum(expr, spot);
-    rule_out(grounder, |eval| eval.int(expr, spot).map(drop)).and(sum)
+pub(crate) fn sum(grounder: &mut Grounder, expr: &Expr, view: &Viewpoint) -> Result<Sum, Stop> {
+    let sum = grounder.sum(expr, view);
+    rule_out(grounder, |eval| eval.int(expr, view).map(drop)).and(sum)
 }
 
 /// Shows that no alarm can hold. If one can, the error is the one that `evaluate` meets at that placement.

@@ -1,6 +1,6 @@
 //! Placements with no structure: the constraint model, by SAT and ILP.
 
-use gridproof_models::expr::Spot;
+use gridproof_models::expr::Viewpoint;
 use gridproof_models::expr::arithmetic::Sense;
 use gridproof_models::generic::LinearModel;
 use gridproof_models::grid::Cell;
@@ -26,14 +26,14 @@ pub(super) fn attempt(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Findin
     if !cfg!(feature = "ilp") {
         notes.say("build", "this gridproof was built without the `ilp` feature, so SAT works alone");
     }
-    Ok(Spot::asking(ask, |asker| by_stages(context, grounder, ask, &asker.member(asker.cell), notes))?)
+    Ok(Viewpoint::asking(ask, |asker| by_stages(context, grounder, ask, &asker.member(asker.cell), notes))?)
 }
 
 fn by_stages(
     context: Context,
     grounder: &mut Grounder,
     ask: Ask,
-    spot: &Spot,
+    view: &Viewpoint,
     notes: &mut Notes,
 ) -> Result<Finding, Stop> {
     let query = &context.game.queries[ask.query];
@@ -42,10 +42,10 @@ fn by_stages(
     let none = Finding { ask, value, solution: None, certificate: None };
     for (index, stage) in query.stages.iter().enumerate() {
         let Stage::Best(sense, objective) = stage else {
-            notes.lower(|| alarms::require(grounder, stage.expr(), spot))?;
+            notes.lower(|| alarms::require(grounder, stage.expr(), view))?;
             continue;
         };
-        let sum = notes.lower(|| alarms::sum(grounder, objective, spot))?;
+        let sum = notes.lower(|| alarms::sum(grounder, objective, view))?;
         let decides = index + 1 == query.stages.len() && counter.is_none();
         let Some((best, solution)) = optimise(context, &grounder.model, *sense, &sum, decides, notes)? else {
             return Ok(none);
@@ -130,17 +130,17 @@ pub(crate) fn rival(
     if let (Some(Certificate::Cover(cover)), Some((sense, gain))) = (&finding.certificate, gain) {
         let mut gains = vec![0; context.game.board.size().area()];
         for cell in grounder.model.decisions.pieces().sites.iter().map(|site| site.cell) {
-            gains[cell.index()] = i128::from(sense.sign()) * i128::from(eval.int(gain, &Spot::at(cell))?);
+            gains[cell.index()] = i128::from(sense.sign()) * i128::from(eval.int(gain, &Viewpoint::at(cell))?);
         }
         meeting(&grounder.model, cover, gains).into_iter().for_each(|clause| grounder.add(clause));
     } else {
-        Spot::asking(finding.ask, |asker| {
-            let spot = asker.member(asker.cell);
+        Viewpoint::asking(finding.ask, |asker| {
+            let view = asker.member(asker.cell);
             query.demands().iter().try_for_each(|stage| match stage {
-                Stage::Filter(test) => alarms::require(&mut grounder, test, &spot),
+                Stage::Filter(test) => alarms::require(&mut grounder, test, &view),
                 Stage::Best(sense, objective) => {
-                    let sum = alarms::sum(&mut grounder, objective, &spot)?;
-                    grounder.add(as_good_as(&sum, *sense, context.eval().placing(first).int(objective, &spot)?));
+                    let sum = alarms::sum(&mut grounder, objective, &view)?;
+                    grounder.add(as_good_as(&sum, *sense, context.eval().placing(first).int(objective, &view)?));
                     Ok(())
                 }
             })

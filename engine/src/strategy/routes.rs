@@ -124,7 +124,7 @@ impl<'a> Routes<'a> {
     /// Labels by petgraph where the graph is written out and small, or that is the back end; else by a kernel.
     fn label(&self, moves: &Moves, sources: &Terminals, metric: &Metric, traces: bool) -> Result<Labelling, Stop> {
         let (budget, goal) = (self.context.budget, Objective { sense: metric.sense, fold: metric.fold });
-        let is_stock =
+        let is_small =
             self.graph.states().is_some() && budget.wants_petgraph(self.graph.nodes() + self.graph.arcs(), SMALL);
         let is_cheap = || {
             let (least, most) = moves.lengths();
@@ -136,7 +136,7 @@ impl<'a> Routes<'a> {
         };
         let labelling = match budget.backend() {
             Backend::Petgraph => petgraph::label(moves, sources, goal, &budget.clock),
-            _ if is_stock
+            _ if is_small
                 && is_cheap()
                 && let Ok(labelling) = petgraph::label(moves, sources, goal, &budget.clock) =>
             {

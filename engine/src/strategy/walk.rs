@@ -109,8 +109,10 @@ fn sweep(game: &Game, walk: &Walk, notes: &mut Notes) -> Vec<Finding> {
     let queries: Vec<(QueryId, _)> = QueryId::all(game.queries.len()).filter_map(best).collect();
     let is_forward =
         !queries.is_empty() && walk.moves.stencil().is_some_and(|steps| Sweep::corner(steps.offsets()).is_some());
-    let lattice = is_forward.then(|| notes.lower(|| game.lattice())).flatten();
-    let Some(sweep) = lattice.as_ref().and_then(|lattice| Sweep::of(game.board, lattice)) else { return Vec::new() };
+    let step_graph = is_forward.then(|| notes.lower(|| game.step_graph())).flatten();
+    let Some(sweep) = step_graph.as_ref().and_then(|step_graph| Sweep::of(game.board, step_graph)) else {
+        return Vec::new();
+    };
     parallel::map(game.board.size().area(), queries, |(query, sense)| {
         let (labels, best) = sweep.run(sense);
         let (total, route) = best.unzip();
@@ -141,8 +143,8 @@ fn by_listing(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut N
     if let (Auto, Some(Certificate::Labels(proof))) = (context.budget.backend(), &finding.certificate)
         && game
             .best_total(&game.queries[ask.query])
-            .and_then(|_| game.lattice())
-            .is_some_and(|lattice| Sweep::of(game.board, &lattice).is_some())
+            .and_then(|_| game.step_graph())
+            .is_some_and(|step_graph| Sweep::of(game.board, &step_graph).is_some())
     {
         finding.certificate = Some(on_cells(game, graph, &proof.stages[0]));
     }

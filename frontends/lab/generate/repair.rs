@@ -5,7 +5,7 @@
 
 use gridproof_models::board::{Board, Kind};
 use gridproof_models::expr::bind::Binder;
-use gridproof_models::expr::{Env, Eval, Expr, Leaf, Op, Spot};
+use gridproof_models::expr::{Env, Eval, Expr, Leaf, Op, Viewpoint};
 use gridproof_models::layer::Layer;
 use gridproof_models::rules::Rules;
 
@@ -18,7 +18,7 @@ const TURNS: usize = 6;
 
 fn value(expr: &Expr, board: &Board) -> Option<i64> {
     let env = Env::untimed(board);
-    Eval::new(env).int(&Binder(env).expr(expr), &Spot::default()).ok()
+    Eval::new(env).int(&Binder(env).expr(expr), &Viewpoint::default()).ok()
 }
 
 pub(super) fn holds(condition: &Expr, board: &Board) -> bool {

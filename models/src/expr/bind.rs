@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::arithmetic::Binary;
 use super::column::{self, Column};
-use super::{Aggregate, Env, Eval, Expr, Frame, Groups, Leaf, Op, Set, SetOp, Shape, Spot, Table, offsets};
+use super::{Aggregate, Env, Eval, Expr, Frame, Groups, Leaf, Op, Set, SetOp, Shape, Table, Viewpoint, offsets};
 use crate::board::Face;
 use crate::cell_set::CellSet;
 use crate::id::LayerId;
@@ -61,7 +61,7 @@ impl Binder<'_> {
             (Op::At(_, inner), _) => inner.constant(),
             (_, false) => None,
             (Op::Over(Aggregate::Sum, set, each), _) if let Some(sum) = self.sum(set, each) => Some(sum),
-            _ => Eval::new(self.0).int(&expr, &Spot::default()).ok(),
+            _ => Eval::new(self.0).int(&expr, &Viewpoint::default()).ok(),
         };
         match value {
             Some(value) => Expr::new(Op::Int(value), expr.span),
@@ -141,7 +141,7 @@ impl Binder<'_> {
         }
         let (key, eval) = (self.expr(key), Eval::new(self.0));
         // Unlike `same`, a comparison is an error where the key has no value.
-        let keys = self.0.board.size().cells().map(|cell| eval.int(&key, &Spot::at(cell)).ok().map(Some));
+        let keys = self.0.board.size().cells().map(|cell| eval.int(&key, &Viewpoint::at(cell)).ok().map(Some));
         let group = Set::new(groups(keys.collect::<Option<Vec<_>>>()?.into_iter()));
         let set = match self.set(within) {
             within if *within.shape == Shape::Board => group,
@@ -151,7 +151,7 @@ impl Binder<'_> {
     }
 
     fn simpler(self, set: &Set) -> Option<Shape> {
-        let (eval, anywhere) = (Eval::new(self.0), Spot::default());
+        let (eval, anywhere) = (Eval::new(self.0), Viewpoint::default());
         let known = |expr: &Expr| expr.constant().is_some();
         let steps = || eval.steps(set, &anywhere).ok().map(Shape::Stencil);
         match (&*set.shape, set.reads.is_constant()) {
@@ -196,7 +196,12 @@ impl Binder<'_> {
     fn same(self, key: Expr) -> Shape {
         let eval = Eval::new(self.0);
         let keys = || {
-            self.0.board.size().cells().map(|cell| eval.defined(&key, &Spot::at(cell))).collect::<Result<Vec<_>, _>>()
+            self.0
+                .board
+                .size()
+                .cells()
+                .map(|cell| eval.defined(&key, &Viewpoint::at(cell)))
+                .collect::<Result<Vec<_>, _>>()
         };
         if key.reads.is_static()
             && let Ok(keys) = keys()

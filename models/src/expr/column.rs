@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::arithmetic::Unary;
 use super::lanes::{Lanes, Stretch};
 use super::table::convert;
-use super::{Before, Env, Eval, Expr, Fault, Lane, Leaf, Op, Shape, Spot, Table};
+use super::{Before, Env, Eval, Expr, Fault, Lane, Leaf, Op, Shape, Table, Viewpoint};
 use crate::board::{Board, Codes};
 use crate::cell_set::CellSet;
 use crate::grid::{Cell, Offset};
@@ -236,7 +236,7 @@ fn along(
     for cell in within.present(first.index()..end) {
         let from = step.and_then(|step| size.step(cell, -step));
         let before = from.map(|from| Before { from, vars: &[], walled: board.walled(from, cell) });
-        let value = eval.int(expr, &Spot { before: before.as_ref(), ..Spot::at(cell) })?;
+        let value = eval.int(expr, &Viewpoint { before: before.as_ref(), ..Viewpoint::at(cell) })?;
         values[cell.index() - first.index()] = value;
         range = (range.0.min(value), range.1.max(value));
     }

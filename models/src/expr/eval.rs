@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::fault::{Cause, Fault, Span};
-use super::spot::Spot;
 use super::tree::{Aggregate, Expr, Leaf, Op, Set};
+use super::viewpoint::Viewpoint;
 use crate::board::{Board, Face};
 use crate::cell_set::CellSet;
 use crate::clock::Clock;
@@ -17,10 +17,10 @@ use crate::layer::{Domain, Layer, Placement, Site};
 use crate::outcome::{Ask, Replies, Value};
 
 impl Expr {
-    /// The fault of this expression at `spot`.
+    /// The fault of this expression at `view`.
     #[cold]
-    pub fn fault(&self, cause: Cause, spot: &Spot) -> Fault {
-        Fault::new(cause, self.span, (!self.reads.is_global()).then_some(spot.cell))
+    pub fn fault(&self, cause: Cause, view: &Viewpoint) -> Fault {
+        Fault::new(cause, self.span, (!self.reads.is_global()).then_some(view.cell))
     }
 }
 
@@ -80,48 +80,48 @@ impl<'a> Eval<'a> {
 
     /// Whether a truth holds.
     #[inline]
-    pub fn holds(&self, expr: &Expr, spot: &Spot) -> Result<bool, Fault> {
-        Ok(self.int(expr, spot)? != 0)
+    pub fn holds(&self, expr: &Expr, view: &Viewpoint) -> Result<bool, Fault> {
+        Ok(self.int(expr, view)? != 0)
     }
 
     /// The value of an expression. The commonest leaves are read without a call.
     #[inline(always)]
-    pub fn int(&self, expr: &Expr, spot: &Spot) -> Result<i64, Fault> {
-        match (&*expr.op, spot.spoiled) {
+    pub fn int(&self, expr: &Expr, view: &Viewpoint) -> Result<i64, Fault> {
+        match (&*expr.op, view.spoiled) {
             (Op::Int(value), _) => Ok(*value),
-            (Op::Leaf(Leaf::Var(var)), 0) if *var != VarId::STEPS => Ok(spot.vars[*var]),
-            _ if expr.reads.queries => self.with_counts(expr, spot),
-            _ => self.compute(expr, spot),
+            (Op::Leaf(Leaf::Var(var)), 0) if *var != VarId::STEPS => Ok(view.vars[*var]),
+            _ if expr.reads.queries => self.with_counts(expr, view),
+            _ => self.compute(expr, view),
         }
     }
 
-    fn compute(&self, expr: &Expr, spot: &Spot) -> Result<i64, Fault> {
-        let fault = |cause| expr.fault(cause, spot);
+    fn compute(&self, expr: &Expr, view: &Viewpoint) -> Result<i64, Fault> {
+        let fault = |cause| expr.fault(cause, view);
         Ok(match &*expr.op {
             Op::Int(value) => *value,
-            Op::Leaf(leaf) => self.read(leaf, expr, spot)?,
-            Op::Unary(op, a) => op.apply(self.int(a, spot)?).map_err(fault)?,
-            Op::Binary(op, a, b) => op.apply(self.int(a, spot)?, self.int(b, spot)?).map_err(fault)?,
+            Op::Leaf(leaf) => self.read(leaf, expr, view)?,
+            Op::Unary(op, a) => op.apply(self.int(a, view)?).map_err(fault)?,
+            Op::Binary(op, a, b) => op.apply(self.int(a, view)?, self.int(b, view)?).map_err(fault)?,
             Op::Call(function, arguments) => {
-                let arguments = arguments.iter().map(|argument| self.int(argument, spot));
+                let arguments = arguments.iter().map(|argument| self.int(argument, view));
                 (function.apply)(&arguments.collect::<Result<SmallVec<[i64; 4]>, _>>()?).map_err(fault)?
             }
-            Op::If(condition, a, b) => self.int(if self.holds(condition, spot)? { a } else { b }, spot)?,
-            Op::At(frame, a) => self.int(a, &spot.frame(*frame))?,
-            Op::In(set) => self.contains(set, spot, spot.cell)?.into(),
+            Op::If(condition, a, b) => self.int(if self.holds(condition, view)? { a } else { b }, view)?,
+            Op::At(frame, a) => self.int(a, &view.frame(*frame))?,
+            Op::In(set) => self.contains(set, view, view.cell)?.into(),
             Op::Over(how, set, each) => {
-                self.once(expr, spot.cell, || self.over(*how, set, each, spot)?.map_err(fault))?
+                self.once(expr, view.cell, || self.over(*how, set, each, view)?.map_err(fault))?
             }
-            Op::Connected(set) => self.once(expr, spot.cell, || {
-                let cells = CellSet::of(self.board.size(), self.members(set, spot)?);
+            Op::Connected(set) => self.once(expr, view.cell, || {
+                let cells = CellSet::of(self.board.size(), self.members(set, view)?);
                 Ok((cells.components().len() <= 1).into())
             })?,
         })
     }
 
     #[inline(always)]
-    fn read(&self, leaf: &Leaf, expr: &Expr, spot: &Spot) -> Result<i64, Fault> {
-        let (board, cell, fault) = (self.board, spot.cell, |cause| expr.fault(cause, spot));
+    fn read(&self, leaf: &Leaf, expr: &Expr, view: &Viewpoint) -> Result<i64, Fault> {
+        let (board, cell, fault) = (self.board, view.cell, |cause| expr.fault(cause, view));
         let mark = |layer: LayerId| self.placement.map_or(0, |placement| placement.layers[layer].at(cell.into()));
         Ok(match *leaf {
             Leaf::Param(param) => board.params()[param],
@@ -129,22 +129,22 @@ impl<'a> Eval<'a> {
             Leaf::Cols => board.cols() as i64,
             Leaf::Row => board.size().position(cell).0 as i64 + 1,
             Leaf::Col => board.size().position(cell).1 as i64 + 1,
-            Leaf::Value(layer) => self.face(layer, spot).value().ok_or_else(|| fault(Cause::NoValue))?,
-            Leaf::Is(layer, kind) => self.face(layer, spot).is(kind).into(),
+            Leaf::Value(layer) => self.face(layer, view).value().ok_or_else(|| fault(Cause::NoValue))?,
+            Leaf::Is(layer, kind) => self.face(layer, view).is(kind).into(),
             Leaf::Lookup(ref table) => table.at(board, cell),
             Leaf::Named(address) => {
                 let off_board = || Fault::new(Cause::OffBoard, expr.span, None);
                 (board.cell_at(address).ok_or_else(off_board)? == cell).into()
             }
             Leaf::Closed(side) => board.closed(cell, side).into(),
-            Leaf::Var(VarId::STEPS) => spot.steps,
-            Leaf::Var(var) if spot.spoiled >> var.0 & 1 != 0 => return Err(fault(Cause::Spoiled)),
-            Leaf::Var(var) => spot.vars[var],
-            Leaf::Walled => spot.before.is_some_and(|before| before.walled).into(),
-            Leaf::Stuck => spot.stuck.into(),
+            Leaf::Var(VarId::STEPS) => view.steps,
+            Leaf::Var(var) if view.spoiled >> var.0 & 1 != 0 => return Err(fault(Cause::Spoiled)),
+            Leaf::Var(var) => view.vars[var],
+            Leaf::Walled => view.before.is_some_and(|before| before.walled).into(),
+            Leaf::Stuck => view.stuck.into(),
             Leaf::Placed(layer) => (mark(layer) != 0).into(),
             Leaf::Pick(layer) => mark(layer),
-            Leaf::Query(reply) => match self.reply(spot.ask(reply), expr.span)? {
+            Leaf::Query(reply) => match self.reply(view.ask(reply), expr.span)? {
                 Value::Int(value) => *value,
                 Value::Big(_) | Value::Nothing | Value::Endless | Value::ForEveryCell(_) => {
                     return Err(fault(Cause::Overflow));
@@ -156,26 +156,26 @@ impl<'a> Eval<'a> {
 
     /// What a given layer shows at the cell, or at the link that the move in hand crosses. A jump crosses none.
     #[inline]
-    fn face(&self, layer: Layer, spot: &Spot) -> Face {
+    fn face(&self, layer: Layer, view: &Viewpoint) -> Face {
         let size = self.board.size();
         let site = match layer.domain {
-            Domain::Cells => Some(spot.cell.into()),
-            Domain::Links => spot
+            Domain::Cells => Some(view.cell.into()),
+            Domain::Links => view
                 .before
-                .map(|before| size.offset(spot.cell, before.from))
+                .map(|before| size.offset(view.cell, before.from))
                 .filter(|back| back.rows.abs() + back.cols.abs() == 1)
-                .and_then(|back| Site::link(size, spot.cell, back)),
+                .and_then(|back| Site::link(size, view.cell, back)),
         };
         site.map_or(Face::BLANK, |site| self.board.face_at(layer.id, site))
     }
 
     /// An operation whose operands may be counts past 64 bits, though its own value is not.
-    fn with_counts(&self, expr: &Expr, spot: &Spot) -> Result<i64, Fault> {
-        self.compute(expr, spot).or_else(|narrow| {
+    fn with_counts(&self, expr: &Expr, view: &Viewpoint) -> Result<i64, Fault> {
+        self.compute(expr, view).or_else(|narrow| {
             if narrow.cause() != Cause::Overflow || !expr.op.is_arithmetic() || !expr.reads_a_count() {
                 return Err(narrow);
             }
-            self.unbounded(expr, spot)?.try_into().map_err(|_| narrow)
+            self.unbounded(expr, view)?.try_into().map_err(|_| narrow)
         })
     }
 
@@ -207,10 +207,10 @@ impl<'a> Eval<'a> {
     }
 
     /// The outer fault is a member's; the inner cause is the aggregate's own.
-    fn over(&self, how: Aggregate, set: &Set, each: &Expr, spot: &Spot) -> Result<Result<i64, Cause>, Fault> {
+    fn over(&self, how: Aggregate, set: &Set, each: &Expr, view: &Viewpoint) -> Result<Result<i64, Cause>, Fault> {
         let (mut sum, mut best) = (0i128, None);
-        for cell in self.members(set, spot)? {
-            let value = self.int(each, &spot.member(cell))?;
+        for cell in self.members(set, view)? {
+            let value = self.int(each, &view.member(cell))?;
             match how {
                 Aggregate::Sum => sum += i128::from(value),
                 Aggregate::Best(sense) => best = Some(best.map_or(value, |best| sense.better(best, value))),

@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, Sign};
 
 use super::arithmetic::{Binary, Unary};
-use super::{Aggregate, Cause, Eval, Expr, Fault, Leaf, Op, Spot};
+use super::{Aggregate, Cause, Eval, Expr, Fault, Leaf, Op, Viewpoint};
 use crate::outcome::Value;
 
 /// The most bits in a power of a count.
@@ -18,29 +18,29 @@ impl Expr {
 
 impl Eval<'_> {
     /// The value of `expr`, which may be past 64 bits if it reads a count.
-    pub fn exact(&self, expr: &Expr, spot: &Spot) -> Result<BigInt, Fault> {
-        match self.int(expr, spot) {
-            Err(fault) if fault.cause() == Cause::Overflow && expr.reads_a_count() => self.unbounded(expr, spot),
+    pub fn exact(&self, expr: &Expr, view: &Viewpoint) -> Result<BigInt, Fault> {
+        match self.int(expr, view) {
+            Err(fault) if fault.cause() == Cause::Overflow && expr.reads_a_count() => self.unbounded(expr, view),
             value => value.map(BigInt::from),
         }
     }
 
     /// The value of an expression that reads a count, with no bound on its operands.
-    pub(super) fn unbounded(&self, expr: &Expr, spot: &Spot) -> Result<BigInt, Fault> {
-        let fault = |cause| expr.fault(cause, spot);
-        let operand = |part: &Expr, spot: &Spot| {
-            if part.reads_a_count() { self.unbounded(part, spot) } else { self.int(part, spot).map(BigInt::from) }
+    pub(super) fn unbounded(&self, expr: &Expr, view: &Viewpoint) -> Result<BigInt, Fault> {
+        let fault = |cause| expr.fault(cause, view);
+        let operand = |part: &Expr, view: &Viewpoint| {
+            if part.reads_a_count() { self.unbounded(part, view) } else { self.int(part, view).map(BigInt::from) }
         };
         match &*expr.op {
-            Op::Leaf(Leaf::Query(reply)) if let Value::Big(count) = self.reply(spot.ask(*reply), expr.span)? => {
+            Op::Leaf(Leaf::Query(reply)) if let Value::Big(count) = self.reply(view.ask(*reply), expr.span)? => {
                 Ok((**count).clone().into())
             }
-            Op::At(frame, a) => operand(a, &spot.frame(*frame)),
-            Op::If(condition, a, b) => operand(if self.holds(condition, spot)? { a } else { b }, spot),
-            Op::Unary(op, a) => unary(*op, operand(a, spot)?).map_err(fault),
-            Op::Binary(op, a, b) => binary(*op, operand(a, spot)?, operand(b, spot)?).map_err(fault),
+            Op::At(frame, a) => operand(a, &view.frame(*frame)),
+            Op::If(condition, a, b) => operand(if self.holds(condition, view)? { a } else { b }, view),
+            Op::Unary(op, a) => unary(*op, operand(a, view)?).map_err(fault),
+            Op::Binary(op, a, b) => binary(*op, operand(a, view)?, operand(b, view)?).map_err(fault),
             Op::Over(how, set, each) => {
-                let values = self.members(set, spot)?.into_iter().map(|cell| operand(each, &spot.member(cell)));
+                let values = self.members(set, view)?.into_iter().map(|cell| operand(each, &view.member(cell)));
                 let values = values.collect::<Result<Vec<_>, _>>()?;
                 match how {
                     Aggregate::Sum => Ok(values.into_iter().sum()),
@@ -48,12 +48,12 @@ impl Eval<'_> {
                 }
             }
             Op::Call(function, arguments) => {
-                let narrow = |argument| operand(argument, spot)?.try_into().map_err(|_| fault(Cause::Overflow));
+                let narrow = |argument| operand(argument, view)?.try_into().map_err(|_| fault(Cause::Overflow));
                 (function.apply)(&arguments.iter().map(narrow).collect::<Result<Vec<_>, _>>()?)
                     .map(BigInt::from)
                     .map_err(fault)
             }
-            Op::Int(_) | Op::Leaf(_) | Op::In(_) | Op::Connected(_) => self.int(expr, spot).map(BigInt::from),
+            Op::Int(_) | Op::Leaf(_) | Op::In(_) | Op::Connected(_) => self.int(expr, view).map(BigInt::from),
         }
     }
 }

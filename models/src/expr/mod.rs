@@ -16,16 +16,16 @@ mod lanes;
 pub mod offsets;
 mod reads;
 mod shapes;
-mod spot;
 pub mod syntax;
 mod table;
 mod tree;
+mod viewpoint;
 pub mod window;
 
 pub use eval::{Env, Eval};
 pub use fault::{Cause, Fault, Span};
 pub use reads::{Frame, Reads};
 pub use shapes::Members;
-pub use spot::{Before, Spot};
 pub use table::{Lane, Table};
 pub use tree::{Aggregate, Expr, Groups, Leaf, Op, Reply, Set, SetOp, Shape};
+pub use viewpoint::{Before, Viewpoint};

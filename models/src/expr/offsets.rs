@@ -4,7 +4,7 @@
 //! only how the two cells lie to each other, so it is tested once for each offset.
 
 use super::arithmetic::Binary;
-use super::{Env, Eval, Expr, Leaf, Op, Shape, Spot};
+use super::{Env, Eval, Expr, Leaf, Op, Shape, Viewpoint};
 use crate::stencil::Stencil;
 
 /// A board has four times as many offsets as cells, and on a larger one they could fill the memory.
@@ -19,7 +19,7 @@ pub(super) fn stencil(env: Env, test: &Expr) -> Option<Stencil> {
     Stencil::passing(size, |offset| {
         env.clock.tick(1).ok()?;
         let asker = size.first_with(offset)?;
-        eval.holds(test, &Spot::at(asker).member(size.step(asker, offset)?)).ok()
+        eval.holds(test, &Viewpoint::at(asker).member(size.step(asker, offset)?)).ok()
     })
 }
 

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Cause, Eval, Expr, Fault, Set, SetOp, Shape, Spot};
+use super::{Cause, Eval, Expr, Fault, Set, SetOp, Shape, Viewpoint};
 use crate::grid::{Cell, Offset};
 use crate::stencil::Stencil;
 
@@ -13,46 +13,46 @@ impl Eval<'_> {
     /// The cells of `set`.
     ///
     /// Every long evaluation goes through many members, so this is where the clock is looked at.
-    pub fn members(&self, set: &Set, spot: &Spot) -> Result<Members, Fault> {
-        let members = self.list(set, spot)?;
+    pub fn members(&self, set: &Set, view: &Viewpoint) -> Result<Members, Fault> {
+        let members = self.list(set, view)?;
         self.clock.tick(1 + members.len())?;
         Ok(members)
     }
 
     #[inline]
-    fn list(&self, set: &Set, spot: &Spot) -> Result<Members, Fault> {
+    fn list(&self, set: &Set, view: &Viewpoint) -> Result<Members, Fault> {
         let size = self.board.size();
         let mut cells = match &*set.shape {
             Shape::Board => return Ok(size.cells().collect()),
             Shape::Fixed(cells) => return Ok(cells.iter().collect()),
             Shape::Stencil(stencil) => {
                 let mut cells = Members::new();
-                stencil.around(size, spot.cell).for_each(|cell| cells.push(cell));
+                stencil.around(size, view.cell).for_each(|cell| cells.push(cell));
                 return Ok(cells);
             }
             Shape::Figure(..) | Shape::Step(..) | Shape::Leap(..) => {
-                return Ok(self.steps(set, spot)?.around(size, spot.cell).collect());
+                return Ok(self.steps(set, view)?.around(size, view.cell).collect());
             }
             Shape::Group(groups) => {
-                let group = groups.of[spot.cell.index()];
+                let group = groups.of[view.cell.index()];
                 return Ok(group.map_or(&[][..], |group| &groups.members[group as usize]).into());
             }
             Shape::Same(_) => {
                 self.clock.tick(size.area())?;
-                return keep(size.cells().collect(), |cell| self.contains(set, spot, cell));
+                return keep(size.cells().collect(), |cell| self.contains(set, view, cell));
             }
             Shape::Where(set, test) => {
-                return keep(self.members(set, spot)?, |cell| self.holds(test, &spot.member(cell)));
+                return keep(self.members(set, view)?, |cell| self.holds(test, &view.member(cell)));
             }
             Shape::Both(op @ (SetOp::Intersection | SetOp::Difference), a, b) => {
                 let wanted = *op == SetOp::Intersection;
-                return keep(self.members(a, spot)?, |cell| Ok(self.contains(b, spot, cell)? == wanted));
+                return keep(self.members(a, view)?, |cell| Ok(self.contains(b, view, cell)? == wanted));
             }
-            Shape::If(condition, a, b) => return self.members(if self.holds(condition, spot)? { a } else { b }, spot),
-            Shape::At(frame, set) => return self.members(set, &spot.frame(*frame)),
+            Shape::If(condition, a, b) => return self.members(if self.holds(condition, view)? { a } else { b }, view),
+            Shape::At(frame, set) => return self.members(set, &view.frame(*frame)),
             Shape::Best(sense, set, each) => {
-                let members = self.members(set, spot)?;
-                let values = members.iter().map(|&cell| self.exact(each, &spot.member(cell)));
+                let members = self.members(set, view)?;
+                let values = members.iter().map(|&cell| self.exact(each, &view.member(cell)));
                 let values = values.collect::<Result<Vec<_>, _>>()?;
                 let best = sense.best(&values);
                 return Ok(members
@@ -63,12 +63,12 @@ impl Eval<'_> {
                     .collect());
             }
             Shape::Both(SetOp::Union, a, b) => {
-                self.members(a, spot)?.into_iter().chain(self.members(b, spot)?).collect()
+                self.members(a, view)?.into_iter().chain(self.members(b, view)?).collect()
             }
             Shape::Ray(steps, passes) => {
                 let mut cells = Members::new();
-                for step in self.steps(steps, spot)?.offsets() {
-                    self.ray(step, passes, spot, &mut cells)?;
+                for step in self.steps(steps, view)?.offsets() {
+                    self.ray(step, passes, view, &mut cells)?;
                 }
                 cells
             }
@@ -79,46 +79,46 @@ impl Eval<'_> {
     }
 
     /// Whether `cell` is in `set`.
-    pub fn contains(&self, set: &Set, spot: &Spot, cell: Cell) -> Result<bool, Fault> {
+    pub fn contains(&self, set: &Set, view: &Viewpoint, cell: Cell) -> Result<bool, Fault> {
         Ok(match &*set.shape {
             Shape::Board => true,
             Shape::Fixed(cells) => cells.contains(cell),
-            Shape::Stencil(stencil) => stencil.contains(self.board.size().offset(spot.cell, cell)),
-            Shape::Group(groups) => groups.of[cell.index()].is_some_and(|g| groups.of[spot.cell.index()] == Some(g)),
-            Shape::Same(key) => match self.defined(key, &spot.member(spot.cell))? {
-                Some(here) => self.defined(key, &spot.member(cell))? == Some(here),
+            Shape::Stencil(stencil) => stencil.contains(self.board.size().offset(view.cell, cell)),
+            Shape::Group(groups) => groups.of[cell.index()].is_some_and(|g| groups.of[view.cell.index()] == Some(g)),
+            Shape::Same(key) => match self.defined(key, &view.member(view.cell))? {
+                Some(here) => self.defined(key, &view.member(cell))? == Some(here),
                 None => false,
             },
-            Shape::Where(set, test) => self.contains(set, spot, cell)? && self.holds(test, &spot.member(cell))?,
-            Shape::Both(op, a, b) => match (op, self.contains(a, spot, cell)?) {
+            Shape::Where(set, test) => self.contains(set, view, cell)? && self.holds(test, &view.member(cell))?,
+            Shape::Both(op, a, b) => match (op, self.contains(a, view, cell)?) {
                 (SetOp::Union, true) => true,
-                (SetOp::Union, false) | (SetOp::Intersection, true) => self.contains(b, spot, cell)?,
-                (SetOp::Difference, true) => !self.contains(b, spot, cell)?,
+                (SetOp::Union, false) | (SetOp::Intersection, true) => self.contains(b, view, cell)?,
+                (SetOp::Difference, true) => !self.contains(b, view, cell)?,
                 (SetOp::Intersection | SetOp::Difference, false) => false,
             },
             Shape::If(condition, a, b) => {
-                self.contains(if self.holds(condition, spot)? { a } else { b }, spot, cell)?
+                self.contains(if self.holds(condition, view)? { a } else { b }, view, cell)?
             }
-            Shape::At(frame, set) => self.contains(set, &spot.frame(*frame), cell)?,
+            Shape::At(frame, set) => self.contains(set, &view.frame(*frame), cell)?,
             Shape::Figure(..) | Shape::Step(..) | Shape::Leap(..) | Shape::Ray(..) | Shape::Best(..) => {
-                self.members(set, spot)?.binary_search(&cell).is_ok()
+                self.members(set, view)?.binary_search(&cell).is_ok()
             }
         })
     }
 
     /// The value of `expr`, unless it reads a value that a cell does not have.
-    pub fn defined(&self, expr: &Expr, spot: &Spot) -> Result<Option<i64>, Fault> {
-        match self.int(expr, spot) {
+    pub fn defined(&self, expr: &Expr, view: &Viewpoint) -> Result<Option<i64>, Fault> {
+        match self.int(expr, view) {
             Err(fault) if fault.cause() == Cause::NoValue => Ok(None),
             result => result.map(Some),
         }
     }
 
     /// Adds the cells of one ray to `cells`, nearest first.
-    pub fn ray(&self, step: Offset, passes: &Expr, spot: &Spot, cells: &mut Members) -> Result<(), Fault> {
-        let mut cell = spot.cell;
+    pub fn ray(&self, step: Offset, passes: &Expr, view: &Viewpoint, cells: &mut Members) -> Result<(), Fault> {
+        let mut cell = view.cell;
         while let Some(next) = self.board.size().step(cell, step).filter(|&next| next != cell) {
-            if !self.holds(passes, &spot.member(next))? {
+            if !self.holds(passes, &view.member(next))? {
                 break;
             }
             cells.push(next);
@@ -128,21 +128,21 @@ impl Eval<'_> {
     }
 
     /// The offsets of a set that [is steps](Set::is_steps).
-    pub fn steps(&self, set: &Set, spot: &Spot) -> Result<Stencil, Fault> {
+    pub fn steps(&self, set: &Set, view: &Viewpoint) -> Result<Stencil, Fault> {
         let size = self.board.size();
         Ok(match &*set.shape {
             Shape::Stencil(stencil) => stencil.clone(),
-            Shape::Figure(figure, radius) => Stencil::figure(*figure, self.int(radius, spot)?, size),
-            Shape::Step(rows, cols) => Stencil::steps([(self.int(rows, spot)?, self.int(cols, spot)?)], size),
+            Shape::Figure(figure, radius) => Stencil::figure(*figure, self.int(radius, view)?, size),
+            Shape::Step(rows, cols) => Stencil::steps([(self.int(rows, view)?, self.int(cols, view)?)], size),
             Shape::Leap(a, b) => {
                 let signed = |value: i64| [value, value.saturating_neg()];
-                let (a, b) = (signed(self.int(a, spot)?), signed(self.int(b, spot)?));
+                let (a, b) = (signed(self.int(a, view)?), signed(self.int(b, view)?));
                 Stencil::steps(a.into_iter().flat_map(|a| b.into_iter().flat_map(move |b| [(a, b), (b, a)])), size)
             }
-            Shape::Both(SetOp::Union, a, b) => self.steps(a, spot)?.or(&self.steps(b, spot)?),
-            Shape::Both(SetOp::Intersection, a, b) => self.steps(a, spot)?.and(&self.steps(b, spot)?),
-            Shape::Both(SetOp::Difference, a, b) => self.steps(a, spot)?.minus(&self.steps(b, spot)?),
-            Shape::If(condition, a, b) => self.steps(if self.holds(condition, spot)? { a } else { b }, spot)?,
+            Shape::Both(SetOp::Union, a, b) => self.steps(a, view)?.or(&self.steps(b, view)?),
+            Shape::Both(SetOp::Intersection, a, b) => self.steps(a, view)?.and(&self.steps(b, view)?),
+            Shape::Both(SetOp::Difference, a, b) => self.steps(a, view)?.minus(&self.steps(b, view)?),
+            Shape::If(condition, a, b) => self.steps(if self.holds(condition, view)? { a } else { b }, view)?,
             Shape::Board
             | Shape::Fixed(_)
             | Shape::Ray(..)

@@ -3,7 +3,7 @@
 use super::game::Game;
 
 use crate::expr::bind::Binder;
-use crate::expr::{Cause, Eval, Fault, Leaf, Op, Spot};
+use crate::expr::{Cause, Eval, Fault, Leaf, Op, Viewpoint};
 use crate::id::QueryId;
 use crate::outcome::{Ask, Replies, Solution, Value};
 use crate::rules::query::Print;
@@ -32,7 +32,7 @@ impl Game<'_> {
     fn answer_in_full(&self, replies: &Replies) -> Result<String, Fault> {
         let pieces: Vec<Print> = self.rules.answer.iter().map(|piece| bound(piece, Binder(self.env()))).collect();
         let (eval, mut text) = (Eval::new(self.env()).replying(replies), String::new());
-        match pieces.iter().try_for_each(|piece| print(piece, &eval, replies, &Spot::default(), &mut text)) {
+        match pieces.iter().try_for_each(|piece| print(piece, &eval, replies, &Viewpoint::default(), &mut text)) {
             Err(fault) if fault.cause() == Cause::Empty => Ok(self.rules.otherwise.clone()),
             result => result.map(|()| text),
         }
@@ -56,15 +56,15 @@ fn bound(piece: &Print, binder: Binder) -> Print {
     }
 }
 
-fn print(piece: &Print, eval: &Eval, replies: &Replies, spot: &Spot, out: &mut String) -> Result<(), Fault> {
+fn print(piece: &Print, eval: &Eval, replies: &Replies, view: &Viewpoint, out: &mut String) -> Result<(), Fault> {
     match piece {
         Print::Text(text) => out.push_str(text),
-        Print::Number(number) => match eval.int(number, spot) {
+        Print::Number(number) => match eval.int(number, view) {
             Ok(number) => out.push_str(itoa::Buffer::new().format(number)),
-            Err(_) => out.push_str(&eval.exact(number, spot)?.to_string()),
+            Err(_) => out.push_str(&eval.exact(number, view)?.to_string()),
         },
         Print::If(condition, a, b) => {
-            print(if eval.holds(condition, spot)? { a } else { b }, eval, replies, spot, out)?
+            print(if eval.holds(condition, view)? { a } else { b }, eval, replies, view, out)?
         }
         Print::Grid(query, each) => {
             let mut placing = None;
@@ -82,7 +82,7 @@ fn print(piece: &Print, eval: &Eval, replies: &Replies, spot: &Spot, out: &mut S
                 if cell.index() > 0 {
                     out.push(if cell.index() % size.cols == 0 { '\n' } else { ' ' });
                 }
-                print(each, placing.as_ref().unwrap_or(eval), replies, &spot.member(cell), out)?;
+                print(each, placing.as_ref().unwrap_or(eval), replies, &view.member(cell), out)?;
             }
         }
     }

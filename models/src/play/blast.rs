@@ -4,7 +4,7 @@ use super::game::Game;
 use crate::cell_set::CellSet;
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::column::{Column, truths};
-use crate::expr::{Eval, Members, Spot, window};
+use crate::expr::{Eval, Members, Viewpoint, window};
 use crate::grid::{Cell, Offset, Size};
 use crate::outcome::Run;
 use crate::rules::Blast;
@@ -65,7 +65,7 @@ impl Game<'_> {
     /// The breakable cells that a blast at `cell` reaches: those on its rim, and those it wastes.
     pub fn footprint(&self, blast: &Blast, field: &Field, cell: Cell) -> Result<(Members, Members)> {
         let (eval, breaks) = (Eval::new(self.env()), &field.breaks);
-        let members = |set| eval.members(set, &Spot::at(cell)).map_err(|fault| self.error(&fault));
+        let members = |set| eval.members(set, &Viewpoint::at(cell)).map_err(|fault| self.error(&fault));
         let (mut rim, mut wasted) = (members(&blast.clears)?, members(&blast.wastes)?);
         let (reached, mut inner) = (rim.len(), wasted.iter().peekable());
         rim.retain(|cell| inner.next_if_eq(&&*cell).is_none());

@@ -4,7 +4,7 @@ use crate::board::Board;
 use crate::clock::Clock;
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::expr::bind::Binder;
-use crate::expr::{Cause, Env, Eval, Expr, Fault, Spot};
+use crate::expr::{Cause, Env, Eval, Expr, Fault, Viewpoint};
 use crate::outcome::Ask;
 use crate::rules::query::Query;
 use crate::rules::{Blast, Decided, Place, Rules, Var, Verb, Walk};
@@ -71,7 +71,7 @@ impl<'a> Game<'a> {
 
     /// The value of an expression that the board alone fixes.
     pub fn constant(&self, expr: &Expr) -> Result<i64, Fault> {
-        Eval::new(self.env()).int(expr, &Spot::default())
+        Eval::new(self.env()).int(expr, &Viewpoint::default())
     }
 
     /// A query as it was written, with the cells that ask.
@@ -125,7 +125,7 @@ impl Rules {
         let env = Env { board, clock };
         for condition in &self.layout.valid {
             let bound = Binder(env).expr(condition);
-            if !Eval::new(env).holds(&bound, &Spot::default()).map_err(|fault| self.fault(board, &fault))? {
+            if !Eval::new(env).holds(&bound, &Viewpoint::default()).map_err(|fault| self.fault(board, &fault))? {
                 let values =
                     self.params.iter().zip(board.params()).map(|(param, value)| format!("{} = {value}", param.name));
                 let values: Vec<String> = values.collect();

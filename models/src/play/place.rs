@@ -25,7 +25,7 @@ impl Game<'_> {
 
 /// One of the ways in which a cell sees others. `conflict` is their union.
 #[derive(Clone, Copy, Debug)]
-pub enum Sight<'a> {
+pub enum ConflictShape<'a> {
     /// At fixed offsets.
     Steps(&'a Stencil),
     /// Along one step, while the cells pass a test that is about them alone. A cell and all it so sees are a clique.
@@ -37,29 +37,29 @@ pub enum Sight<'a> {
     Other(&'a Set),
 }
 
-impl<'a> Sight<'a> {
-    /// The sights that `conflict` is the union of.
+impl<'a> ConflictShape<'a> {
+    /// The shapes that `conflict` is the union of.
     pub fn all(conflict: &'a Set) -> Vec<Self> {
-        let mut sights = Vec::new();
+        let mut shapes = Vec::new();
         for part in conflict.parts() {
             match &*part.shape {
-                Shape::Stencil(stencil) => sights.extend((!stencil.is_empty()).then_some(Self::Steps(stencil))),
-                Shape::Group(groups) => sights.push(Self::Group(groups)),
-                Shape::Ray(..) if let Some(rays) = Self::rays(part, None) => sights.extend(rays),
+                Shape::Stencil(stencil) => shapes.extend((!stencil.is_empty()).then_some(Self::Steps(stencil))),
+                Shape::Group(groups) => shapes.push(Self::Group(groups)),
+                Shape::Ray(..) if let Some(rays) = Self::rays(part, None) => shapes.extend(rays),
                 Shape::Both(SetOp::Intersection, seen, own)
                     if let Shape::Group(groups) = &*own.shape
                         && let Some(rays) = Self::rays(seen, Some(groups)) =>
                 {
-                    sights.extend(rays)
+                    shapes.extend(rays)
                 }
                 // A cell is never in conflict with itself, so taking it out of its own sight changes nothing.
                 Shape::Both(SetOp::Difference, seen, own) if *own == Set::offsets([Offset::HERE]) => {
-                    sights.extend(Self::all(seen))
+                    shapes.extend(Self::all(seen))
                 }
-                _ => sights.push(Self::Other(part)),
+                _ => shapes.push(Self::Other(part)),
             }
         }
-        sights
+        shapes
     }
 
     fn rays(set: &'a Set, groups: Option<&'a Groups>) -> Option<impl Iterator<Item = Self>> {

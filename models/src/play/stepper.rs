@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::game::Game;
 use crate::cell_set::CellSet;
-use crate::expr::{Before, Env, Eval, Expr, Fault, Leaf, Op, Spot, column};
+use crate::expr::{Before, Env, Eval, Expr, Fault, Leaf, Op, Viewpoint, column};
 use crate::grid::Cell;
 use crate::id::VarId;
 use crate::outcome::Ask;
@@ -74,7 +74,7 @@ impl<'a> Stepper<'a> {
 
     /// Whether a route may begin at `cell`.
     pub fn may_start(&self, cell: Cell) -> Result<bool, Fault> {
-        Ok(self.on.contains(cell) && self.eval.holds(&self.walk.start, &Spot::at(cell))?)
+        Ok(self.on.contains(cell) && self.eval.holds(&self.walk.start, &Viewpoint::at(cell))?)
     }
 
     /// The variables of the state whose tracked values are `values`.
@@ -105,7 +105,8 @@ impl<'a> Stepper<'a> {
         // The first gain reads the state, so the total comes last.
         let (total, state): (Vec<VarId>, Vec<VarId>) = self.updated.iter().partition(|&&var| var == VarId::TOTAL);
         for var in state.into_iter().chain(total) {
-            vars[var.index()] = self.eval.int(&self.walk.vars[var].start, &Spot { vars: &vars, ..Spot::at(cell) })?;
+            vars[var.index()] =
+                self.eval.int(&self.walk.vars[var].start, &Viewpoint { vars: &vars, ..Viewpoint::at(cell) })?;
         }
         Ok(vars)
     }
@@ -139,7 +140,8 @@ impl<'a> Stepper<'a> {
             return Ok(false);
         }
         let before = Before { from, vars, walled: self.has_walls && eval.board().walled(from, to) };
-        let during = Spot { vars, steps: vars[VarId::STEPS].saturating_add(1), before: Some(&before), ..Spot::at(to) };
+        let during =
+            Viewpoint { vars, steps: vars[VarId::STEPS].saturating_add(1), before: Some(&before), ..Viewpoint::at(to) };
         if before.walled && !eval.holds(&walk.cross, &during)? || allow_is_early && !eval.holds(&walk.allow, &during)? {
             return Ok(false);
         }
@@ -152,8 +154,11 @@ impl<'a> Stepper<'a> {
             }
         }
         after[VarId::STEPS] = during.steps.min(self.horizon);
-        let allowed =
-            if allow_is_early { Ok(true) } else { eval.holds(&walk.allow, &Spot { vars: after, spoiled, ..during }) };
+        let allowed = if allow_is_early {
+            Ok(true)
+        } else {
+            eval.holds(&walk.allow, &Viewpoint { vars: after, spoiled, ..during })
+        };
         match (allowed, fault) {
             (Ok(true) | Err(_), Some(fault)) => Err(fault),
             (allowed, _) => allowed,
@@ -168,19 +173,19 @@ impl<'a> Stepper<'a> {
         vars: &[i64],
         stuck: impl FnOnce() -> Result<bool, Fault>,
     ) -> Result<bool, Fault> {
-        self.eval.holds(&self.walk.end, &Spot { stuck: self.end_reads_stuck && stuck()?, ..standing(cell, vars) })
+        self.eval.holds(&self.walk.end, &Viewpoint { stuck: self.end_reads_stuck && stuck()?, ..standing(cell, vars) })
     }
 
     /// The value of a query's expression for a route that ends with these variables, as `ask` asks it.
     #[inline]
     pub fn read(eval: &Eval, expr: &Expr, cell: Cell, vars: &[i64], ask: Ask) -> Result<i64, Fault> {
         eval.clock().tick(1)?;
-        Spot::asking(ask, |asker| eval.int(expr, &Spot { asker: Some(asker), ..standing(cell, vars) }))
+        Viewpoint::asking(ask, |asker| eval.int(expr, &Viewpoint { asker: Some(asker), ..standing(cell, vars) }))
     }
 }
 
 /// At a cell of a route, with no move in hand.
 #[inline]
-pub(crate) fn standing(cell: Cell, vars: &[i64]) -> Spot<'_> {
-    Spot { vars, steps: vars[VarId::STEPS], ..Spot::at(cell) }
+pub(crate) fn standing(cell: Cell, vars: &[i64]) -> Viewpoint<'_> {
+    Viewpoint { vars, steps: vars[VarId::STEPS], ..Viewpoint::at(cell) }
 }

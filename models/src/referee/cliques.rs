@@ -6,17 +6,17 @@
 
 use super::ruling::Ruling;
 use crate::cell_set::CellSet;
-use crate::expr::{Aggregate, Eval, Expr, Fault, Groups, Members, Op, Set, Spot};
+use crate::expr::{Aggregate, Eval, Expr, Fault, Groups, Members, Op, Set, Viewpoint};
 use crate::grid::Cell;
 use crate::outcome::Placement;
-use crate::play::{Game, Sight, Trend, only_forbids};
+use crate::play::{ConflictShape, Game, Trend, only_forbids};
 use crate::rules::Place;
 
 /// Decides whether cells can hold pieces together.
 pub(super) struct Cliques<'a> {
     game: &'a Game<'a>,
     place: &'a Place,
-    sights: Vec<Sight<'a>>,
+    shapes: Vec<ConflictShape<'a>>,
     /// The requirements that go on failing whatever is added.
     prohibitions: Vec<&'a Expr>,
     /// An empty placement to try pieces in.
@@ -28,7 +28,7 @@ impl<'a> Cliques<'a> {
     pub fn new(game: &'a Game, place: &'a Place, pick: i64) -> Self {
         let prohibitions = place.require.iter().filter(|requirement| only_forbids(requirement)).collect();
         let trial = Placement::of(CellSet::empty(game.board.size()));
-        Self { game, place, sights: Sight::all(&place.conflict), prohibitions, trial, pick }
+        Self { game, place, shapes: ConflictShape::all(&place.conflict), prohibitions, trial, pick }
     }
 
     /// Whether the cells are all different, and no two can hold pieces together.
@@ -36,20 +36,20 @@ impl<'a> Cliques<'a> {
         if !clique.is_sorted_by(|a, b| a < b) {
             return Ok(false);
         }
-        if let ([a, b], [Sight::Steps(stencil)], None) = (clique, &self.sights[..], reason) {
+        if let ([a, b], [ConflictShape::Steps(stencil)], None) = (clique, &self.shapes[..], reason) {
             let step = self.game.board.size().offset(*a, *b);
             return Ok(stencil.contains(step) || stencil.contains(-step));
         }
         let eval = Eval::new(self.game.env());
         let is_plain = match reason {
             _ if clique.len() < 2 => true,
-            None => self.in_one_sight(&eval, clique)?,
+            None => self.in_one_shape(&eval, clique)?,
             Some(reason) => clique.len() > 2 && self.crowd_a_sum(clique, reason),
         };
         for (index, &a) in clique.iter().enumerate().take_while(|_| !is_plain) {
             for &b in &clique[..index] {
                 self.game.clock.tick(1)?;
-                let sees = |from, to| eval.contains(&self.place.conflict, &Spot::at(from), to);
+                let sees = |from, to| eval.contains(&self.place.conflict, &Viewpoint::at(from), to);
                 if !(sees(a, b)? || sees(b, a)? || reason.map_or(Ok(false), |at| self.forbidden(&[a, b], at))?) {
                     return Ok(false);
                 }
@@ -59,23 +59,23 @@ impl<'a> Cliques<'a> {
     }
 
     /// Whether one ray or one group holds the whole clique.
-    fn in_one_sight(&self, eval: &Eval, clique: &[Cell]) -> Ruling<bool> {
+    fn in_one_shape(&self, eval: &Eval, clique: &[Cell]) -> Ruling<bool> {
         let share = |groups: &Groups| {
             let group = groups.of[clique[0].index()];
             group.is_some() && clique.iter().all(|cell| groups.of[cell.index()] == group)
         };
-        for sight in &self.sights {
-            let holds_all = match *sight {
-                Sight::Group(groups) => share(groups),
-                Sight::Ray(step, passes, groups) if groups.is_none_or(share) => {
+        for shape in &self.shapes {
+            let holds_all = match *shape {
+                ConflictShape::Group(groups) => share(groups),
+                ConflictShape::Ray(step, passes, groups) if groups.is_none_or(share) => {
                     let origin = if step > -step { clique[0] } else { clique[clique.len() - 1] };
                     let mut seen = Members::from_slice(&[origin]);
-                    eval.ray(step, passes, &Spot::at(origin), &mut seen)?;
+                    eval.ray(step, passes, &Viewpoint::at(origin), &mut seen)?;
                     self.game.clock.tick(seen.len())?;
                     seen.sort_unstable();
                     clique.iter().all(|cell| seen.binary_search(cell).is_ok())
                 }
-                Sight::Ray(..) | Sight::Steps(_) | Sight::Other(_) => false,
+                ConflictShape::Ray(..) | ConflictShape::Steps(_) | ConflictShape::Other(_) => false,
             };
             if holds_all {
                 return Ok(true);
@@ -87,7 +87,7 @@ impl<'a> Cliques<'a> {
     /// Whether pieces in `cells` fail a requirement at `reason`, whatever else is placed.
     pub fn forbidden(&mut self, cells: &[Cell], reason: Cell) -> Ruling<bool> {
         for requirement in self.prohibitions.clone() {
-            if !self.with_pieces(cells, |eval| eval.holds(requirement, &Spot::at(reason)))? {
+            if !self.with_pieces(cells, |eval| eval.holds(requirement, &Viewpoint::at(reason)))? {
                 return Ok(true);
             }
         }
@@ -104,22 +104,22 @@ impl<'a> Cliques<'a> {
     /// Whether a requirement fails at `reason` even with each of its sums moved only as far as any two pieces of the
     /// clique must move it.
     fn crowd_a_sum(&mut self, clique: &[Cell], reason: Cell) -> bool {
-        let spot = Spot::at(reason);
+        let view = Viewpoint::at(reason);
         self.prohibitions.clone().into_iter().any(|requirement| {
-            let mildest = self.at_its_mildest(requirement, clique, &spot);
-            self.with_pieces(&[], |eval| eval.holds(&mildest, &spot)).is_ok_and(|holds| !holds)
+            let mildest = self.at_its_mildest(requirement, clique, &view);
+            self.with_pieces(&[], |eval| eval.holds(&mildest, &view)).is_ok_and(|holds| !holds)
         })
     }
 
-    fn at_its_mildest(&mut self, expr: &Expr, clique: &[Cell], spot: &Spot) -> Expr {
+    fn at_its_mildest(&mut self, expr: &Expr, clique: &[Cell], view: &Viewpoint) -> Expr {
         match &*expr.op {
             _ if !expr.reads.picks => expr.clone(),
             Op::Over(Aggregate::Sum, set, each) => self
-                .with_any_two(expr, (set, each), clique, spot)
+                .with_any_two(expr, (set, each), clique, view)
                 .ok()
                 .flatten()
                 .map_or_else(|| expr.clone(), Expr::int),
-            _ => expr.with_operands(|operand| self.at_its_mildest(operand, clique, spot)),
+            _ => expr.with_operands(|operand| self.at_its_mildest(operand, clique, view)),
         }
     }
 
@@ -130,7 +130,7 @@ impl<'a> Cliques<'a> {
         sum: &Expr,
         (set, each): (&Set, &Expr),
         clique: &[Cell],
-        spot: &Spot,
+        view: &Viewpoint,
     ) -> Result<Option<i64>, Fault> {
         if let Trend { may_rise: true, may_fall: true } = Trend::of(sum) {
             return Ok(None);
@@ -138,11 +138,11 @@ impl<'a> Cliques<'a> {
         let mut changes = Vec::new();
         for &cell in clique {
             let term =
-                |eval: &Eval| if eval.contains(set, spot, cell)? { eval.int(each, &spot.member(cell)) } else { Ok(0) };
+                |eval: &Eval| if eval.contains(set, view, cell)? { eval.int(each, &view.member(cell)) } else { Ok(0) };
             changes.push(i128::from(self.with_pieces(&[cell], term)?) - i128::from(self.with_pieces(&[], term)?));
         }
         changes.sort_unstable_by_key(|change| change.abs());
-        let empty = self.with_pieces(&[], |eval| eval.int(sum, spot))?;
+        let empty = self.with_pieces(&[], |eval| eval.int(sum, view))?;
         Ok((i128::from(empty) + changes[0] + changes[1]).try_into().ok())
     }
 }

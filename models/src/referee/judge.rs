@@ -4,7 +4,7 @@
 use super::ruling::{Referee, Ruling, ensure, flaw};
 use crate::error::{Result, quoted};
 use crate::outcome::{Ask, Certificate, Claim, Finding, Replies, Solution, Status, Unfinished, Value};
-use crate::play::{Field, Game, Lattice};
+use crate::play::{Field, Game, StepGraph};
 use crate::routes::StateGraph;
 use crate::rules::query::{Stage, Tally};
 use crate::rules::{Blast, Verb};
@@ -58,7 +58,7 @@ pub fn judge_rival(game: &Game, replies: &Replies, finding: &Finding, solution: 
 #[derive(Default)]
 struct Built<'a> {
     field: Option<Field>,
-    lattice: Option<Lattice>,
+    step_graph: Option<StepGraph>,
     /// With the place of its space.
     graph: Option<(usize, StateGraph<'a>)>,
 }
@@ -95,7 +95,7 @@ impl<'a> Referee<'a> {
                 self.state_labels(graph, finding, proof, scores.as_deref())
             }
             (Verb::Walk(_), Some(Certificate::CellLabels(labels))) => {
-                self.cell_labels(query, labels, value, &mut built.lattice)
+                self.cell_labels(query, labels, value, &mut built.step_graph)
             }
             (Verb::Place(place), Some(Certificate::Cover(cover))) => self.cover(place, query, cover, value),
             (Verb::Blast(blast), Some(Certificate::FirstLoss { rim_only, bound })) => {

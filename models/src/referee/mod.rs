@@ -6,11 +6,11 @@
 //! that is a proof. This crate cannot see a solver, and the referee builds for itself all that it reads.
 
 mod blast;
+mod cell_labels;
 mod cliques;
 mod counts;
 mod judge;
 mod labels;
-mod lattice;
 mod place;
 mod route;
 mod ruling;

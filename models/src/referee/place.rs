@@ -8,7 +8,7 @@ use super::cliques::Cliques;
 use super::ruling::{Referee, Ruling, ensure, flaw};
 use crate::cell_set::CellSet;
 use crate::expr::column::{Column, truths};
-use crate::expr::{Cause, Fault, Spot};
+use crate::expr::{Cause, Fault, Viewpoint};
 use crate::grid::Cell;
 use crate::layer::Marks;
 use crate::outcome::{Ask, Cover, Placement, Value};
@@ -33,14 +33,14 @@ impl Referee<'_> {
             for cell in board.size().cells() {
                 self.game.clock.tick(1)?;
                 let text = self.game.rules.text(requirement.span);
-                ensure!(eval.holds(requirement, &Spot::at(cell))?, "`{text}` fails at {}", board.name(cell));
+                ensure!(eval.holds(requirement, &Viewpoint::at(cell))?, "`{text}` fails at {}", board.name(cell));
             }
         }
         if let Some((_, gain)) = query.plain_gain() {
             let total = Column::of(self.game.env(), gain, placed)?.sum(board, placed);
             return Ok(vec![total.try_into().map_err(|_| Fault::new(Cause::Overflow, gain.span, None))?]);
         }
-        Spot::asking(ask, |asker| self.scores(query, |expr| eval.int(expr, &asker.member(asker.cell))))
+        Viewpoint::asking(ask, |asker| self.scores(query, |expr| eval.int(expr, &asker.member(asker.cell))))
     }
 
     fn marks(self, layer: &Decided, marks: &Marks) -> Ruling {
@@ -73,7 +73,7 @@ impl Referee<'_> {
             );
         }
         for cell in placed.iter() {
-            let seen = eval.members(&place.conflict, &Spot::at(cell))?;
+            let seen = eval.members(&place.conflict, &Viewpoint::at(cell))?;
             if let Some(&other) =
                 seen.iter().find(|&&other| other != cell && placement.pick(other) == placement.pick(cell))
             {

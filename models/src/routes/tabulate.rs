@@ -14,7 +14,7 @@ use super::product::{BLOCKED, Entry, Measured, NOTHING, Product, Step};
 use crate::board::Codes;
 use crate::cell_set::CellSet;
 use crate::expr::column::truths;
-use crate::expr::{Before, Eval, Expr, Leaf, Op, Spot, offsets};
+use crate::expr::{Before, Eval, Expr, Leaf, Op, Viewpoint, offsets};
 use crate::grid::{Cell, Offset};
 use crate::play::{Game, Stepper, Vars, standing};
 use crate::rules::Walk;
@@ -124,13 +124,13 @@ struct Open {
 }
 
 impl Open {
-    fn at(eval: &Eval, parts: &[Part], spot: &Spot) -> Result<Self, Obstacle> {
+    fn at(eval: &Eval, parts: &[Part], view: &Viewpoint) -> Result<Self, Obstacle> {
         let (mut steps, mut chains, size) = (Vec::new(), Vec::new(), eval.board().size());
         for (index, part) in parts.iter().enumerate() {
             match &part.targets {
-                _ if !eval.holds(&part.guard, spot).map_err(|_| NO_VALUE)? => {}
+                _ if !eval.holds(&part.guard, view).map_err(|_| NO_VALUE)? => {}
                 Targets::Steps(set) => {
-                    let stencil = eval.steps(set, spot).map_err(|_| NO_VALUE)?;
+                    let stencil = eval.steps(set, view).map_err(|_| NO_VALUE)?;
                     let stencil = Some(stencil)
                         .filter(|stencil| stencil.len() <= MOST_STEPS)
                         .ok_or("a cell has too many steps")?;
@@ -365,7 +365,7 @@ impl<'a> Builder<'a> {
             let from = size.first_with(step)?;
             let before = Before { from, vars: &[], walled: false };
             Eval::new(self.game.env())
-                .int(expr, &Spot { before: Some(&before), ..Spot::at(size.step(from, step)?) })
+                .int(expr, &Viewpoint { before: Some(&before), ..Viewpoint::at(size.step(from, step)?) })
                 .ok()
         };
         match step.filter(|_| expr.reads.moves && offsets::reads_only_the_step(expr)).and_then(value) {

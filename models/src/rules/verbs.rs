@@ -8,6 +8,7 @@ use crate::layer::Domain;
 
 /// What a solution is.
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "the rules hold just one")]
 pub enum Verb {
     /// A route.
     Walk(Walk),

@@ -10,7 +10,7 @@ use crate::expr::arithmetic::Sense;
 use crate::grid::Cell;
 use crate::outcome::{CellLabels, Value};
 use crate::parallel;
-use crate::play::{Lattice, Move};
+use crate::play::{Move, StepGraph};
 use crate::rules::query::Query;
 
 impl Referee<'_> {
@@ -19,20 +19,20 @@ impl Referee<'_> {
         query: &Query,
         labels: &CellLabels,
         value: &Value,
-        built: &mut Option<Lattice>,
+        built: &mut Option<StepGraph>,
     ) -> Ruling {
         let sense = self.game.best_total(query);
-        *built = sense.and_then(|_| built.take().or_else(|| self.game.lattice()));
-        let Some((sense, lattice)) = sense.zip(built.as_ref()) else {
+        *built = sense.and_then(|_| built.take().or_else(|| self.game.step_graph()));
+        let Some((sense, step_graph)) = sense.zip(built.as_ref()) else {
             return flaw("labels on cells cannot prove this query");
         };
         match labels {
-            CellLabels::Narrow(labels) => self.check(lattice, sense, labels, value),
-            CellLabels::Wide(labels) => self.check(lattice, sense, labels, value),
+            CellLabels::Narrow(labels) => self.check(step_graph, sense, labels, value),
+            CellLabels::Wide(labels) => self.check(step_graph, sense, labels, value),
         }
     }
 
-    fn check<T: Lane>(self, lattice: &Lattice, sense: Sense, labels: &[T], value: &Value) -> Ruling {
+    fn check<T: Lane>(self, step_graph: &StepGraph, sense: Sense, labels: &[T], value: &Value) -> Ruling {
         let board = self.game.board;
         ensure!(
             labels.len() == board.size().area(),
@@ -41,10 +41,10 @@ impl Referee<'_> {
             board.size().area()
         );
         let room = T::narrow(T::MAX.into() / 2);
-        ensure!(lattice.magnitude() <= room.into() as u64, "the gains are too large for these labels");
+        ensure!(step_graph.magnitude() <= room.into() as u64, "the gains are too large for these labels");
         let label = |cell: Cell| Some(labels[cell.index()]).filter(|&label| label != T::NONE).map(T::into);
-        for start in lattice.starts.iter() {
-            let gain = lattice.opening.get(board, start);
+        for start in step_graph.starts.iter() {
+            let gain = step_graph.opening.get(board, start);
             ensure!(
                 label(start).is_some_and(|label| !sense.prefers(gain, label)),
                 "starting at {} beats its label",
@@ -57,7 +57,7 @@ impl Referee<'_> {
                 let own = &labels[row * board.cols()..][..board.cols()];
                 let fits = |label: T| (label == T::NONE) | (label <= room) & (label >= T::default() - room);
                 !own.iter().fold(true, |all, &label| all & fits(label))
-                    || lattice.moves.iter().any(|step| improves(board, step, sense, labels, row, &mut gains))
+                    || step_graph.moves.iter().any(|step| improves(board, step, sense, labels, row, &mut gains))
             })
         });
         if let Some(row) = flaws.into_iter().flatten().next() {
@@ -66,7 +66,7 @@ impl Referee<'_> {
                 board.area().first.row + row + 1
             ));
         }
-        let bound = Value::from(sense.best(lattice.ends.iter().filter_map(label)));
+        let bound = Value::from(sense.best(step_graph.ends.iter().filter_map(label)));
         ensure!(bound == *value, "the labels at the ends give {bound}, not {value}");
         Ok(())
     }

@@ -18,11 +18,11 @@ pub struct Before<'a> {
 
 /// Where an expression is evaluated. The checker has made sure that it reads only what is set here.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Spot<'a> {
+pub struct Viewpoint<'a> {
     /// The cell at hand.
     pub cell: Cell,
     /// Where the set that this cell is a member of was asked for.
-    pub asker: Option<&'a Spot<'a>>,
+    pub asker: Option<&'a Viewpoint<'a>>,
     /// The variables of the route.
     pub vars: &'a [i64],
     /// A bit for each variable that has no value.
@@ -35,7 +35,7 @@ pub struct Spot<'a> {
     pub stuck: bool,
 }
 
-impl<'a> Spot<'a> {
+impl<'a> Viewpoint<'a> {
     /// At a cell, and on no route.
     #[inline]
     pub fn at(cell: Cell) -> Self {
@@ -51,17 +51,17 @@ impl<'a> Spot<'a> {
     /// The query behind `reply`, as asked from here.
     #[inline]
     pub fn ask(&self, reply: Reply) -> Ask {
-        let mut askers = std::iter::successors(Some(self), |spot| spot.asker);
+        let mut askers = std::iter::successors(Some(self), |view| view.asker);
         let [at, outer @ ..]: [_; Ask::LEVELS] =
-            std::array::from_fn(|level| askers.next().filter(|_| reply.askers >> level & 1 != 0).map(|spot| spot.cell));
+            std::array::from_fn(|level| askers.next().filter(|_| reply.askers >> level & 1 != 0).map(|view| view.cell));
         Ask { query: reply.query, at, outer }
     }
 
-    /// Calls `read` with the spot that `ask` is asked from.
+    /// Calls `read` with the viewpoint that `ask` is asked from.
     #[inline]
-    pub fn asking<R>(ask: Ask, read: impl FnOnce(&Spot) -> R) -> R {
+    pub fn asking<R>(ask: Ask, read: impl FnOnce(&Viewpoint) -> R) -> R {
         let [at, outer, outermost] = [ask.at, ask.outer[0], ask.outer[1]].map(Option::unwrap_or_default);
-        read(&Spot::at(outermost).member(outer).member(at))
+        read(&Viewpoint::at(outermost).member(outer).member(at))
     }
 
     /// At the asking cell, or the moment before.

@@ -16,7 +16,7 @@ const MOST_MOVES: usize = 16;
 
 /// A walk whose moves are fixed offsets, and whose rules read no variable.
 #[derive(Debug)]
-pub struct Lattice {
+pub struct StepGraph {
     /// Where a route may begin.
     pub starts: CellSet,
     /// The gain of the first cell.
@@ -46,17 +46,17 @@ impl Game<'_> {
         (objective.var() == Some(VarId::TOTAL) && is_stateless).then_some(sense)
     }
 
-    /// The walk as a lattice, if it is one. It must have a [best total](Self::best_total).
-    pub fn lattice(&self) -> Option<Lattice> {
+    /// The walk as a step graph, if it is one. It must have a [best total](Self::best_total).
+    pub fn step_graph(&self) -> Option<StepGraph> {
         let Verb::Walk(walk) = &self.verb else { return None };
         let steps =
             walk.moves.stencil().filter(|steps| steps.len() <= MOST_MOVES && Truths::can_see_stuck(&walk.end))?;
         // A fault may be at a cell that no route reaches, so it is left for a search from the starts to find.
-        Lattice::of(self.env(), walk, steps.offsets()).ok()
+        StepGraph::of(self.env(), walk, steps.offsets()).ok()
     }
 }
 
-impl Lattice {
+impl StepGraph {
     fn of(env: Env, walk: &Walk, steps: impl Iterator<Item = Offset>) -> Result<Self, Fault> {
         let on = truths(env, &walk.on, &CellSet::full(env.board.size()))?;
         let legal =
