@@ -25,6 +25,26 @@ fn expressions() {
 }
 
 #[test]
+fn gcd_is_read_by_every_evaluator() {
+    assert_eq!(
+        robot(&["answer='{gcd(12, -18)} {gcd(0, 0)} {gcd(count(solutions), 6)}'"], "1 2 3\n4 5 6").as_deref(),
+        Ok("6 0 3")
+    );
+    assert!(robot(&["answer={gcd(-9223372036854775807 - 1, 0)}"], "1").unwrap_err().contains("64 bits"));
+    for (verb, expected) in [
+        (
+            "walk = { start = 'top_left', moves = 'right | down', end = 'bottom_right', gain = 'gcd(value, col + 3)' }",
+            "14",
+        ),
+        ("place = { picks = [1, 4], gain = 'value', require = 'gcd(pick, value) == 2 || !placed' }", "20"),
+    ] {
+        let puzzle = Puzzle::from_toml(&format!("answer = '{{max}}'\ninput.cells = 'numbers'\n{verb}")).unwrap();
+        assert!(cross_check(&puzzle.board("4 5\n6 10").unwrap(), verb) >= 3);
+        assert_eq!(answer(&puzzle, "4 5\n6 10").as_deref(), Ok(expected), "{verb}");
+    }
+}
+
+#[test]
 fn counts_are_exact_at_any_size() {
     let board = ("1 ".repeat(101) + "\n").repeat(101);
     let all = "90548514656103281165404177077484163874504589675413336841320";

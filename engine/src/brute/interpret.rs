@@ -241,6 +241,13 @@ impl<'a> Interpreter<'a> {
             ("abs", _) => Unary::Abs.apply(number(0)?),
             ("sqrt", _) => Unary::Sqrt.apply(number(0)?),
             ("pow", _) => Binary::Power.apply(number(0)?, number(1)?),
+            ("gcd", _) => {
+                let euclid =
+                    std::iter::successors(Some((i128::from(number(0)?), i128::from(number(1)?))), |&(a, b)| {
+                        Some((b, a.checked_rem(b)?))
+                    });
+                euclid.last().and_then(|(divisor, _)| divisor.abs().try_into().ok()).ok_or(Cause::Overflow)
+            }
             ("if", _) => Ok(number(if self.truth(&arguments[0], position)? { 1 } else { 2 })?),
             ("wall", _) => Ok(self
                 .offsets(&arguments[0], position)?

@@ -6,7 +6,7 @@ use super::definition::Needs::{Answer, Cell, Move, Nothing, Placement, Route, Ro
 use super::definition::Sort::{Cells, Number, Solutions, Text, Truth};
 use super::definition::{Arguments, Builtin, Meaning, Moment, Needs, Sort};
 use crate::expr::arithmetic::{Binary, Sense, Unary};
-use crate::expr::{Aggregate, Expr, Leaf, Op, Shape};
+use crate::expr::{Aggregate, Cause, Expr, Leaf, Op, Shape};
 use crate::grid::Offset;
 use crate::id::{LayerId, VarId};
 use crate::layer::Layer;
@@ -76,6 +76,7 @@ const NUMBERS: &[Builtin] = &[
     row("sqrt(a)", Number, Nothing, Meaning::Number(|x| Op::Unary(Unary::Sqrt, x.number())),
         "the square root, rounded down"),
     row("pow(a, b)", Number, Nothing, Meaning::Number(|x| fold(Binary::Power, x)), "`a` to the power of `b`"),
+    row("gcd(a, b)", Number, Nothing, Meaning::Function(gcd), "the greatest common divisor, never negative"),
     row("min(a, b, …)", Number, Nothing, Meaning::Number(|x| fold(Binary::Min, x)), "the least of up to 16 numbers"),
     row("max(a, b, …)", Number, Nothing, Meaning::Number(|x| fold(Binary::Max, x)), "the greatest"),
     Builtin { usage: "if(test, this, that)", gives: None, needs: Nothing, meaning: Choice,
@@ -165,6 +166,14 @@ fn over(how: Aggregate, x: &mut Arguments) -> Op {
 fn fold(op: Binary, x: &mut Arguments) -> Op {
     let first = x.number();
     *(0..x.checked.len()).fold(first, |so_far, _| so_far.binary(op, x.number())).op
+}
+
+fn gcd(x: &[i64]) -> Result<i64, Cause> {
+    let (mut a, mut b) = (x[0].unsigned_abs(), x[1].unsigned_abs());
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a.try_into().map_err(|_| Cause::Overflow)
 }
 
 fn wall(x: &mut Arguments) -> Op {
