@@ -57,7 +57,7 @@ impl Report {
     /// Whether two finished reports have the same answer. Where a grid shows one of several best solutions, the
     /// texts may differ, and it is the values of the queries that must not.
     pub fn agrees_with(&self, other: &Self, rules: &Rules) -> bool {
-        let same = |ask, value: &Value| other.claim.replies.value(ask).is_none_or(|other| other == value);
+        let same = |ask, value: &Value| other.claim.replies.value(ask).is_none_or(|other| *other == *value);
         self.claim.replies.findings().iter().all(|finding| same(finding.ask, &finding.value))
             && (self.claim.answer.as_ref().ok() == other.claim.answer.as_ref().ok()
                 || rules.answer.iter().any(Print::draws_a_solution))

@@ -77,8 +77,10 @@ fn paths(context: Context, walk: &Walk, ask: Ask) -> Result<(Named<PathGraph>, F
         })
     };
     let meaning = format!("the best path from a start to an end is {}", game.describe(ask));
-    let (model, names) =
-        (Routes::new(context, &states, ask)?.written(Some(&metric))?, Node::all(states.nodes()).map(name).collect());
+    let (model, names) = (
+        Routes::new(context, &states, ask)?.written(Some(&metric), false)?,
+        Node::all(states.nodes()).map(name).collect(),
+    );
     Ok((Named { model, names, meaning }, metric.fold))
 }
 

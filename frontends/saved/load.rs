@@ -161,7 +161,7 @@ impl Loader<'_> {
             Certificate::StateLabels { variables: named, .. } if named != variables(self.0, query) => {
                 return Err(rejected(format!("the states should hold the variables {:?}", variables(self.0, query))));
             }
-            Certificate::StateLabels { cells, values, labels, order, .. } => {
+            Certificate::StateLabels { cells, values, labels, order, back_order, .. } => {
                 let label = |reply| match value(reply)? {
                     Value::Nothing => Ok(Label::Unreached),
                     Value::Int(length) => Ok(Label::Length(length)),
@@ -171,11 +171,8 @@ impl Loader<'_> {
                 let stages =
                     labels.into_iter().map(|labels| labels.into_iter().map(label).collect()).collect::<Result<_>>()?;
                 let states = Some(Arc::new(States { cells: self.cells(&cells)?, values }));
-                outcome::Certificate::Labels(StateLabels {
-                    states,
-                    stages,
-                    order: order.into_iter().map(Node).collect(),
-                })
+                let [order, back_order] = [order, back_order].map(|order| order.into_iter().map(Node).collect());
+                outcome::Certificate::Labels(StateLabels { states, stages, order, back_order })
             }
             Certificate::Cover { cliques, barred } => {
                 let mut cover = Cover::default();

@@ -105,6 +105,8 @@ enum Certificate {
         values: Vec<i64>,
         labels: Vec<Vec<Reply>>,
         order: Vec<u32>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        back_order: Vec<u32>,
     },
     Cover {
         cliques: Vec<Clique>,

@@ -7,7 +7,7 @@ use gridproof_models::expr::column::truths;
 use gridproof_models::expr::{Env, Lane};
 use gridproof_models::grid::Cell;
 use gridproof_models::id::Node;
-use gridproof_models::labels::{Label, Labels};
+use gridproof_models::labels::Labels;
 use gridproof_models::outcome::{self, Ask, CellLabels, StateLabels, Value};
 use gridproof_models::play::Game;
 use gridproof_models::rules::Verb;
@@ -76,7 +76,7 @@ fn reply(value: &Value) -> Reply {
         Value::Int(value) => Reply::Int(*value),
         Value::Big(count) => Reply::Text(count.to_string()),
         Value::Endless => Reply::Text(INFINITE.into()),
-        Value::ForEveryCell(values) => Reply::ForEveryCell(values.iter().map(reply).collect()),
+        Value::ForEveryCell(values) => Reply::ForEveryCell(values.iter().map(|value| reply(&value)).collect()),
     }
 }
 
@@ -122,8 +122,7 @@ pub(super) fn variables(game: &Game, query: usize) -> Vec<String> {
 fn state_labels(game: &Game, ask: Ask, proof: &StateLabels) -> Option<Certificate> {
     let (Verb::Walk(walk), query) = (&game.verb, &game.queries[ask.query]) else { return None };
     let proof = proof.listed(game, walk, &game.rules.spaces[query.plan.space], query.tally.is_some()).ok()?;
-    let label = |label: Label| reply(&if label == Label::Endless { Value::Endless } else { label.length().into() });
-    let labels = |labels: &Labels| Node::all(labels.nodes()).map(|node| label(labels.get(node))).collect();
+    let labels = |labels: &Labels| Node::all(labels.nodes()).map(|node| reply(&labels.get(node).into())).collect();
     let states = proof.states?;
     Some(Certificate::StateLabels {
         cells: names(game, states.cells.iter().copied()),
@@ -131,6 +130,7 @@ fn state_labels(game: &Game, ask: Ask, proof: &StateLabels) -> Option<Certificat
         values: states.values.clone(),
         labels: proof.stages.iter().map(labels).collect(),
         order: proof.order.iter().map(|node| node.0).collect(),
+        back_order: proof.back_order.iter().map(|node| node.0).collect(),
     })
 }
 

@@ -15,6 +15,20 @@ pub enum Label {
 }
 
 impl Label {
+    /// The label of paths that go on by `length`. `None` if that overflows.
+    #[inline(always)]
+    pub fn extended(self, fold: Fold, length: i64) -> Option<Self> {
+        if let Self::Length(before) = self { fold.apply(before, length).map(Self::Length) } else { Some(self) }
+    }
+
+    /// The label of these paths, each followed by any of the `rest`. `None` if that overflows.
+    #[inline]
+    pub fn joined(self, fold: Fold, rest: Self) -> Option<Self> {
+        match rest {
+            Self::Length(length) => self.extended(fold, length),
+            _ => Some(if self == Self::Unreached { self } else { rest }),
+        }
+    }
     /// The length of the best path, if there is a best.
     #[inline(always)]
     pub fn length(self) -> Option<i64> {
@@ -37,6 +51,11 @@ impl Labels {
     /// No node is reached.
     pub fn new(nodes: usize) -> Self {
         Self { narrow: vec![UNREACHED; nodes], wide: Vec::new() }
+    }
+
+    /// These lengths, where `i32::MAX` is unreached. None may be `i32::MIN`.
+    pub fn narrow(narrow: Vec<i32>) -> Self {
+        Self { narrow, wide: Vec::new() }
     }
 
     /// The number of nodes.
@@ -71,6 +90,10 @@ impl Labels {
     /// Whether an arc of `length` loses nothing against the labels at its ends.
     #[inline(always)]
     pub fn is_tight(&self, fold: Fold, tail: Node, length: i64, head: Node) -> bool {
+        if let (Some(&before), Some(&after)) = (self.narrow.get(tail.index()), self.narrow.get(head.index())) {
+            let is_length = |label| (label != UNREACHED) & (label != ENDLESS);
+            return is_length(before) & is_length(after) & (fold.apply(before.into(), length) == Some(after.into()));
+        }
         let offer = self.get(tail).length().and_then(|before| fold.apply(before, length));
         offer.is_some_and(|offer| self.get(head) == Label::Length(offer))
     }
@@ -104,3 +127,11 @@ impl FromIterator<Label> for Labels {
         Self { narrow: Vec::new(), wide: labels.into_iter().collect() }
     }
 }
+
+impl PartialEq for Labels {
+    fn eq(&self, other: &Self) -> bool {
+        self.nodes() == other.nodes() && Node::all(self.nodes()).all(|node| self.get(node) == other.get(node))
+    }
+}
+
+impl Eq for Labels {}

@@ -24,3 +24,4 @@ pub mod routes;
 pub mod rules;
 
 pub mod stencil;
+mod value;

@@ -96,3 +96,43 @@ impl<T, L: IntoIterator<Item = T>> FromIterator<L> for Lists<T> {
         all
     }
 }
+
+/// A stack that is offered items, and keeps some. That takes no branch, which a search could not predict.
+#[derive(Debug, Default)]
+pub struct Sieve<T> {
+    /// Those past `len` are left over.
+    items: Vec<T>,
+    len: usize,
+}
+
+impl<T: Copy> Sieve<T> {
+    /// Pushes `item` if it `is_kept`.
+    #[inline(always)]
+    pub fn offer(&mut self, item: T, is_kept: bool) {
+        let len = self.len;
+        match self.items.get_mut(len) {
+            Some(slot) => *slot = item,
+            None => self.grow(item),
+        }
+        self.len = len + usize::from(is_kept);
+    }
+
+    #[cold]
+    fn grow(&mut self, item: T) {
+        self.items.resize(self.len + 1024, item);
+    }
+
+    /// The items kept, in order.
+    #[inline]
+    pub fn kept(&self) -> &[T] {
+        &self.items[..self.len]
+    }
+
+    /// Takes the last items off, at most `count` of them.
+    #[inline]
+    pub fn pop(&mut self, count: usize) -> &[T] {
+        let end = self.len;
+        self.len = end.saturating_sub(count);
+        &self.items[self.len..end]
+    }
+}

@@ -1,9 +1,9 @@
 //! Results: the answer, and for each query its reply, a solution and a certificate.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,7 @@ use crate::labels::Labels;
 pub use crate::layer::Placement;
 use crate::limits;
 use crate::lists::Lists;
+pub use crate::value::{Value, Values};
 
 /// How far an answer can be trusted. A weaker status is less than a stronger one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -58,45 +59,6 @@ impl Ask {
     }
 }
 
-/// The reply to a query.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Value {
-    /// There is nothing to take the best of.
-    Nothing,
-    /// A number.
-    Int(i64),
-    /// A count that does not fit in 64 bits.
-    Big(Box<BigUint>),
-    /// A loop makes it infinite.
-    Endless,
-    /// The reply for each asking cell. Boxed, so that each of those takes 16 bytes.
-    ForEveryCell(Box<Vec<Value>>),
-}
-
-impl From<BigUint> for Value {
-    fn from(count: BigUint) -> Self {
-        i64::try_from(&count).map_or_else(|_| Self::Big(Box::new(count)), Self::Int)
-    }
-}
-
-impl From<Option<i64>> for Value {
-    fn from(best: Option<i64>) -> Self {
-        best.map_or(Self::Nothing, Self::Int)
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Nothing => f.write_str("no solution"),
-            Self::Int(value) => value.fmt(f),
-            Self::Big(count) => count.fmt(f),
-            Self::Endless => f.write_str("infinite"),
-            Self::ForEveryCell(_) => f.write_str("a value for each cell"),
-        }
-    }
-}
-
 /// Blasts in a row or a column, one after another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Run {
@@ -139,15 +101,18 @@ pub struct States {
 }
 
 /// For a walk: states that hold every start and that no move leaves, and what is known of the routes to each.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct StateLabels {
     /// The states. Without a list, they are the nodes of the walk's [product](crate::routes::StateGraph::product).
     pub states: Option<Arc<States>>,
-    /// For each stage that optimises, labels that no move improves and that paths attain.
+    /// For each stage that optimises, labels that no move improves and that paths attain. For the best route through
+    /// each cell, there are then those of the last stage with the moves turned round.
     pub stages: Vec<Labels>,
     /// For a count, the states that finitely many routes reach, in an order that every move follows. It is empty
     /// where the nodes' own order is one, or the count stops at 1.
     pub order: Vec<Node>,
+    /// For a count of the routes through each cell, such an order for the moves turned round.
+    pub back_order: Vec<Node>,
 }
 
 /// A label for every cell, in as few bits as will do. [`Lane::NONE`](crate::expr::Lane::NONE) is unreached.
@@ -215,7 +180,7 @@ pub struct Finding {
 impl Finding {
     /// About how many numbers it holds.
     pub fn weight(&self) -> usize {
-        let replies = if let Value::ForEveryCell(values) = &self.value { values.len() } else { 1 };
+        let replies = if let Value::ForEveryCell(values) = &self.value { values.iter().len() } else { 1 };
         match &self.certificate {
             Some(Certificate::Labels(proof)) => {
                 replies + proof.order.len() + proof.stages.iter().map(Labels::nodes).sum::<usize>()
@@ -280,12 +245,14 @@ impl Replies {
 
     /// The reply to `ask`, from its own finding or from one for every cell.
     #[inline]
-    pub fn value(&self, ask: Ask) -> Option<&Value> {
+    pub fn value(&self, ask: Ask) -> Option<Cow<'_, Value>> {
         let unasked = self.unasked.get(ask.query.index()).copied().flatten().map(|index| &self.findings[index]);
         match (&unasked.or_else(|| self.finding(ask)).or_else(|| self.finding(Ask { at: None, ..ask }))?.value, ask.at)
         {
-            (Value::ForEveryCell(values), at) => values.get(at?.index()),
-            (value, _) => Some(value),
+            (Value::ForEveryCell(values), at) => {
+                at.map(Cell::index).filter(|&at| at < values.iter().len()).map(|at| values.at(at))
+            }
+            (value, _) => Some(Cow::Borrowed(value)),
         }
     }
 }

@@ -12,7 +12,9 @@ use gridproof_models::expr::arithmetic::{Fold, Sense};
 use gridproof_models::generic::{Arc, WalkGraph};
 use gridproof_models::id::Node;
 use gridproof_models::labels::{Label, Labels};
+use gridproof_models::lists::Sieve;
 
+use super::dial;
 use super::paths::{self, Tree};
 
 /// Which paths are best.
@@ -26,12 +28,31 @@ pub(crate) struct Objective {
 #[derive(Debug)]
 pub(crate) struct Labelling {
     pub labels: Labels,
-    /// Best paths to all nodes, if they were asked for and the search knows them.
-    pub tree: Option<Tree>,
+    pub trace: Trace,
     /// Loops that improve a path. Every endless label is downstream of one.
     pub loops: Vec<Vec<Node>>,
     /// The algorithm, and what allowed it.
     pub algorithm: (&'static str, &'static str),
+}
+
+/// What a search remembers of the best paths.
+#[derive(Debug)]
+pub(crate) enum Trace {
+    Nothing,
+    Parents(Tree),
+    /// The nodes, in the order in which their labels became final.
+    Settled(Sieve<Node>),
+}
+
+impl Labelling {
+    /// A path that attains the label of `end`, which must be a length.
+    pub fn path(&self, graph: &impl WalkGraph, starts: &[(Node, i64)], fold: Fold, end: Node) -> Vec<Node> {
+        match &self.trace {
+            Trace::Nothing => paths::best(graph, starts, &self.labels, fold, end),
+            Trace::Parents(tree) => tree.path_to(end),
+            Trace::Settled(nodes) => paths::retrace(graph, nodes.kept(), &self.labels, end),
+        }
+    }
 }
 
 /// Why there are no labels.
@@ -49,9 +70,6 @@ impl From<Expired> for Halt {
     }
 }
 
-/// Up to this length of an arc, a ring of buckets is quicker than a heap, though it passes over the empty ones.
-const MOST_BUCKETS: u64 = 1024;
-
 /// Labels every node, and if `traces` remembers the paths. Does not recurse.
 ///
 /// Linear time on a DAG, or with short arcs of which none improves a path; O(E log V) with long ones; O(V E) at worst.
@@ -66,6 +84,22 @@ pub(crate) fn label(
     let (Objective { sense, fold }, (least, most), nodes) = (goal, graph.lengths(), graph.nodes());
     let (kindest, harshest) = if sense == Sense::Min { (least, most) } else { (most, least) };
     let improves = fold == Fold::Sum && sense.prefers(kindest, 0);
+    let (is_forward, longest) = (graph.stride().is_some(), harshest.unsigned_abs());
+    if fold == Fold::Sum
+        && !improves
+        && !is_forward
+        && longest <= dial::LONGEST
+        && let Some((labels, settled)) = dial::label(graph, starts, (sense, longest as usize), traces, clock)?
+    {
+        let algorithm = match least == most {
+            true => ("kernel::bfs", "every move costs the same, so breadth-first search"),
+            false => {
+                ("kernel::buckets", "moves cost little and none improves a route, so Dijkstra's algorithm on buckets")
+            }
+        };
+        let trace = if traces { Trace::Settled(settled) } else { Trace::Nothing };
+        return Ok(Labelling { labels, trace, loops: Vec::new(), algorithm });
+    }
     let tree = Tree::bare(if traces || improves { nodes } else { 0 });
     let mut search = Search {
         graph,
@@ -76,18 +110,9 @@ pub(crate) fn label(
         tree,
         loops: Vec::new(),
     };
-    let algorithm = if graph.stride().is_some() {
+    let algorithm = if is_forward {
         Node::all(nodes).try_for_each(|node| search.relax(node, |_, _| {}))?;
         ("kernel::topological", "every move points forward, so one pass in topological order")
-    } else if fold == Fold::Sum && !improves && harshest.unsigned_abs() <= MOST_BUCKETS {
-        search.buckets(starts, harshest.unsigned_abs() as usize)?;
-        match least == most {
-            true => ("kernel::bfs", "every move costs the same, so breadth-first search"),
-            false => (
-                "kernel::buckets",
-                "moves cost little and none improves a route, so Dijkstra's algorithm on a ring of buckets",
-            ),
-        }
     } else if !improves {
         search.dijkstra(starts)?;
         ("kernel::dijkstra", "no loop improves a route without end, so Dijkstra's algorithm on a heap")
@@ -99,8 +124,8 @@ pub(crate) fn label(
         ("kernel::spfa", "there are loops, and moves that improve a route")
     };
     // The best step of a route can lie on a loop, and then the last improvers lead round that.
-    let tree = Some(search.tree).filter(|_| traces && fold != Fold::Extreme(sense));
-    Ok(Labelling { labels: search.labels, tree, loops: search.loops, algorithm })
+    let trace = if traces && fold != Fold::Extreme(sense) { Trace::Parents(search.tree) } else { Trace::Nothing };
+    Ok(Labelling { labels: search.labels, trace, loops: search.loops, algorithm })
 }
 
 /// The labels of the nodes where paths start, and no others.
@@ -150,31 +175,6 @@ impl<G: WalkGraph> Search<'_, G> {
 
     fn is_current(&self, key: i64, node: Node) -> bool {
         self.labels.get(node) == Label::Length(key ^ self.flip)
-    }
-
-    /// Dial's algorithm, for arcs that worsen a path by at most `longest`. With one length it is breadth-first.
-    fn buckets(&mut self, starts: &[(Node, i64)], longest: usize) -> Result<(), Halt> {
-        let mut waiting: Vec<(i64, Node)> = starts.iter().map(|&(start, length)| (length ^ self.flip, start)).collect();
-        waiting.sort_unstable_by_key(|&start| Reverse(start));
-        let mut ring = vec![Vec::<Node>::new(); (longest + 1).next_power_of_two()];
-        let (mask, mut held, mut key) = (ring.len() - 1, 0usize, i64::MIN);
-        while held > 0 || !waiting.is_empty() {
-            key = if held > 0 { key + 1 } else { waiting[waiting.len() - 1].0 };
-            while let Some((_, start)) = waiting.pop_if(|start| start.0 == key) {
-                ring[key as usize & mask].push(start);
-                held += 1;
-            }
-            while let Some(node) = ring[key as usize & mask].pop() {
-                held -= 1;
-                if self.is_current(key, node) {
-                    self.relax(node, |key, head| {
-                        ring[key as usize & mask].push(head);
-                        held += 1;
-                    })?;
-                }
-            }
-        }
-        Ok(())
     }
 
     fn dijkstra(&mut self, starts: &[(Node, i64)]) -> Result<(), Halt> {

@@ -1,6 +1,8 @@
 //! Algorithms on the generic graph models: tuned kernels, and in `petgraph` their plain references.
 
 mod assignment;
+pub(crate) mod counts;
+mod dial;
 pub(crate) mod firing;
 mod flow;
 pub(crate) mod labels;

@@ -1,4 +1,4 @@
-//! Orders, loops, paths and counts of a [`WalkGraph`]. Everything here is linear, and nothing recurses.
+//! Orders, loops and paths of a [`WalkGraph`]. Everything here is linear, and nothing recurses.
 
 use std::collections::VecDeque;
 
@@ -8,8 +8,6 @@ use gridproof_models::expr::arithmetic::Fold;
 use gridproof_models::generic::{Arc, WalkGraph};
 use gridproof_models::id::Node;
 use gridproof_models::labels::{Label, Labels};
-use gridproof_models::outcome::Value;
-use gridproof_models::play::{Counter, Counts};
 
 /// The nodes that `roots` reach and no loop leads to, in an order that every arc follows; and whether those are all
 /// that they reach.
@@ -33,31 +31,6 @@ pub(crate) fn order(
     }
     let is_whole = order.len() == reached.count_ones(..);
     Ok((order, is_whole))
-}
-
-/// Calls `visit` with each node of `order` and the number of paths to it, unless that is 0. Every arc from those nodes
-/// must follow the order or leave it, and lead fewer than `span` nodes on.
-pub(crate) fn count(
-    graph: &impl WalkGraph,
-    starts: &FixedBitSet,
-    (order, span): (impl Iterator<Item = Node>, usize),
-    counter: Counter,
-    clock: &Clock,
-    mut visit: impl FnMut(Node, &Value),
-) -> Result<(), Expired> {
-    let mut counts = Counts::new(counter, span);
-    for node in order {
-        let mut count = counts.take(node);
-        if starts.contains(node.index()) {
-            counter.add(&mut count, &Value::Int(1));
-        }
-        if !matches!(count, Value::Int(0)) {
-            visit(node, &count);
-            graph.moves(node, |arc, _| counts.add(arc.head, &count));
-            clock.tick(4)?;
-        }
-    }
-    Ok(())
 }
 
 /// Loops that lead to all of `nodes`, each of which is entered from another of them.
@@ -118,6 +91,26 @@ pub(crate) fn best(
         let before = any(graph, starts.iter().map(|start| start.0), |_, _| true, |node| Some(node) == foot);
         [before.unwrap_or_default(), after].concat()
     })
+}
+
+/// A path that attains the label of `end`, given the nodes in the order in which their labels became final. Each
+/// node's improver stands before it there, so one pass back through them finds the whole path.
+pub(crate) fn retrace(graph: &impl WalkGraph, settled: &[Node], labels: &Labels, end: Node) -> Vec<Node> {
+    let ((least, most), mut path, mut head) = (graph.distances(), vec![end], end);
+    for &tail in settled.iter().rev().skip_while(|&&node| node != end).skip(1) {
+        if ((i64::from(head.0) - i64::from(tail.0) - least) as u64) <= most.abs_diff(least) {
+            let mut is_tight = false;
+            graph.moves(tail, |arc, _| {
+                is_tight |= arc.head == head && labels.is_tight(Fold::Sum, tail, arc.length, head)
+            });
+            if is_tight {
+                path.push(tail);
+                head = tail;
+            }
+        }
+    }
+    path.reverse();
+    path
 }
 
 /// A parent for some nodes. An entry is one more than its parent, so that a fresh tree takes no memory yet.

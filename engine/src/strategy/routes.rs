@@ -2,22 +2,22 @@
 //!
 //! The best routes are exactly those whose moves are all tight, so each stage leaves a subgraph for the next. Labels
 //! do not depend on where routes end, so one search serves every asking cell; for routes by their start, it runs
-//! backwards.
+//! backwards, and for the routes through a cell once each way.
 
 use fixedbitset::FixedBitSet;
 use gridproof_models::error::ErrorKind;
 use gridproof_models::expr::Expr;
 use gridproof_models::expr::arithmetic::Fold;
 use gridproof_models::generic::{Arc, PathGraph, WalkGraph};
-use gridproof_models::grid::Cell;
 use gridproof_models::id::Node;
 use gridproof_models::labels::{Label, Labels};
-use gridproof_models::outcome::{Ask, Value};
+use gridproof_models::outcome::{Ask, Solution, Value, Values};
 use gridproof_models::play::{Counter, Metric, Stepper};
 use gridproof_models::routes::{Moves, StateGraph};
 use gridproof_models::rules::query::{Pool, Query};
 
 use crate::context::{Context, Stop};
+use crate::graph::counts::{self, Counting};
 use crate::graph::labels::{Halt, Labelling, Objective, label};
 use crate::graph::{paths, petgraph};
 use crate::options::Backend;
@@ -33,6 +33,8 @@ pub(crate) struct Routes<'a> {
     graph: &'a StateGraph<'a>,
     query: &'a Query,
     ask: Ask,
+    /// Whether the routes are grouped by the cell where a search finishes.
+    is_grouped: bool,
     backwards: bool,
     starts: FixedBitSet,
     /// The numbers of the arcs that are left, once some are not.
@@ -40,13 +42,13 @@ pub(crate) struct Routes<'a> {
     /// Routes need not reach them all.
     ends: Vec<Node>,
     /// The reply so far: one, or one for each asking cell.
-    replies: Vec<Value>,
+    replies: Values,
 }
 
 impl<'a> Routes<'a> {
     pub fn new(context: Context<'a>, graph: &'a StateGraph, ask: Ask) -> Result<Self, Stop> {
         let query = &context.game.queries[ask.query];
-        let for_every_cell = query.is_local() && ask.at.is_none();
+        let is_grouped = query.pool != Pool::Solutions && ask.at.is_none();
         let asked = |pool| move |&node: &Node| query.pool != pool || ask.at.is_none_or(|cell| cell == graph.cell(node));
         let starts = graph.starts(None)?.into_iter().map(|start| start.0).filter(asked(Pool::Starting));
         Ok(Self {
@@ -54,26 +56,24 @@ impl<'a> Routes<'a> {
             graph,
             query,
             ask,
-            backwards: for_every_cell && query.pool == Pool::Starting,
+            is_grouped,
+            backwards: is_grouped && query.pool == Pool::Starting,
             starts: set_of(graph, starts),
             arcs: None,
             ends: graph.ends().iter().copied().filter(asked(Pool::Ending)).collect(),
-            replies: vec![Value::Nothing; if for_every_cell { context.game.board.size().area() } else { 1 }],
+            replies: Values::new(if is_grouped { context.game.board.size().area() } else { 1 }),
         })
     }
 
-    fn is_for_every_cell(&self) -> bool {
-        self.query.is_local() && self.ask.at.is_none()
-    }
-
     /// The reply, once every stage has been made.
-    pub fn reply(mut self) -> Value {
-        if self.is_for_every_cell() { Value::ForEveryCell(self.replies.into()) } else { self.replies.remove(0) }
+    pub fn reply(self) -> Value {
+        let is_for_every_cell = self.query.is_local() && self.ask.at.is_none();
+        if is_for_every_cell { Value::ForEveryCell(self.replies.into()) } else { self.replies.at(0).into_owned() }
     }
 
     /// The place in `replies` of the routes that a search finishes at `node`.
     fn group(&self, node: Node) -> usize {
-        if self.is_for_every_cell() { self.graph.cell(node).index() } else { 0 }
+        if self.is_grouped { self.graph.cell(node).index() } else { 0 }
     }
 
     fn reached(&self) -> Result<FixedBitSet, Stop> {
@@ -85,28 +85,20 @@ impl<'a> Routes<'a> {
         Ok(self.graph.starts(metric)?.into_iter().filter(|start| self.starts.contains(start.0.index())).collect())
     }
 
-    fn closings(&self, metric: Option<&Metric>, is_reached: impl Fn(Node) -> bool) -> Result<Terminals, Stop> {
-        let eval = self.context.eval();
+    /// What is left, written out with the lengths that `metric` gives, and perhaps turned round.
+    pub fn written(&self, metric: Option<&Metric>, backwards: bool) -> Result<PathGraph, Stop> {
+        let (reached, eval) = (self.reached()?, self.context.eval());
+        let arcs = self.graph.moves(metric, self.arcs.as_ref())?.written(&reached, backwards);
         let closing = |end| metric.map_or(Ok(0), |metric| metric.closing(&eval, self.ask, || self.graph.state(end)));
-        self.ends.iter().filter(|&&end| is_reached(end)).map(|&end| Ok((end, closing(end)?))).collect()
+        let ends = self.ends.iter().filter(|end| reached.contains(end.index())).map(|&end| Ok((end, closing(end)?)));
+        let (starts, ends) = (self.openings(metric)?, ends.collect::<Result<_, Stop>>()?);
+        Ok(if backwards { PathGraph { arcs, starts: ends, ends: starts } } else { PathGraph { arcs, starts, ends } })
     }
 
-    /// What is left, written out, with the lengths that `metric` gives.
-    pub fn written(&self, metric: Option<&Metric>) -> Result<PathGraph, Stop> {
-        let reached = self.reached()?;
-        let arcs = self.graph.moves(metric, self.arcs.as_ref())?.written(&reached, self.backwards);
-        let (starts, ends) = (self.openings(metric)?, self.closings(metric, |end| reached.contains(end.index()))?);
-        Ok(if self.backwards {
-            PathGraph { arcs, starts: ends, ends: starts }
-        } else {
-            PathGraph { arcs, starts, ends }
-        })
-    }
-
-    /// The arcs in the direction of the search, and where it sets out.
-    fn directed(&self, metric: Option<&Metric>) -> Result<(Moves<'_>, Terminals), Stop> {
-        match self.backwards {
-            true => self.written(metric).map(|graph| (graph.arcs.into(), graph.starts)),
+    /// The arcs in the direction of a search, and where it sets out.
+    fn directed(&self, metric: Option<&Metric>, backwards: bool) -> Result<(Moves<'_>, Terminals), Stop> {
+        match backwards {
+            true => self.written(metric, true).map(|graph| (graph.arcs.into(), graph.starts)),
             false => Ok((self.graph.moves(metric, self.arcs.as_ref())?, self.openings(metric)?)),
         }
     }
@@ -145,58 +137,78 @@ impl<'a> Routes<'a> {
             _ => label(moves, sources, goal, traces, &budget.clock),
         };
         labelling.map_err(|halt| match halt {
-            Halt::Overflow(node) => metric.overflow(Some(self.graph.cell(node))).into(),
+            Halt::Overflow(node) => self.overflow(metric, node),
             Halt::Expired(expired) => expired.into(),
             Halt::Unsupported(why) => Stop::unsupported(why),
         })
     }
 
-    /// Labels the states and keeps the best routes; or, if this `decides` the query, returns one of them.
-    pub fn optimise(&mut self, metric: &Metric, decides: bool) -> Result<(Labelling, Option<Vec<Cell>>), Stop> {
-        let (is_one, mut replies) = (!self.is_for_every_cell(), self.reset(&Value::Nothing));
-        let (moves, sources) = self.directed(Some(metric))?;
-        let mut labelling = self.label(&moves, &sources, metric, decides && is_one)?;
-        let labels = &labelling.labels;
-        let is_reached = |node| labels.get(node) != Label::Unreached;
-        let sinks =
-            if self.backwards { self.openings(Some(metric))? } else { self.closings(Some(metric), is_reached)? };
-        let offer = |&(node, length): &(Node, i64)| {
-            labels.get(node).length().and_then(|before| metric.fold.apply(before, length))
+    fn overflow(&self, metric: &Metric, node: Node) -> Stop {
+        metric.overflow(Some(self.graph.cell(node))).into()
+    }
+
+    /// Calls `visit` with each node where a search finishes, and the label of the whole routes that do.
+    fn sinks(&self, metric: &Metric, labels: &Labels, mut visit: impl FnMut(Node, Label)) -> Result<(), Stop> {
+        let mut finish = |sink, length| {
+            let label = labels.get(sink).extended(metric.fold, length);
+            label.map(|label| visit(sink, label)).ok_or_else(|| self.overflow(metric, sink))
         };
-        for sink in &sinks {
-            let reply = &mut replies[self.group(sink.0)];
-            *reply = match (labels.get(sink.0), offer(sink), &*reply) {
-                (Label::Unreached, ..) => continue,
-                (Label::Endless, ..) if is_one => return Err(self.endless(&moves, &labelling.loops, sink.0)),
-                (Label::Endless, ..) | (.., Value::Endless) => Value::Endless,
-                (_, None, _) => return Err(metric.overflow(Some(self.graph.cell(sink.0))).into()),
-                (_, Some(offer), &Value::Int(best)) => Value::Int(metric.sense.better(offer, best)),
-                (_, Some(offer), _) => Value::Int(offer),
-            };
+        if self.backwards {
+            return self.openings(Some(metric))?.into_iter().try_for_each(|(start, length)| finish(start, length));
         }
-        let is_best =
-            |sink: &&(Node, i64)| offer(sink).is_some_and(|offer| replies[self.group(sink.0)] == Value::Int(offer));
-        let best: Vec<Node> = sinks
-            .iter()
-            .filter(is_best)
-            .map(|sink| sink.0)
-            .take(if decides { is_one.into() } else { usize::MAX })
-            .collect();
-        let route = best.first().filter(|_| decides).map(|&end| match labelling.tree.take() {
-            Some(tree) => tree.path_to(end),
-            None => paths::best(&moves, &sources, labels, metric.fold, end),
-        });
+        let (eval, mut ends) =
+            (self.context.eval(), self.ends.iter().filter(|&&end| labels.get(end) != Label::Unreached));
+        ends.try_for_each(|&end| finish(end, metric.closing(&eval, self.ask, || self.graph.state(end))?))
+    }
+
+    /// Labels the states and keeps the best routes; or, if this `decides` the query, returns one of them.
+    pub fn optimise(&mut self, metric: &Metric, decides: bool) -> Result<(Labelling, Option<Solution>), Stop> {
+        let (mut replies, mut best, mut solution) = (self.reset(Label::Unreached), Vec::new(), None);
+        let (moves, sources) = self.directed(Some(metric), self.backwards)?;
+        let labelling = self.label(&moves, &sources, metric, decides && !self.is_grouped)?;
+        self.sinks(metric, &labelling.labels, |sink, label| replies.offer(self.group(sink), label, metric.sense))?;
+        if !decides || !self.is_grouped {
+            self.sinks(metric, &labelling.labels, |sink, label| {
+                let is_best = label != Label::Unreached && *replies.at(self.group(sink)) == label.into();
+                best.extend((is_best && (label != Label::Endless || !self.is_grouped)).then_some(sink));
+            })?;
+        }
+        match best.first() {
+            Some(&end) if labelling.labels.get(end) == Label::Endless => {
+                return Err(self.endless(&moves, &labelling.loops, end));
+            }
+            Some(&end) if decides => {
+                solution = Some(self.graph.solution(&labelling.path(&moves, &sources, metric.fold, end)))
+            }
+            _ => {}
+        }
         drop(moves);
         self.replies = replies;
         if !decides {
-            self.keep(metric, labels, &sources, best)?;
+            self.keep(metric, &labelling.labels, &sources, best)?;
         }
-        Ok((labelling, route.map(|path| self.graph.route(&path))))
+        Ok((labelling, solution))
+    }
+
+    /// The best route through each cell: the best path to one of its states, and the best on from there.
+    pub fn best_through(&mut self, metric: &Metric) -> Result<[Labelling; 2], Stop> {
+        let search = |backwards| {
+            let (moves, sources) = self.directed(Some(metric), backwards)?;
+            self.label(&moves, &sources, metric, false)
+        };
+        let [near, far] = [search(false)?, search(true)?];
+        self.replies = Values::new(self.context.game.board.size().area());
+        for state in self.graph.landings().ones().map(Node::new) {
+            let label = near.labels.get(state).joined(metric.fold, far.labels.get(state));
+            let label = label.ok_or_else(|| self.overflow(metric, state))?;
+            self.replies.offer(self.graph.cell(state).index(), label, metric.sense);
+        }
+        Ok([near, far])
     }
 
     /// Keeps the routes that lose nothing on their way to the `best` sinks.
     fn keep(&mut self, metric: &Metric, labels: &Labels, sources: &Terminals, best: Vec<Node>) -> Result<(), Stop> {
-        let worst = if let (Fold::Extreme(_), &Value::Int(worst)) = (metric.fold, &self.replies[0]) {
+        let worst = if let (Fold::Extreme(_), &Value::Int(worst)) = (metric.fold, &*self.replies.at(0)) {
             Some(worst)
         } else {
             None
@@ -219,45 +231,51 @@ impl<'a> Routes<'a> {
         Ok(())
     }
 
-    /// Takes the replies out, with `value` for each that is not endless.
-    fn reset(&mut self, value: &Value) -> Vec<Value> {
-        self.replies.iter_mut().filter(|reply| **reply != Value::Endless).for_each(|reply| *reply = value.clone());
-        std::mem::take(&mut self.replies)
+    /// Takes the replies out, with `blank` for each that is not endless.
+    fn reset(&mut self, blank: Label) -> Values {
+        self.replies.reset(blank);
+        std::mem::replace(&mut self.replies, Values::new(0))
     }
 
     /// Counts the routes that are left. Returns the order of the count if it needs one, and one of the routes.
-    pub fn count(&mut self, counter: Counter) -> Result<(Vec<Node>, Option<Vec<Cell>>), Stop> {
-        let (mut replies, clock, nodes) = (self.reset(&Value::Int(0)), &self.context.budget.clock, self.graph.nodes());
-        let (moves, sources) = self.directed(None)?;
+    pub fn count(&mut self, counter: Counter) -> Result<(Vec<Node>, Option<Solution>), Stop> {
+        let (mut replies, mut solution) = (self.reset(Label::Length(0)), None);
+        let (moves, sources) = self.directed(None, self.backwards)?;
         let sources = set_of(self.graph, sources.iter().map(|source| source.0));
         let sinks = if self.backwards { self.starts.clone() } else { set_of(self.graph, self.ends.iter().copied()) };
-        let roots = || sources.ones().map(Node::new);
-        let mut arrive = |node: Node, count: &Value| {
-            if sinks.contains(node.index()) && replies[self.group(node)] != Value::Endless {
-                counter.add(&mut replies[self.group(node)], count);
+        let arrive = |sink, count: &Value| counter.add_at(&mut replies, self.group(sink), count);
+        let Counting { order, endless } =
+            counts::count(&moves, [&sources, &sinks], counter, &self.context.budget.clock, arrive)?;
+        if !self.is_grouped {
+            if let Some(end) = endless.intersection(&sinks).next().filter(|_| *replies.at(0) == Value::Endless) {
+                return Err(self.endless(&moves, &paths::loops_among(&moves, &endless), Node::new(end)));
             }
-        };
-        let (mut order, mut endless) = (Vec::new(), FixedBitSet::new());
-        if counter == Counter::UpTo(1) {
-            moves.flood(roots(), clock, |_, _| true)?.ones().for_each(|node| arrive(Node::new(node), &Value::Int(1)));
-        } else if let Some(stride) = moves.stride() {
-            paths::count(&moves, &sources, (Node::all(nodes), stride + 1), counter, clock, arrive)?;
-        } else {
-            (order, endless) = (paths::order(&moves, roots(), clock)?.0, moves.flood(roots(), clock, |_, _| true)?);
-            paths::count(&moves, &sources, (order.iter().copied(), nodes), counter, clock, &mut arrive)?;
-            order.iter().for_each(|node| endless.remove(node.index()));
-            endless.ones().for_each(|node| arrive(Node::new(node), &Value::Endless));
+            let path =
+                paths::any(&moves, sources.ones().map(Node::new), |_, _| true, |node| sinks.contains(node.index()));
+            solution = path.map(|path| self.graph.solution(&path));
         }
-        if let (false, Value::Endless, Some(end)) =
-            (self.is_for_every_cell(), &replies[0], endless.intersection(&sinks).next())
-        {
-            return Err(self.endless(&moves, &paths::loops_among(&moves, &endless), Node::new(end)));
-        }
-        let path = (!self.is_for_every_cell())
-            .then(|| paths::any(&moves, roots(), |_, _| true, |node| sinks.contains(node.index())));
         drop(moves);
         self.replies = replies;
-        Ok((order, path.flatten().map(|path| self.graph.route(&path))))
+        Ok((order, solution))
+    }
+
+    /// Counts the routes through each cell. Returns the order of the count each way.
+    pub fn count_through(&mut self, counter: Counter) -> Result<[Vec<Node>; 2], Stop> {
+        let (states, clock) = (self.graph.landings(), &self.context.budget.clock);
+        let count = |backwards, visit: &mut dyn FnMut(Node, &Value)| {
+            let (moves, sources) = self.directed(None, backwards)?;
+            let sources = set_of(self.graph, sources.iter().map(|source| source.0));
+            Ok::<_, Stop>(counts::count(&moves, [&sources, &states], counter, clock, visit)?.order)
+        };
+        let (mut near, mut replies) =
+            (vec![Value::Nothing; self.graph.nodes()], Values::new(self.context.game.board.size().area()));
+        replies.reset(Label::Length(0));
+        let order = count(false, &mut |state, count| near[state] = count.clone())?;
+        let back_order = count(true, &mut |state, far| {
+            counter.add_at(&mut replies, self.graph.cell(state).index(), &counter.product(&near[state], far))
+        })?;
+        self.replies = replies;
+        Ok([order, back_order])
     }
 
     fn endless(&self, moves: &Moves, loops: &[Vec<Node>], end: Node) -> Stop {

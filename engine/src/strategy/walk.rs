@@ -161,34 +161,38 @@ fn on_cells(game: &Game, graph: &StateGraph, labels: &Labels) -> Certificate {
 
 fn by_labels(context: Context, graph: &StateGraph, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop> {
     let (query, mut routes) = (&context.game.queries[ask.query], Routes::new(context, graph, ask)?);
-    let counter = Counter::of(context.game, query)?;
-    let (mut proof, mut route) =
-        (StateLabels { states: graph.states().cloned(), stages: Vec::new(), order: Vec::new() }, None);
-    for (index, stage) in query.stages.iter().enumerate() {
+    let (counter, is_through) = (Counter::of(context.game, query)?, query.plan.through.is_some());
+    let (mut proof, mut solution) = (StateLabels { states: graph.states().cloned(), ..StateLabels::default() }, None);
+    for stage in query.searched() {
         if let Stage::Filter(test) = stage {
             routes.filter(test)?;
             continue;
         }
-        let decides = index + 1 == query.stages.len() && counter.is_none();
-        let metric = Metric::new(context.game, query, proof.stages.len())?;
-        let labelling;
-        (labelling, route) = routes.optimise(&metric, decides)?;
-        notes.ran(labelling.algorithm.0, labelling.algorithm.1);
-        proof.stages.push(labelling.labels);
-    }
-    if let Some(counter) = counter {
-        (proof.order, route) = routes.count(counter)?;
-        match counter {
-            Counter::UpTo(1) => notes.ran("kernel::flood", "the answer asks only whether there is any route"),
-            _ => notes.ran("kernel::count", "routes are counted in topological order"),
+        let (metric, decides) =
+            (Metric::new(context.game, query, proof.stages.len())?, query.is_decided_by(proof.stages.len()));
+        let labellings = if decides && is_through {
+            routes.best_through(&metric)?.into()
+        } else {
+            let labelling;
+            (labelling, solution) = routes.optimise(&metric, decides)?;
+            vec![labelling]
+        };
+        for labelling in labellings {
+            notes.ran(labelling.algorithm.0, labelling.algorithm.1);
+            proof.stages.push(labelling.labels);
         }
     }
-    Ok(Finding {
-        ask,
-        value: routes.reply(),
-        solution: route.map(Solution::Route),
-        certificate: Some(Certificate::Labels(proof)),
-    })
+    match counter {
+        Some(counter) if is_through => [proof.order, proof.back_order] = routes.count_through(counter)?,
+        Some(counter) => (proof.order, solution) = routes.count(counter)?,
+        None => {}
+    }
+    match counter {
+        Some(Counter::UpTo(1)) => notes.ran("kernel::flood", "the answer asks only whether there is any route"),
+        Some(_) => notes.ran("kernel::count", "routes are counted in topological order"),
+        None => {}
+    }
+    Ok(Finding { ask, value: routes.reply(), solution, certificate: Some(Certificate::Labels(proof)) })
 }
 
 /// A route as one unit of flow, with each stage's best a constraint on the next.
@@ -205,18 +209,18 @@ fn by_program(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut N
     }
     let mut routes = Routes::new(context, states, ask)?;
     query.stages[..filters].iter().try_for_each(|stage| routes.filter(stage.expr()))?;
-    let mut model = notes.lower(|| routes.written(None).map(|graph| programs::flow(&graph)))?;
+    let mut model = notes.lower(|| routes.written(None, false).map(|graph| programs::flow(&graph)))?;
     notes.measure(&model);
     let mut finding = Finding { ask, value: Value::Nothing, solution: None, certificate: None };
     for (stage, (sense, _)) in query.objectives().enumerate() {
-        let graph = routes.written(Some(&Metric::new(context.game, query, stage)?))?;
+        let graph = routes.written(Some(&Metric::new(context.game, query, stage)?), false)?;
         let is_dag = paths::order(&graph.arcs, Node::all(states.nodes()), &context.budget.clock)?.1;
         model.objective = programs::lengths(&graph, sense, !is_dag)?;
         let search = race::search(&model, model.variables, context.budget, &|_, _| {})?;
         notes.ran(search.solver, "one unit of flow from a start to an end");
         let Some(best) = search.spent.map_or(Ok(search.best), Err)? else { break };
         finding.value = Value::Int(sense.sign() * best.gain);
-        finding.solution = path_of(&graph, &best.values).map(|path| Solution::Route(states.route(&path)));
+        finding.solution = path_of(&graph, &best.values).map(|path| states.solution(&path));
         model
             .constraints
             .extend(Constraint::at_most(model.objective.iter().map(|&(gain, link)| (-gain, link)), -best.gain));

@@ -34,7 +34,7 @@ pub(crate) fn rival(context: Context, walk: &Walk, ask: Ask, first: &[Cell]) -> 
         optimised += 1;
     }
     // Another route leaves the first somewhere: at its start, by another move, or by stopping early or late.
-    let graph = routes.written(None)?;
+    let graph = routes.written(None, false)?;
     let (mut is_end, everywhere) = (vec![false; states.nodes()], (0..states.nodes()).collect());
     graph.ends.iter().for_each(|end| is_end[end.0] = true);
     let homeward =

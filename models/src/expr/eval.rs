@@ -1,5 +1,6 @@
 //! Evaluation of an expression at one cell.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
@@ -144,8 +145,8 @@ impl<'a> Eval<'a> {
             Leaf::Stuck => view.stuck.into(),
             Leaf::Placed(layer) => (mark(layer) != 0).into(),
             Leaf::Pick(layer) => mark(layer),
-            Leaf::Query(reply) => match self.reply(view.ask(reply), expr.span)? {
-                Value::Int(value) => *value,
+            Leaf::Query(reply) => match *self.reply(view.ask(reply), expr.span)? {
+                Value::Int(value) => value,
                 Value::Big(_) | Value::Nothing | Value::Endless | Value::ForEveryCell(_) => {
                     return Err(fault(Cause::Overflow));
                 }
@@ -180,14 +181,15 @@ impl<'a> Eval<'a> {
     }
 
     /// The reply to a query, if it is a number of any size.
-    pub fn reply(&self, ask: Ask, span: Span) -> Result<&'a Value, Fault> {
-        let at = ask.at;
-        match self.replies.and_then(|replies| replies.value(ask)) {
-            None => Err(Fault::new(Cause::Unanswered(ask), span, at)),
-            Some(Value::Nothing) => Err(Fault::new(Cause::Empty, span, at)),
-            Some(Value::Endless) => Err(Fault::new(Cause::Endless(ask), span, at)),
-            Some(value) => Ok(value),
-        }
+    #[inline]
+    pub fn reply(&self, ask: Ask, span: Span) -> Result<Cow<'a, Value>, Fault> {
+        let cause = match self.replies.and_then(|replies| replies.value(ask)) {
+            None => Cause::Unanswered(ask),
+            Some(value) if matches!(*value, Value::Nothing) => Cause::Empty,
+            Some(value) if matches!(*value, Value::Endless) => Cause::Endless(ask),
+            Some(value) => return Ok(value),
+        };
+        Err(Fault::new(cause, span, ask.at))
     }
 
     #[inline(never)]

@@ -32,7 +32,7 @@ impl Eval<'_> {
             if part.reads_a_count() { self.unbounded(part, view) } else { self.int(part, view).map(BigInt::from) }
         };
         match &*expr.op {
-            Op::Leaf(Leaf::Query(reply)) if let Value::Big(count) = self.reply(view.ask(*reply), expr.span)? => {
+            Op::Leaf(Leaf::Query(reply)) if let Value::Big(count) = &*self.reply(view.ask(*reply), expr.span)? => {
                 Ok((**count).clone().into())
             }
             Op::At(frame, a) => operand(a, &view.frame(*frame)),

@@ -9,5 +9,6 @@ mod reach;
 pub use conflict::ConflictGraph;
 pub use flow::Network;
 pub use linear::{Connection, Constraint, LinearModel, Literal};
+pub(crate) use path::runs;
 pub use path::{Arc, PathGraph, WalkGraph};
 pub use reach::{Effect, ReachGraph};

@@ -1,11 +1,13 @@
 //! Paths from starts to ends.
 
+use std::ops::Range;
+
 use fixedbitset::FixedBitSet;
 use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, NodeIndexable};
 
 use crate::clock::{Clock, Expired};
 use crate::id::Node;
-use crate::lists::Lists;
+use crate::lists::{Lists, Sieve};
 
 /// An arc, as seen from its tail. Packed, because a graph may hold tens of millions.
 #[derive(Clone, Copy, Debug, Default)]
@@ -22,15 +24,43 @@ pub trait WalkGraph {
     /// How many nodes there are. Some may stand for nothing: only those that paths reach can be asked for moves.
     fn nodes(&self) -> usize;
 
-    /// Calls `visit` with each arc that leaves `tail`, and with a number that no other arc has.
-    fn moves(&self, tail: Node, visit: impl FnMut(Arc, usize));
+    /// Calls `visit` with each arc that leaves `tail`, a number that no other arc has, and `true`; and perhaps with
+    /// closed arcs, which are no moves, and `false`. A hot loop does better to mask those than to branch on them.
+    fn tries(&self, tail: Node, visit: impl FnMut(Arc, usize, bool));
+
+    /// Calls `visit` with each arc that leaves `tail`, and with its number.
+    #[inline(always)]
+    fn moves(&self, tail: Node, mut visit: impl FnMut(Arc, usize)) {
+        self.tries(tail, |arc, number, is_open| {
+            if is_open {
+                visit(arc, number)
+            }
+        });
+    }
+
+    /// Cuts the nodes into runs of a few thousand, in order. Those that no path can reach may be left out.
+    fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        runs(0..self.nodes(), 1)
+    }
+
+    /// Calls `visit` with the tail and the head of all [tries](Self::tries) from one of the runs, in order.
+    #[inline(always)]
+    fn sweep(&self, run: Range<usize>, mut visit: impl FnMut(Node, Node, bool)) {
+        run.map(Node::new).for_each(|tail| self.tries(tail, |arc, _, is_open| visit(tail, arc.head, is_open)));
+    }
 
     /// Bounds on the lengths of the arcs.
     fn lengths(&self) -> (i64, i64);
 
+    /// Bounds on how far along the nodes an arc leads.
+    fn distances(&self) -> (i64, i64) {
+        (-(self.nodes() as i64), self.nodes() as i64)
+    }
+
     /// If every arc leads to a higher node, a bound on how much higher.
     fn stride(&self) -> Option<usize> {
-        None
+        let (least, most) = self.distances();
+        (least > 0).then_some(most as usize)
     }
 
     /// The nodes that paths from `roots` reach along the arcs that `admits` passes, given their tails.
@@ -40,18 +70,29 @@ pub trait WalkGraph {
         &self,
         roots: impl IntoIterator<Item = Node>,
         clock: &Clock,
-        mut admits: impl FnMut(Node, Arc) -> bool,
+        admits: impl Fn(Node, Arc) -> bool,
     ) -> Result<FixedBitSet, Expired> {
-        let mut reached = FixedBitSet::with_capacity(self.nodes());
-        let mut pending: Vec<Node> = roots.into_iter().filter(|root| !reached.put(root.index())).collect();
-        while let Some(tail) = pending.pop() {
-            clock.tick(4)?;
-            self.moves(tail, |arc, _| {
-                if !reached.contains(arc.head.index()) && admits(tail, arc) {
-                    reached.insert(arc.head.index());
-                    pending.push(arc.head);
-                }
-            });
+        const BITS: usize = usize::BITS as usize;
+        let (mut reached, mut pending, mut batch) =
+            (FixedBitSet::with_capacity(self.nodes()), Sieve::default(), Vec::new());
+        roots.into_iter().for_each(|root| pending.offer(root, !reached.put(root.index())));
+        let words = reached.as_mut_slice();
+        while !pending.kept().is_empty() {
+            // The nodes of a batch do not wait for each other's memory.
+            pending.pop(64).clone_into(&mut batch);
+            clock.tick(4 * batch.len())?;
+            for &tail in &batch {
+                self.tries(
+                    tail,
+                    #[inline(always)]
+                    |arc, _, is_open| {
+                        let (word, bit) = (&mut words[arc.head.index() / BITS], arc.head.index() % BITS);
+                        let is_new = is_open & (*word >> bit & 1 == 0) & admits(tail, arc);
+                        *word |= usize::from(is_new) << bit;
+                        pending.offer(arc.head, is_new);
+                    },
+                );
+            }
         }
         Ok(reached)
     }
@@ -68,14 +109,20 @@ pub trait WalkGraph {
     }
 }
 
+/// `nodes`, cut at multiples of `unit`.
+pub(crate) fn runs(nodes: Range<usize>, unit: usize) -> impl Iterator<Item = Range<usize>> {
+    let length = 4096usize.next_multiple_of(unit);
+    nodes.clone().step_by(length).map(move |first| first..nodes.end.min(first + length))
+}
+
 impl WalkGraph for Lists<Arc> {
     fn nodes(&self) -> usize {
         self.len()
     }
 
     #[inline(always)]
-    fn moves(&self, tail: Node, mut visit: impl FnMut(Arc, usize)) {
-        self.range(tail.index()).for_each(|place| visit(self.items()[place], place));
+    fn tries(&self, tail: Node, mut visit: impl FnMut(Arc, usize, bool)) {
+        self.range(tail.index()).for_each(|place| visit(self.items()[place], place, true));
     }
 
     fn lengths(&self) -> (i64, i64) {

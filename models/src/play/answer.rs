@@ -40,7 +40,7 @@ impl Game<'_> {
 
     /// Whether a query holds another that has nothing to range over. If it reads that one, it has no reply of its own.
     fn is_void(&self, query: QueryId, replies: &Replies) -> bool {
-        let is_empty = |query| replies.value(Ask::of(query)) == Some(&Value::Nothing);
+        let is_empty = |query| replies.value(Ask::of(query)).as_deref() == Some(&Value::Nothing);
         let reads_void = |op: &Op| matches!(*op, Op::Leaf(Leaf::Query(inner)) if is_empty(inner.query) || self.is_void(inner.query, replies));
         self.queries[query].stages.iter().any(|stage| stage.expr().mentions(reads_void))
     }

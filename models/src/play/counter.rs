@@ -1,9 +1,10 @@
 //! Arithmetic on counts of solutions.
 
+use num_bigint::BigUint;
+
 use super::game::Game;
 use crate::error::ErrorKind;
-use crate::id::Node;
-use crate::outcome::Value;
+use crate::outcome::{Value, Values};
 use crate::rules::query::{Query, Tally};
 
 /// A [`Tally`] on one board: arithmetic on counts, as exact as the query needs.
@@ -35,14 +36,30 @@ impl Counter {
         }))
     }
 
+    /// The number of ways to go on from some paths by others, where [`Value::Nothing`] is no path at all.
+    pub fn product(self, a: &Value, b: &Value) -> Value {
+        match (self, a, b) {
+            (_, Value::Nothing, _) | (_, _, Value::Nothing) => Value::Int(0),
+            (_, Value::Endless, _) | (_, _, Value::Endless) => Value::Endless,
+            (Self::Exact, ..) => (big(a.clone()) * big(b.clone())).into(),
+            (Self::Modulo(modulus), ..) => (big(a.clone()) * big(b.clone()) % modulus.unsigned_abs()).into(),
+            (Self::UpTo(most), ..) => (big(a.clone()) * big(b.clone())).min(most.unsigned_abs().into()).into(),
+        }
+    }
+
+    /// Adds `more` to the count at `index`, unless an earlier stage has made that endless.
+    #[inline]
+    pub fn add_at(self, counts: &mut Values, index: usize, more: &Value) {
+        counts.update(index, |count| {
+            if !matches!(count, Value::Endless) {
+                self.add(count, more)
+            }
+        });
+    }
+
     /// Adds `more` to `count`. Either may be [`Value::Endless`].
     #[inline]
     pub fn add(self, count: &mut Value, more: &Value) {
-        let big = |value: Value| match value {
-            Value::Big(count) => *count,
-            Value::Int(count) => count.unsigned_abs().into(),
-            _ => unreachable!("a count is a number"),
-        };
         *count = match (self, std::mem::replace(count, Value::Nothing), more) {
             (Self::UpTo(most), Value::Int(a), Value::Int(b)) => Value::Int(a.saturating_add(*b).min(most)),
             (Self::UpTo(most), ..) => Value::Int(most),
@@ -57,46 +74,66 @@ impl Counter {
     }
 }
 
-/// The number of paths to each node that some path has reached, and that has not passed them on yet.
-#[derive(Debug)]
-pub struct Counts {
-    counter: Counter,
-    /// Node `n` has slot `n & mask`, in whichever of the two lists the counter needs.
-    mask: usize,
-    words: Vec<u64>,
-    values: Vec<Value>,
+fn big(count: Value) -> BigUint {
+    match count {
+        Value::Big(count) => *count,
+        Value::Int(count) => count.unsigned_abs().into(),
+        _ => unreachable!("a count is a number"),
+    }
 }
 
-impl Counts {
-    /// All 0. Nodes that are `span` or more apart must never hold counts at the same time.
-    pub fn new(counter: Counter, span: usize) -> Self {
-        let slots = span.next_power_of_two();
-        let (words, values) = if counter == Counter::Exact { (0, slots) } else { (slots, 0) };
-        Self { counter, mask: slots - 1, words: vec![0; words], values: vec![Value::Int(0); values] }
+/// Sums of finite counts, in whichever form is quickest to add.
+pub trait Adder: Copy {
+    /// A count.
+    type Count: Clone;
+
+    /// The count that is 1 if `is_one`, and else 0.
+    fn unit(self, is_one: bool) -> Self::Count;
+
+    /// Adds the count at `from` to that at `to`, if the arc between them `is_open`.
+    fn pass(self, counts: &mut [Self::Count], from: usize, to: usize, is_open: bool);
+
+    /// The count as a reply.
+    fn value(self, count: Self::Count) -> Value;
+}
+
+/// Counts in a machine word, modulo this.
+#[derive(Clone, Copy, Debug)]
+pub struct Modulus(pub i64);
+
+impl Adder for Modulus {
+    type Count = u64;
+
+    fn unit(self, is_one: bool) -> u64 {
+        u64::from(is_one && self.0 > 1)
     }
 
-    /// Adds a finite count to that of `node`.
     #[inline(always)]
-    pub fn add(&mut self, node: Node, more: &Value) {
-        let slot = node.index() & self.mask;
-        match (self.counter, more) {
-            (Counter::Modulo(modulus), &Value::Int(more)) => {
-                let sum = self.words[slot] + more as u64;
-                self.words[slot] = sum.min(sum.wrapping_sub(modulus as u64));
-            }
-            (Counter::UpTo(most), &Value::Int(more)) => {
-                self.words[slot] = (self.words[slot] + more as u64).min(most as u64)
-            }
-            _ => self.counter.add(&mut self.values[slot], more),
+    fn pass(self, counts: &mut [u64], from: usize, to: usize, is_open: bool) {
+        let sum = counts[to] + counts[from] * u64::from(is_open);
+        counts[to] = sum.min(sum.wrapping_sub(self.0 as u64));
+    }
+
+    fn value(self, count: u64) -> Value {
+        Value::Int(count as i64)
+    }
+}
+
+impl Adder for Counter {
+    type Count = Value;
+
+    fn unit(self, is_one: bool) -> Value {
+        Value::Int((is_one && self != Self::Modulo(1)).into())
+    }
+
+    #[inline]
+    fn pass(self, counts: &mut [Value], from: usize, to: usize, is_open: bool) {
+        if is_open && let Ok([from, to]) = counts.get_disjoint_mut([from, to]) {
+            self.add(to, from);
         }
     }
 
-    /// Takes the count of `node` away. A count can be thousands of digits long, so none is kept longer than needed.
-    #[inline(always)]
-    pub fn take(&mut self, node: Node) -> Value {
-        match self.words.get_mut(node.index() & self.mask) {
-            Some(word) => Value::Int(std::mem::take(word) as i64),
-            None => std::mem::replace(&mut self.values[node.index() & self.mask], Value::Int(0)),
-        }
+    fn value(self, count: Value) -> Value {
+        count
     }
 }

@@ -15,7 +15,7 @@ mod trend;
 
 pub use answer::Answer;
 pub use blast::{Field, Replay};
-pub use counter::{Counter, Counts};
+pub use counter::{Adder, Counter, Modulus};
 pub use game::Game;
 pub use metric::Metric;
 pub use place::ConflictShape;

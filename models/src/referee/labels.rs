@@ -34,19 +34,35 @@ impl<G: WalkGraph> Labelled<'_, G> {
         if let Some((start, _)) = self.starts.iter().find(|&&(start, length)| labels.yields_to(start, length, flip)) {
             return flaw(format!("a start improves the label of state {}", start.0));
         }
-        for tail in Node::all(labels.nodes()) {
-            let mut improves = false;
-            match labels.get(tail) {
-                Label::Unreached => continue,
-                Label::Length(before) => self.graph.moves(tail, |Arc { head, length }, _| {
-                    improves |= fold.apply(before, length).is_none_or(|offer| labels.yields_to(head, offer, flip));
-                }),
-                Label::Endless => self.graph.moves(tail, |arc, _| improves |= labels.get(arc.head) != Label::Endless),
+        for run in self.graph.runs() {
+            self.clock.tick(4 * run.len())?;
+            let flawed = run.map(Node::new).find(|&tail| match fold {
+                Fold::Sum => self.improves(tail, flip, i64::checked_add),
+                Fold::Extreme(_) => self.improves(tail, flip, |before, length| fold.apply(before, length)),
+            });
+            if let Some(tail) = flawed {
+                return flaw(format!("a move from state {} improves the label where it leads, or overflows", tail.0));
             }
-            ensure!(!improves, "a move from state {} improves the label where it leads, or overflows", tail.0);
-            self.clock.tick(4)?;
         }
         Ok(())
+    }
+
+    /// Whether an arc from `tail` offers its head a better label, where `fold` adds the arc to a path.
+    #[inline(always)]
+    fn improves(&self, tail: Node, flip: i64, fold: impl Fn(i64, i64) -> Option<i64>) -> bool {
+        let (labels, mut improves) = (self.labels, false);
+        match labels.get(tail) {
+            Label::Unreached => {}
+            Label::Length(before) => self.graph.tries(
+                tail,
+                #[inline(always)]
+                |Arc { head, length }, _, is_open| {
+                    improves |= is_open & fold(before, length).is_none_or(|offer| labels.yields_to(head, offer, flip));
+                },
+            ),
+            Label::Endless => self.graph.moves(tail, |arc, _| improves |= labels.get(arc.head) != Label::Endless),
+        }
+        improves
     }
 
     /// Checks that a path attains each label that is a length.

@@ -4,7 +4,8 @@
 //! filter reads only the last state, so it keeps some ends. Given [true labels](super::labels), the best routes are
 //! exactly those with a best end whose start and moves are all tight; or, for the mildest worst step, those with no
 //! worse step. So each stage leaves a subgraph whose paths are the routes still in the running, and the last is read
-//! or [counted](super::counts). For the routes by their start, every arc is turned round.
+//! or [counted](super::counts). For the routes by their start, every arc is turned round. A route through a cell is
+//! a path to one of its states and a path on from there, so those take one search each way.
 
 use fixedbitset::FixedBitSet;
 
@@ -12,12 +13,12 @@ use super::counts::Counted;
 use super::labels::Labelled;
 use super::ruling::{Objection, Referee, Ruling, ensure, flaw};
 use crate::error::{Error, ErrorKind};
-use crate::expr::Expr;
 use crate::expr::arithmetic::Fold;
+use crate::expr::{Expr, Fault};
 use crate::generic::WalkGraph;
 use crate::id::Node;
 use crate::labels::{Label, Labels};
-use crate::outcome::{Ask, Finding, StateLabels, States, Value};
+use crate::outcome::{Ask, Finding, StateLabels, States, Value, Values};
 use crate::play::{Counter, Metric, Stepper};
 use crate::routes::{Moves, StateGraph};
 use crate::rules::Walk;
@@ -63,32 +64,35 @@ impl<'a> Referee<'a> {
         scores: Option<&[i64]>,
     ) -> Ruling {
         let query = self.query(finding.ask)?;
-        let optimised = query.plan.measures.len();
-        ensure!(proof.stages.len() == optimised, "there should be labels for {optimised} stages");
+        let is_through = query.plan.through.is_some();
+        let labelled = query.plan.measures.len() + usize::from(is_through && query.tally.is_none());
+        ensure!(proof.stages.len() == labelled, "there should be labels for {labelled} stages");
+        ensure!(!is_through || finding.ask.at.is_none(), "these labels prove the replies for all cells at once");
         let (mut routes, mut stage) = (Routes::new(self, graph, query, finding.ask)?, 0);
-        for (index, step) in query.stages.iter().enumerate() {
+        for step in query.searched() {
             if let Stage::Filter(test) = step {
                 routes.filter(test)?;
                 continue;
             }
-            let is_last = index + 1 == query.stages.len() && query.tally.is_none();
-            routes.optimise(&Metric::new(self.game, query, stage)?, &proof.stages[stage], is_last)?;
+            let metric = Metric::new(self.game, query, stage)?;
+            match (&proof.stages[stage..], query.is_decided_by(stage)) {
+                ([near, far], true) => routes.best_through(&metric, [near, far])?,
+                (labels, is_last) => routes.optimise(&metric, &labels[0], is_last)?,
+            }
             if let Some(score) = scores.map(|scores| scores[stage]) {
-                ensure!(
-                    routes.replies[0] == Value::Int(score),
-                    "the route scores {score}, and the labels give {}",
-                    routes.replies[0]
-                );
+                let best = routes.replies.at(0);
+                ensure!(*best == Value::Int(score), "the route scores {score}, and the labels give {best}");
             }
             stage += 1;
         }
-        if let Some(counter) = Counter::of(self.game, query)? {
-            routes.count(counter, &proof.order)?;
+        match Counter::of(self.game, query)? {
+            Some(counter) if is_through => routes.count_through(counter, proof)?,
+            Some(counter) => routes.count(counter, &proof.order)?,
+            None => {}
         }
-        let proved = if routes.for_every_cell {
-            Value::ForEveryCell(routes.replies.into())
-        } else {
-            routes.replies.swap_remove(0)
+        let proved = match routes.for_every_cell || is_through {
+            true => Value::ForEveryCell(routes.replies.into()),
+            false => routes.replies.at(0).into_owned(),
         };
         ensure!(
             proved == finding.value,
@@ -104,6 +108,7 @@ struct Routes<'a> {
     referee: Referee<'a>,
     graph: &'a StateGraph<'a>,
     ask: Ask,
+    /// Whether the routes are grouped by the cell where a search finishes.
     for_every_cell: bool,
     backwards: bool,
     starts: FixedBitSet,
@@ -111,7 +116,7 @@ struct Routes<'a> {
     arcs: Option<FixedBitSet>,
     ends: FixedBitSet,
     /// The reply so far: one, or one for each asking cell.
-    replies: Vec<Value>,
+    replies: Values,
 }
 
 /// Arcs, and the nodes that paths along them set out from, each with the length of that.
@@ -119,7 +124,7 @@ type Directed<'a> = (Moves<'a>, Vec<(Node, i64)>);
 
 impl<'a> Routes<'a> {
     fn new(referee: Referee<'a>, graph: &'a StateGraph, query: &Query, ask: Ask) -> Ruling<Self> {
-        let for_every_cell = query.is_local() && ask.at.is_none();
+        let for_every_cell = query.pool != Pool::Solutions && ask.at.is_none();
         let asked = |pool, nodes: &mut dyn Iterator<Item = Node>| {
             let mut set = FixedBitSet::with_capacity(graph.nodes());
             set.extend(
@@ -138,7 +143,7 @@ impl<'a> Routes<'a> {
             starts: asked(Pool::Starting, &mut graph.starts(None)?.into_iter().map(|start| start.0)),
             arcs: None,
             ends: asked(Pool::Ending, &mut graph.ends().iter().copied()),
-            replies: vec![Value::Nothing; if for_every_cell { referee.game.board.size().area() } else { 1 }],
+            replies: Values::new(if for_every_cell { referee.game.board.size().area() } else { 1 }),
         })
     }
 
@@ -166,61 +171,71 @@ impl<'a> Routes<'a> {
         Ok(self.graph.starts(metric)?.into_iter().filter(|start| self.starts.contains(start.0.index())).collect())
     }
 
-    /// The ends that pass `test`, each with the length of stopping there.
-    fn closings(&self, metric: Option<&Metric>, test: impl Fn(Node) -> bool) -> Ruling<Vec<(Node, i64)>> {
-        let eval = self.referee.eval();
-        let closing =
-            |end| Ok((end, metric.map_or(Ok(0), |metric| metric.closing(&eval, self.ask, || self.graph.state(end)))?));
-        self.ends.ones().map(Node::new).filter(|&end| test(end)).map(closing).collect()
+    fn closing(&self, metric: Option<&Metric>, end: Node) -> Result<i64, Fault> {
+        metric.map_or(Ok(0), |metric| metric.closing(&self.referee.eval(), self.ask, || self.graph.state(end)))
     }
 
-    fn directed(&self, metric: Option<&Metric>) -> Ruling<Directed<'_>> {
+    fn directed(&self, metric: Option<&Metric>, backwards: bool) -> Ruling<Directed<'_>> {
         let moves = self.graph.moves(metric, self.arcs.as_ref())?;
-        if !self.backwards {
+        if !backwards {
             return Ok((moves, self.openings(metric)?));
         }
         let reached = self.reached()?;
-        Ok((moves.written(&reached, true).into(), self.closings(metric, |end| reached.contains(end.index()))?))
+        let ends = self.ends.intersection(&reached).map(Node::new).map(|end| Ok((end, self.closing(metric, end)?)));
+        Ok((moves.written(&reached, true).into(), ends.collect::<Ruling<_>>()?))
+    }
+
+    /// Checks that no path beats `labels`, and if they `are_tight` that paths attain them. Returns where paths set out.
+    fn check(&self, metric: &Metric, labels: &Labels, backwards: bool, are_tight: bool) -> Ruling<Vec<(Node, i64)>> {
+        let (moves, sources) = self.directed(Some(metric), backwards)?;
+        let labelled = Labelled { graph: &moves, starts: &sources, labels, metric, clock: &self.referee.game.clock };
+        labelled.are_bounds()?;
+        if are_tight {
+            labelled.are_attained()?;
+        }
+        Ok(sources)
+    }
+
+    /// Calls `visit` with each node where a search finishes, and the label of the whole routes that do.
+    fn sinks(&self, metric: &Metric, labels: &Labels, mut visit: impl FnMut(Node, Label)) -> Ruling {
+        let mut finish = |sink: Node, length| {
+            labels
+                .get(sink)
+                .extended(metric.fold, length)
+                .map(|label| visit(sink, label))
+                .map_or_else(|| flaw("a label overflows"), Ok)
+        };
+        if self.backwards {
+            return self.openings(Some(metric))?.into_iter().try_for_each(|(start, length)| finish(start, length));
+        }
+        let (eval, mut ends) =
+            (self.referee.eval(), self.ends.ones().map(Node::new).filter(|&end| labels.get(end) != Label::Unreached));
+        ends.try_for_each(|end| finish(end, metric.closing(&eval, self.ask, || self.graph.state(end))?))
+    }
+
+    /// Takes the replies out, with `blank` for each that is not endless.
+    fn reset(&mut self, blank: Label) -> Values {
+        self.replies.reset(blank);
+        std::mem::replace(&mut self.replies, Values::new(0))
     }
 
     /// Checks one stage's labels, reads the replies off them, and unless it `is_last` keeps the best routes.
     fn optimise(&mut self, metric: &Metric, labels: &Labels, is_last: bool) -> Ruling {
-        let (moves, sources) = self.directed(Some(metric))?;
-        let labelled = Labelled { graph: &moves, starts: &sources, labels, metric, clock: &self.referee.game.clock };
-        labelled.are_bounds()?;
         // The finding's own route attains the one label that then matters. A saved result claims it of them all.
-        if !is_last || self.for_every_cell || self.graph.states().is_some() {
-            labelled.are_attained()?;
-        }
-        drop(moves);
-        let is_labelled = |node| labels.get(node) != Label::Unreached;
-        let sinks =
-            if self.backwards { self.openings(Some(metric))? } else { self.closings(Some(metric), is_labelled)? };
-        self.reset(&Value::Nothing);
-        for &(sink, length) in &sinks {
-            let group = self.group(sink);
-            self.replies[group] = match (labels.get(sink), &self.replies[group]) {
-                (Label::Unreached, _) => continue,
-                (Label::Endless, _) | (_, Value::Endless) => Value::Endless,
-                (Label::Length(before), best) => match (metric.fold.apply(before, length), best) {
-                    (None, _) => return flaw("a label overflows"),
-                    (Some(offer), &Value::Int(best)) => Value::Int(metric.sense.better(best, offer)),
-                    (Some(offer), _) => Value::Int(offer),
-                },
-            };
-        }
-        if is_last { Ok(()) } else { self.keep_best(metric, labels, &sources, &sinks) }
+        let are_tight = !is_last || self.for_every_cell || self.graph.states().is_some();
+        let (sources, mut replies) =
+            (self.check(metric, labels, self.backwards, are_tight)?, self.reset(Label::Unreached));
+        self.sinks(metric, labels, |sink, label| replies.offer(self.group(sink), label, metric.sense))?;
+        self.replies = replies;
+        if is_last { Ok(()) } else { self.keep_best(metric, labels, &sources) }
     }
 
-    fn keep_best(
-        &mut self,
-        metric: &Metric,
-        labels: &Labels,
-        sources: &[(Node, i64)],
-        sinks: &[(Node, i64)],
-    ) -> Ruling {
-        let mildest =
-            if let (Fold::Extreme(_), Value::Int(best)) = (metric.fold, &self.replies[0]) { Some(*best) } else { None };
+    fn keep_best(&mut self, metric: &Metric, labels: &Labels, sources: &[(Node, i64)]) -> Ruling {
+        let mildest = if let (Fold::Extreme(_), Value::Int(best)) = (metric.fold, &*self.replies.at(0)) {
+            Some(*best)
+        } else {
+            None
+        };
         let is_kept = |length, is_tight: bool| mildest.map_or(is_tight, |best| !metric.sense.prefers(best, length));
         let (moves, mut arcs) =
             (self.graph.moves(Some(metric), self.arcs.as_ref())?, FixedBitSet::with_capacity(self.graph.arcs()));
@@ -235,36 +250,71 @@ impl<'a> Routes<'a> {
         sources.iter().for_each(|&(node, length)| {
             first.set(node.index(), is_kept(length, labels.get(node) == Label::Length(length)))
         });
-        for &(node, length) in sinks {
-            let offer = labels.get(node).length().and_then(|before| metric.fold.apply(before, length));
-            last.set(node.index(), offer.is_some_and(|offer| self.replies[self.group(node)] == Value::Int(offer)));
-        }
+        self.sinks(metric, labels, |sink, label| {
+            last.set(sink.index(), label.length().is_some() && *self.replies.at(self.group(sink)) == label.into())
+        })?;
         (self.starts, self.ends) = if self.backwards { (last, first) } else { (first, last) };
         self.arcs = Some(arcs);
         Ok(())
     }
 
-    fn reset(&mut self, value: &Value) {
-        self.replies.iter_mut().filter(|reply| **reply != Value::Endless).for_each(|reply| *reply = value.clone());
-    }
-
-    fn count(&mut self, counter: Counter, order: &[Node]) -> Ruling {
+    /// Counts the paths in one direction to each of the `ends`.
+    fn paths(
+        &self,
+        counter: Counter,
+        (order, backwards): (&[Node], bool),
+        ends: &FixedBitSet,
+        visit: impl FnMut(Node, &Value),
+    ) -> Ruling {
         ensure!(
             self.graph.has_one_path_a_route() || counter == Counter::UpTo(1),
             "these paths cannot be counted as routes"
         );
-        self.reset(&Value::Int(0));
-        let mut replies = std::mem::take(&mut self.replies);
-        let (moves, sources) = self.directed(None)?;
-        let (mut starts, sinks) =
-            (FixedBitSet::with_capacity(self.graph.nodes()), if self.backwards { &self.starts } else { &self.ends });
+        let ((moves, sources), mut starts) =
+            (self.directed(None, backwards)?, FixedBitSet::with_capacity(self.graph.nodes()));
         starts.extend(sources.iter().map(|source| source.0.index()));
-        Counted { graph: &moves, starts, counter, clock: &self.referee.game.clock }.count(order, |node, count| {
-            if sinks.contains(node.index()) && replies[self.group(node)] != Value::Endless {
-                counter.add(&mut replies[self.group(node)], count);
-            }
+        Counted { graph: &moves, starts: &starts, ends, counter, clock: &self.referee.game.clock }.count(order, visit)
+    }
+
+    fn count(&mut self, counter: Counter, order: &[Node]) -> Ruling {
+        let mut replies = self.reset(Label::Length(0));
+        let sinks = if self.backwards { &self.starts } else { &self.ends };
+        self.paths(counter, (order, self.backwards), sinks, |sink, count| {
+            counter.add_at(&mut replies, self.group(sink), count)
         })?;
-        drop(moves);
+        self.replies = replies;
+        Ok(())
+    }
+
+    /// The replies for the routes through each cell, before any is known. An endless stage has kept no route to judge by.
+    fn through(&self, blank: Label) -> Ruling<Values> {
+        ensure!(*self.replies.at(0) != Value::Endless, "a loop makes an earlier stage endless");
+        let mut replies = Values::new(self.referee.game.board.size().area());
+        replies.reset(blank);
+        Ok(replies)
+    }
+
+    fn best_through(&mut self, metric: &Metric, [near, far]: [&Labels; 2]) -> Ruling {
+        self.check(metric, near, false, true)?;
+        self.check(metric, far, true, true)?;
+        self.replies = self.through(Label::Unreached)?;
+        for state in self.graph.landings().ones().map(Node::new) {
+            let Some(label) = near.get(state).joined(metric.fold, far.get(state)) else {
+                return flaw("a label overflows");
+            };
+            self.replies.offer(self.graph.cell(state).index(), label, metric.sense);
+        }
+        Ok(())
+    }
+
+    /// The plan counts like this only up to 1, or where a cell is one state. A route that passes that twice has a loop.
+    fn count_through(&mut self, counter: Counter, proof: &StateLabels) -> Ruling {
+        let (states, mut replies) = (self.graph.landings(), self.through(Label::Length(0))?);
+        let mut near = vec![Value::Nothing; self.graph.nodes()];
+        self.paths(counter, (&proof.order, false), &states, |state, count| near[state] = count.clone())?;
+        self.paths(counter, (&proof.back_order, true), &states, |state, far| {
+            counter.add_at(&mut replies, self.graph.cell(state).index(), &counter.product(&near[state], far))
+        })?;
         self.replies = replies;
         Ok(())
     }

@@ -1,19 +1,21 @@
 //! The graph of a walk's states, in either form, and its arcs under one metric.
 
+use std::ops::Range;
 use std::sync::Arc as Shared;
 
 use fixedbitset::FixedBitSet;
 
 use super::listed::Listed;
-use super::product::{BLOCKED, Measured, NOTHING, Product};
+use super::product::{Measured, NOTHING, Product};
 use super::tabulate::tabulate;
+use crate::board::Codes;
 use crate::error::{Error, Result};
 use crate::expr::Fault;
-use crate::generic::{Arc, WalkGraph};
+use crate::generic::{Arc, WalkGraph, runs};
 use crate::grid::Cell;
 use crate::id::Node;
 use crate::lists::Lists;
-use crate::outcome::{StateLabels, States};
+use crate::outcome::{Solution, StateLabels, States};
 use crate::play::{Game, Metric, Stepper, Vars};
 use crate::rules::Walk;
 use crate::rules::query::Space;
@@ -99,6 +101,20 @@ impl<'a> StateGraph<'a> {
         }
     }
 
+    /// The nodes that are states. In a product, no route need reach them.
+    pub fn landings(&self) -> FixedBitSet {
+        let mut states = FixedBitSet::with_capacity(self.nodes());
+        match &self.form {
+            Form::Listed(_) => states.insert_range(..),
+            Form::Product(product) => {
+                for cell in self.stepper.on.iter() {
+                    states.extend((0..product.modes.len()).map(|mode| product.node(cell, mode).index()));
+                }
+            }
+        }
+        states
+    }
+
     /// The cell and the variables of a node that is a state.
     #[inline]
     pub fn state(&self, node: Node) -> (Cell, Vars) {
@@ -108,6 +124,11 @@ impl<'a> StateGraph<'a> {
     /// The route that a path is.
     pub fn route(&self, path: &[Node]) -> Vec<Cell> {
         path.iter().filter(|&&node| self.values(node).is_some()).map(|&node| self.cell(node)).collect()
+    }
+
+    /// The solution that a path is.
+    pub fn solution(&self, path: &[Node]) -> Solution {
+        Solution::Route(self.route(path))
     }
 
     /// The states where a route may stop. In a product, no route need reach them.
@@ -151,7 +172,7 @@ impl<'a> StateGraph<'a> {
                 let entries = product.entries.iter().map(|entry| {
                     let length =
                         if entry.effect == NOTHING { Ok(neutral) } else { self.length(metric, entry.effect as usize) };
-                    length.map(|length| Measured { distance: entry.distance, length })
+                    length.map(|length| entry.measured(length))
                 });
                 Source::Product(product, entries.collect::<Result<_, _>>()?)
             }
@@ -176,10 +197,13 @@ impl StateLabels {
         let cells = nodes.iter().map(|&node| graph.cell(node)).collect();
         let values = nodes.iter().filter_map(|&node| graph.values(node)).flatten().copied().collect();
         let order = if counts && self.order.is_empty() && moves.stride().is_some() { &nodes } else { &self.order };
+        let renumbered =
+            |order: &[Node]| order.iter().filter_map(|node| nodes.binary_search(node).ok().map(Node::new)).collect();
         Ok(Self {
             states: Some(Shared::new(States { cells, values })),
             stages: self.stages.iter().map(|labels| nodes.iter().map(|&node| labels.get(node)).collect()).collect(),
-            order: order.iter().filter_map(|node| nodes.binary_search(node).ok().map(Node::new)).collect(),
+            order: renumbered(order),
+            back_order: renumbered(&self.back_order),
         })
     }
 }
@@ -212,34 +236,54 @@ impl WalkGraph for Moves<'_> {
     }
 
     #[inline(always)]
-    fn moves(&self, tail: Node, mut visit: impl FnMut(Arc, usize)) {
-        let visit = {
-            #[inline(always)]
-            |arc, number| {
-                if self.live.is_none_or(|live| live.contains(number)) {
-                    visit(arc, number);
-                }
-            }
-        };
-        match &self.source {
-            Source::Product(product, entries) => product.moves(entries, tail, visit),
-            Source::Written(arcs) => arcs.moves(tail, visit),
+    fn tries(&self, tail: Node, mut visit: impl FnMut(Arc, usize, bool)) {
+        match (&self.source, self.live) {
+            (Source::Product(product, entries), None) => product.tries(entries, tail, visit),
+            (Source::Product(product, entries), Some(live)) => product.tries(
+                entries,
+                tail,
+                #[inline(always)]
+                |arc, number, is_open| visit(arc, number, is_open & live.contains(number)),
+            ),
+            (Source::Written(arcs), live) => arcs.tries(
+                tail,
+                #[inline(always)]
+                |arc, number, _| visit(arc, number, live.is_none_or(|live| live.contains(number))),
+            ),
+        }
+    }
+
+    fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let Source::Product(product, _) = &self.source else { return runs(0..self.nodes(), 1) };
+        let places = product.padding.inside();
+        runs(places.start * product.slots..places.end * product.slots, product.slots)
+    }
+
+    #[inline(always)]
+    fn sweep(&self, run: Range<usize>, mut visit: impl FnMut(Node, Node, bool)) {
+        match (&self.source, self.live) {
+            (
+                Source::Product(product @ Product { leaving: None, classes: Codes::Narrow(classes), .. }, entries),
+                None,
+            ) => product.sweep(classes, entries, run, visit),
+            _ => run.map(Node::new).for_each(|tail| self.tries(tail, |arc, _, is_open| visit(tail, arc.head, is_open))),
         }
     }
 
     fn lengths(&self) -> (i64, i64) {
         match &self.source {
             Source::Product(_, entries) => {
-                let lengths = entries.iter().filter(|entry| entry.distance != BLOCKED).map(|entry| entry.length);
+                let lengths = entries.iter().filter(|entry| entry.is_open).map(|entry| entry.length);
                 lengths.fold((i64::MAX, i64::MIN), |(least, most), length| (least.min(length), most.max(length)))
             }
             Source::Written(arcs) => arcs.lengths(),
         }
     }
 
-    fn stride(&self) -> Option<usize> {
-        let Source::Product(product, _) = &self.source else { return None };
-        let (least, most) = product.distances();
-        (least > 0).then_some(most as usize)
+    fn distances(&self) -> (i64, i64) {
+        match &self.source {
+            Source::Product(product, _) => product.distances(),
+            Source::Written(arcs) => arcs.distances(),
+        }
     }
 }

@@ -28,6 +28,11 @@ impl Padding {
         2 * self.margin + self.size.rows * self.width
     }
 
+    /// The places from which no step leads out of the array. They hold all cells.
+    pub fn inside(self) -> std::ops::Range<usize> {
+        self.margin..self.len() - self.margin
+    }
+
     #[inline]
     fn turned(self, (row, col): (usize, usize)) -> (usize, usize) {
         (

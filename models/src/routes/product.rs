@@ -4,6 +4,8 @@
 //! [class](super::classes) of the cell that it enters, so one small table holds all moves. A move of any distance goes
 //! along a chain of helper nodes, one for each cell passed, so a ray or a group costs one node a cell and not all pairs.
 
+use std::ops::Range;
+
 use super::padding::Padding;
 use crate::board::Codes;
 use crate::generic::Arc;
@@ -48,6 +50,13 @@ pub(super) struct Step {
     pub distance: i32,
 }
 
+impl Step {
+    #[inline(always)]
+    fn entry<C: Copy + Into<u32>>(self, classes: &[C], entries: &[Measured], place: usize) -> Measured {
+        entries[self.first as usize + classes[place.wrapping_add(self.look)].into() as usize]
+    }
+}
+
 /// What a step does for one class.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
@@ -61,12 +70,23 @@ pub(super) const BLOCKED: i32 = i32::MIN;
 /// The effect of going along a chain.
 pub(super) const NOTHING: u32 = u32::MAX;
 
-/// An entry with its effect measured.
+/// An entry with its effect measured. One that is blocked leads no further, and has no length.
 #[derive(Clone, Copy, Debug)]
-#[repr(C, packed(4))]
 pub(super) struct Measured {
     pub distance: i32,
+    pub is_open: bool,
     pub length: i64,
+}
+
+impl Entry {
+    pub fn measured(self, length: i64) -> Measured {
+        let is_open = self.distance != BLOCKED;
+        Measured {
+            distance: if is_open { self.distance } else { 0 },
+            is_open,
+            length: if is_open { length } else { 0 },
+        }
+    }
 }
 
 impl Product {
@@ -118,15 +138,48 @@ impl Product {
         steps.reduce(widen).unwrap_or((1, 1))
     }
 
+    /// As [`WalkGraph::tries`](crate::generic::WalkGraph::tries).
     #[inline(always)]
-    pub fn moves(&self, entries: &[Measured], tail: Node, mut visit: impl FnMut(Arc, usize)) {
-        let (place, slot) = self.split(tail);
-        let row = self.leaving.map_or(slot, |first| self.classes.get(first + place) * self.slots + slot);
+    pub fn tries(&self, entries: &[Measured], tail: Node, visit: impl FnMut(Arc, usize, bool)) {
+        match &self.classes {
+            Codes::Narrow(classes) => self.tries_in(classes, entries, tail, visit),
+            Codes::Wide(classes) => self.tries_in(classes, entries, tail, visit),
+        }
+    }
+
+    #[inline(always)]
+    fn tries_in<C: Copy + Into<u32>>(
+        &self,
+        classes: &[C],
+        entries: &[Measured],
+        tail: Node,
+        mut visit: impl FnMut(Arc, usize, bool),
+    ) {
+        let ((place, slot), first_arc) = (self.split(tail), tail.index() * self.most_steps);
+        let row = self.leaving.map_or(slot, |first| classes[first + place].into() as usize * self.slots + slot);
         for (index, step) in self.steps[row].iter().enumerate() {
-            let entry = entries[step.first as usize + self.classes.get(place.wrapping_add(step.look))];
-            if entry.distance != BLOCKED {
-                let head = Node(tail.0.wrapping_add_signed(step.distance + entry.distance));
-                visit(Arc { head, length: entry.length }, tail.index() * self.most_steps + index);
+            let entry = step.entry(classes, entries, place);
+            let head = Node(tail.0.wrapping_add_signed(step.distance + entry.distance));
+            visit(Arc { head, length: entry.length }, first_arc + index, entry.is_open);
+        }
+    }
+
+    /// As [`WalkGraph::sweep`](crate::generic::WalkGraph::sweep), where all cells have the same steps, and their
+    /// `classes` are narrow: it runs one flat list of steps at each cell.
+    #[inline(always)]
+    pub fn sweep(
+        &self,
+        classes: &[u8],
+        entries: &[Measured],
+        run: Range<usize>,
+        mut visit: impl FnMut(Node, Node, bool),
+    ) {
+        let steps = self.steps.iter().zip(0..).flat_map(|(steps, slot)| steps.iter().map(move |&step| (slot, step)));
+        let (steps, slots): (Vec<(u32, Step)>, _) = (steps.collect(), self.slots);
+        for place in run.start / slots..run.end / slots {
+            for (slot, step) in &steps {
+                let (tail, entry) = ((place * slots) as u32 + slot, step.entry(classes, entries, place));
+                visit(Node(tail), Node(tail.wrapping_add_signed(step.distance + entry.distance)), entry.is_open);
             }
         }
     }

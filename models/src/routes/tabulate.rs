@@ -448,13 +448,12 @@ fn ends(game: &Game, walk: &Walk, stepper: &Stepper, product: &Product) -> Resul
             ending.extend(Some((mode, free?, stuck?)).filter(|&(_, free, stuck)| free || stuck));
         }
     }
-    let entries: Vec<Measured> =
-        product.entries.iter().map(|entry| Measured { distance: entry.distance, length: 0 }).collect();
+    let entries: Vec<Measured> = product.entries.iter().map(|entry| entry.measured(0)).collect();
     for cell in stepper.on.iter() {
         for &(mode, free, stuck) in &ending[classes.codes.get(cell.index())] {
             let (node, mut may_end) = (product.node(cell, mode), stuck);
             if free != stuck {
-                product.moves(&entries, node, |_, _| may_end = free);
+                product.tries(&entries, node, |_, _, is_open| may_end = if is_open { free } else { may_end });
             }
             ends.extend(may_end.then_some(node));
         }

@@ -37,7 +37,7 @@ pub(super) fn plan(walk: &Walk, queries: &mut [Query]) -> Vec<Space> {
         gathered.extend(space.gathered);
         gathered.sort_by_key(|&(var, _)| var);
         gathered.dedup();
-        query.plan = SearchPlan { space: index, measures, for_every_cell };
+        query.plan = SearchPlan { space: index, measures, for_every_cell, through: None };
     }
     spaces
 }

@@ -100,6 +100,16 @@ impl Query {
         &self.stages[..self.stages.len() - usize::from(self.breaks_ties)]
     }
 
+    /// The stages that a search makes.
+    pub fn searched(&self) -> impl Iterator<Item = &Stage> {
+        self.stages.iter().enumerate().filter(|&(index, _)| Some(index) != self.plan.through).map(|stage| stage.1)
+    }
+
+    /// Whether the reply is the best at the stage that is this far among those that optimise.
+    pub fn is_decided_by(&self, stage: usize) -> bool {
+        self.tally.is_none() && stage + 1 == self.plan.measures.len()
+    }
+
     /// The stages that optimise, each with its sense.
     pub fn objectives(&self) -> impl Iterator<Item = (Sense, &Expr)> {
         self.stages
@@ -156,6 +166,8 @@ pub struct SearchPlan {
     pub measures: Vec<Measure>,
     /// Whether one search gives the reply for every asking cell.
     pub for_every_cell: bool,
+    /// The stage that keeps the routes through the asking cell, if a search from each end stands in for it.
+    pub through: Option<usize>,
 }
 
 /// An objective as the length of a path: its terms folded along the route, with its value at the last state.
