@@ -54,6 +54,12 @@ impl Offset {
         Self { rows, cols }
     }
 
+    /// Whether both steps lead in just the same direction.
+    pub fn points_as(self, other: Self) -> bool {
+        let [a, b, c, d] = [self.rows, self.cols, other.rows, other.cols].map(i64::from);
+        a * d == b * c && a * c + b * d > 0
+    }
+
     /// The one-cell step in the same direction, and how many of them make this step, if it is along a row or column.
     pub fn straight(self) -> Option<(Self, i32)> {
         let unit = Self::new(self.rows.signum(), self.cols.signum());

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use crate::grid::{Cell, Offset, Size};
 
+/// More strips than this could fill the memory.
+const MOST_STRIPS: usize = 1 << 23;
+
 /// Consecutive offsets in one row: `first..=last` columns right, `row` rows down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Strip {
@@ -74,7 +77,13 @@ impl Stencil {
         Self { strips: (-height..=height).map(strip).collect() }
     }
 
-    /// The offsets that fit on a board of `size` and pass `test`, if it has a verdict on each.
+    /// The part that fits on a board of `size` of so many `rows` and `cols`, down and right from no offset at all.
+    pub fn block(rows: i64, cols: i64, size: Size) -> Self {
+        let (rows, cols) = (rows.clamp(0, size.rows as i64) as i32, cols.clamp(0, size.cols as i64) as i32);
+        Self { strips: (0..rows).filter(|_| cols > 0).map(|row| Strip { row, first: 0, last: cols - 1 }).collect() }
+    }
+
+    /// The offsets that fit on a board of `size` and pass `test`, if it has a verdict on each and they are not too scattered.
     pub fn passing(size: Size, test: impl Fn(Offset) -> Option<bool>) -> Option<Self> {
         let (around, mut strips) = (|extent: usize| 1 - extent as i32..extent as i32, Vec::<Strip>::new());
         for (row, col) in around(size.rows).flat_map(|row| around(size.cols).map(move |col| (row, col))) {
@@ -82,6 +91,9 @@ impl Stencil {
                 _ if !test(Offset::new(row, col))? => {}
                 Some(strip) if (strip.row, strip.last + 1) == (row, col) => strip.last = col,
                 _ => strips.push(Strip { row, first: col, last: col }),
+            }
+            if strips.len() > MOST_STRIPS {
+                return None;
             }
         }
         Some(Self { strips })

@@ -28,7 +28,7 @@ const GRAMMAR: &[(&str, &str)] = &[
     ),
     (
         "shape",
-        "sides ¦ corners ¦ right ¦ (right | down) ¦ leap(1, 2) ¦ leap(0, 2) ¦ step(1, -1) ¦ square(1) ¦ (diamond(2) - sides) ¦ cross(2) ¦ rook(true) ¦ rook(!red) ¦ bishop(true) ¦ ray(down | left, value > 0) ¦ same(value) ¦ (same(row) | same(col)) ¦ (sides & value >= here.value) ¦ if(red, sides, corners) ¦ (row == here.row + 1 && col != here.col) ¦ (row + col < here.row + here.col) ¦ (abs(row - here.row) == 1 && col > 1) ¦ (row + col == here.row + 1) ¦ (same(value) & rook(true)) ¦ (bishop(!red) & value == here.value) ¦ (row + col == here.row + here.col && red) ¦ (same(value) & (same(row) | sides))",
+        "sides ¦ corners ¦ right ¦ (right | down) ¦ leap(1, 2) ¦ leap(0, 2) ¦ step(1, -1) ¦ square(1) ¦ (diamond(2) - sides) ¦ cross(2) ¦ rook(true) ¦ rook(!red) ¦ bishop(true) ¦ ray(down | left, value > 0) ¦ same(value) ¦ (same(row) | same(col)) ¦ (sides & value >= here.value) ¦ if(red, sides, corners) ¦ (row == here.row + 1 && col != here.col) ¦ (row + col < here.row + here.col) ¦ (abs(row - here.row) == 1 && col > 1) ¦ (row + col == here.row + 1) ¦ (same(value) & rook(true)) ¦ (bishop(!red) & value == here.value) ¦ (row + col == here.row + here.col && red) ¦ (same(value) & (same(row) | sides)) ¦ block(2, 3) ¦ block(value, 2) ¦ diamond(value) ¦ group(value) ¦ group(red) ¦ reach(corners & red & here.red) ¦ reach(sides & value > here.value)",
     ),
     (
         "moves",
@@ -87,7 +87,7 @@ const GRAMMAR: &[(&str, &str)] = &[
     ),
     (
         "S",
-        "here ¦ board ¦ sides ¦ right ¦ down ¦ A1 ¦ «T» ¦ «figure»(«N») ¦ step(«N», «N») ¦ leap(1, «N») ¦ rook(«T») ¦ same(«N») ¦ («S» | «S») ¦ («S» & «S») ¦ (sides - «S») ¦ where(«S», «T») ¦ arg«sense»(«S», «N») ¦ if(«T», «S», «S») ¦ here.(«S») ¦ prev.(«S»)",
+        "here ¦ board ¦ sides ¦ right ¦ down ¦ A1 ¦ «T» ¦ «figure»(«N») ¦ step(«N», «N») ¦ leap(1, «N») ¦ block(«N», «N») ¦ reach(«S») ¦ group(«N») ¦ rook(«T») ¦ same(«N») ¦ («S» | «S») ¦ («S» & «S») ¦ (sides - «S») ¦ where(«S», «T») ¦ arg«sense»(«S», «N») ¦ if(«T», «S», «S») ¦ here.(«S») ¦ prev.(«S»)",
     ),
 ];
 

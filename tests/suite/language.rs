@@ -25,6 +25,35 @@ fn expressions() {
 }
 
 #[test]
+fn blocks_and_floods_are_read_by_every_evaluator() {
+    let cells = "input.cells = { numbers = 'plain', x = 'hole' }";
+    for (rules, expected) in [
+        ("answer = '{grid(count(group(value)))}'\nplace = {}", "3 3 0\n3 1 1"),
+        ("answer = '{grid(count(block(2, col - 1)))}'\nplace = {}", "0 2 2\n0 1 1"),
+        ("answer = '{grid(count(reach((right | down) - hole)))}'\nplace = {}", "5 3 2\n3 2 1"),
+        ("answer = '{max}'\nplace.conflict = 'group(value)'", "4"),
+        (
+            "answer = '{min(solutions, steps)}'
+            walk = { start = 'A2', moves = ['group(value)', 'block(2, 2)'], end = 'hole' }",
+            "2",
+        ),
+    ] {
+        let puzzle = Puzzle::from_toml(&format!("{cells}\n{rules}")).unwrap();
+        assert!(cross_check(&puzzle.board("1 1 x\n1 2 1").unwrap(), rules) >= 2, "{rules}");
+        assert_eq!(answer(&puzzle, "1 1 x\n1 2 1").as_deref(), Ok(expected), "{rules}");
+    }
+}
+
+#[test]
+fn a_flood_that_reads_the_placement_is_left_to_brute_force() {
+    let rules = "answer = '{max}'\ninput.cells = 'digits'\nplace.require = 'placed -> count(group(placed)) <= 2'";
+    let puzzle = Puzzle::from_toml(rules).unwrap();
+    let comparison = puzzle.board("111\n111").unwrap().cross_check(&Options::default());
+    assert_eq!(comparison.verdicts().filter_map(|verdict| verdict.1.ok()).collect::<Vec<_>>(), ["4"]);
+    assert!(answer(&puzzle, "111\n111").unwrap_err().contains("cannot depend on the placement"));
+}
+
+#[test]
 fn gcd_is_read_by_every_evaluator() {
     assert_eq!(
         robot(&["answer='{gcd(12, -18)} {gcd(0, 0)} {gcd(count(solutions), 6)}'"], "1 2 3\n4 5 6").as_deref(),

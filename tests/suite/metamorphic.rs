@@ -109,7 +109,7 @@ fn turning_the_board_with_its_rules() {
     let mirroring = [("col", "(cols + 1 - col)"), ("right", "left"), ("top_left", "top_right"), ("A1", "top_right")];
     hold_equal(2000, 8, |seed, dice| {
         let mut rules = expand(dice, &templates()[seed as usize % 8], 3, &mut |_, part| {
-            if part.starts_with("step(") { "(right | down)".into() } else { part }
+            if part.starts_with("step(") || part.starts_with("block(") { "(right | down)".into() } else { part }
         });
         if rules.contains("robot") {
             rules += "\nwalk.start = 'top_left'";

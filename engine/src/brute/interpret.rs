@@ -115,7 +115,8 @@ impl<'a> Interpreter<'a> {
             Form::Call(name, arguments) if among("where argmin argmax", name) => {
                 self.sort(&arguments[0]).max(Sort::Cells)
             }
-            Form::Call(name, _) if among("square diamond cross same step leap ray rook bishop", name) => Sort::Cells,
+            Form::Call(name, _) if among("square diamond cross block step leap", name) => Sort::Cells,
+            Form::Call(name, _) if among("same ray rook bishop reach group", name) => Sort::Cells,
             Form::Call(name, _) if among("wall connected", name) => Sort::Truth,
             _ => Sort::Number,
         }

@@ -60,6 +60,7 @@ impl Interpreter<'_> {
                     "square" => those(&|r, c| r.abs().max(c.abs()) <= a),
                     "diamond" => those(&|r, c| r.abs() + c.abs() <= a),
                     "cross" => those(&|r, c| r * c == 0 && r.abs() + c.abs() <= a),
+                    "block" => those(&|r, c| (0..a).contains(&r) && (0..b).contains(&c)),
                     "leap" => those(&|r, c| sizes(r, c) == sizes(a, b) || sizes(r, c) == sizes(b, a)),
                     _ => Ok([(a, b)].into()),
                 }
@@ -94,18 +95,12 @@ impl Interpreter<'_> {
                     let cells = Vec::from_iter(self.cells(set, position)?);
                     Ok(best_of(name, cells, |&cell| self.number(each, &position.member(cell)))?.1.into_iter().collect())
                 }
-                ("same", [key]) => {
-                    let keys = board().into_iter().map(|cell| match self.number(key, &position.member(cell)) {
-                        Err(Stop::Fault(fault)) if fault.cause() == Cause::NoValue => Ok(None),
-                        key => key.map(Some),
-                    });
-                    let keys = keys.collect::<Result<Vec<_>, _>>()?;
-                    Ok(board()
-                        .into_iter()
-                        .filter(|cell| {
-                            keys[cell.index()].is_some() && keys[cell.index()] == keys[position.cell.index()]
-                        })
-                        .collect())
+                ("same", [key]) => self.same(key, position),
+                ("reach", [sight]) => self.flood(position, |from| self.cells(sight, from)),
+                ("group", [key]) => {
+                    let beside =
+                        |from: &Position| Ok(&self.same(key, from)? & &self.board.size().sides(from.cell).collect());
+                    Ok(&self.flood(position, beside)? & &self.same(key, position)?)
                 }
                 ("rook", [test]) => self.rays([(-1, 0), (0, -1), (0, 1), (1, 0)], test, position),
                 ("bishop", [test]) => self.rays([(-1, -1), (-1, 1), (1, -1), (1, 1)], test, position),
@@ -114,6 +109,27 @@ impl Interpreter<'_> {
             },
             _ => self.around(syntax, position),
         }
+    }
+
+    fn same(&self, key: &Syntax, position: &Position) -> Result<Cells, Stop> {
+        let keys = self.board.size().cells().map(|cell| match self.number(key, &position.member(cell)) {
+            Err(Stop::Fault(fault)) if fault.cause() == Cause::NoValue => Ok(None),
+            key => key.map(Some),
+        });
+        let keys = keys.collect::<Result<Vec<_>, _>>()?;
+        let own = keys[position.cell.index()];
+        Ok(self.board.size().cells().filter(|cell| own.is_some() && keys[cell.index()] == own).collect())
+    }
+
+    /// The cell of `position`, and what is `seen` from any cell so found.
+    fn flood(&self, position: &Position, seen: impl Fn(&Position) -> Result<Cells, Stop>) -> Result<Cells, Stop> {
+        let (mut reached, mut pending) = (Cells::new(), Cells::from([position.cell]));
+        while let Some(cell) = pending.pop_first() {
+            reached.insert(cell);
+            self.work(1)?;
+            pending.extend(seen(&Position { cell, ..*position })?.difference(&reached));
+        }
+        Ok(reached)
     }
 
     fn around(&self, syntax: &Syntax, position: &Position) -> Result<Cells, Stop> {

@@ -373,14 +373,16 @@ impl Grounder<'_> {
             Shape::Board | Shape::Fixed(_) | Shape::Stencil(_) | Shape::Group(_) => {
                 unreachable!("these read no placement")
             }
+            Shape::Reach(_) => return Err(Stop::unsupported("`reach` and `group` cannot depend on the placement")),
             Shape::Figure(..)
+            | Shape::Block(..)
             | Shape::Step(..)
             | Shape::Leap(..)
             | Shape::Ray(..)
             | Shape::Same(_)
             | Shape::Best(..) => {
                 return Err(Stop::unsupported(
-                    "a radius, a step, `same`, `argmin` or `argmax` cannot depend on the placement like this",
+                    "a radius, a block, a step, `same`, `argmin` or `argmax` cannot depend on the placement like this",
                 ));
             }
         };
@@ -436,7 +438,9 @@ impl Grounder<'_> {
             | Shape::Fixed(_)
             | Shape::Stencil(_)
             | Shape::Group(_)
+            | Shape::Reach(_)
             | Shape::Figure(..)
+            | Shape::Block(..)
             | Shape::Step(..)
             | Shape::Leap(..)
             | Shape::Ray(..)

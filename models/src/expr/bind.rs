@@ -4,16 +4,12 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-
 use super::arithmetic::Binary;
 use super::column::{self, Column};
-use super::{Aggregate, Env, Eval, Expr, Frame, Groups, Leaf, Op, Set, SetOp, Shape, Table, Viewpoint, offsets};
+use super::{Aggregate, Env, Eval, Expr, Frame, Groups, Leaf, Op, Set, SetOp, Shape, Table, Viewpoint, offsets, tally};
 use crate::board::Face;
 use crate::cell_set::CellSet;
 use crate::id::LayerId;
-use crate::lists::Lists;
 
 /// Binds expressions to a board.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +27,9 @@ impl Binder<'_> {
                 expr.span,
             );
         }
-        self.folded(self.parts(expr, Self::expr))
+        let bound = self.folded(self.parts(expr, Self::expr));
+        let is_wide = matches!(&*bound.op, Op::Over(_, set, _) if !tally::is_small(set));
+        Expr { memo: (is_wide && bound.reads.is_static() && bound.reads.cells == 1).then(Arc::default), ..bound }
     }
 
     /// Binds only the constant parts of an expression that is about to become a table.
@@ -114,6 +112,8 @@ impl Binder<'_> {
     pub fn set(self, set: &Set) -> Set {
         let shape = match &*set.shape {
             Shape::Figure(figure, radius) => Shape::Figure(*figure, self.expr(radius)),
+            Shape::Block(rows, cols) => Shape::Block(self.expr(rows), self.expr(cols)),
+            Shape::Reach(sight) => Shape::Reach(self.set(sight)),
             Shape::Step(a, b) => Shape::Step(self.expr(a), self.expr(b)),
             Shape::Leap(a, b) => Shape::Leap(self.expr(a), self.expr(b)),
             Shape::Ray(steps, passes) => Shape::Ray(self.set(steps), self.expr(passes)),
@@ -156,11 +156,15 @@ impl Binder<'_> {
         let steps = || eval.steps(set, &anywhere).ok().map(Shape::Stencil);
         match (&*set.shape, set.reads.is_constant()) {
             (Shape::Figure(_, radius), _) if known(radius) => steps(),
-            (Shape::Step(a, b) | Shape::Leap(a, b), _) if known(a) && known(b) => steps(),
+            (Shape::Block(a, b) | Shape::Step(a, b) | Shape::Leap(a, b), _) if known(a) && known(b) => steps(),
+            (Shape::Reach(sight), _) if sight.reads.is_static() => {
+                Groups::flooded(self.0, sight).map(|groups| Shape::Group(Arc::new(groups)))
+            }
             (Shape::Both(_, a, b), _) if a.stencil().is_some() && b.stencil().is_some() => steps(),
             (Shape::Where(_, test), _) if test.constant() == Some(0) => Some(Shape::Stencil(Default::default())),
             (Shape::Where(within, test), false) if *within.shape == Shape::Board => {
-                offsets::stencil(self.0, test).map(Shape::Stencil)
+                let is_quick = self.0.board.size().area() <= offsets::MOST_CELLS;
+                is_quick.then(|| offsets::stencil(self.0, test))?.map(Shape::Stencil)
             }
             (Shape::Board | Shape::Fixed(_), _) | (_, false) => None,
             (Shape::Where(within, test), _) if let Some(within) = self.fixed(within) => {
@@ -178,9 +182,7 @@ impl Binder<'_> {
             if is_wide { 2 } else { u8::from(matches!(*set.shape, Shape::Group(_))) }
         };
         match (op, &*a.shape, &*b.shape) {
-            (SetOp::Intersection, Shape::Group(a), Shape::Group(b)) => {
-                groups(a.of.iter().zip(&b.of).map(|(a, b)| Some((i64::from((*a)?) << 32) + i64::from((*b)?))))
-            }
+            (SetOp::Intersection, Shape::Group(a), Shape::Group(b)) => Shape::Group(Arc::new(a.and(b))),
             // Groups stay groups within each part of a union.
             (SetOp::Intersection, Shape::Both(SetOp::Union, first, second), Shape::Group(_)) => {
                 let [first, second] = [first, second].map(|part| Set::new(self.both(op, part.clone(), b.clone())));
@@ -242,10 +244,5 @@ fn unframed(expr: &Expr) -> Expr {
 
 /// The cells grouped by their keys.
 fn groups(keys: impl Iterator<Item = Option<i64>>) -> Shape {
-    let mut seen = IndexSet::with_hasher(FxBuildHasher);
-    let of: Vec<Option<u32>> = keys.map(|key| Some(seen.insert_full(key?).0 as u32)).collect();
-    let pairs =
-        of.iter().enumerate().filter_map(|(cell, group)| Some(((*group)? as usize, crate::grid::Cell::new(cell))));
-    let members = Lists::grouped(seen.len(), pairs);
-    Shape::Group(Arc::new(Groups { of, members }))
+    Shape::Group(Arc::new(Groups::by(keys)))
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::fault::{Cause, Fault, Span};
+use super::memo::Memo;
 use super::tree::{Aggregate, Expr, Leaf, Op, Set};
 use super::viewpoint::Viewpoint;
 use crate::board::{Board, Face};
@@ -50,12 +51,14 @@ pub struct Eval<'a> {
     /// The values of aggregates that are the same at every cell, or throughout a group, by the address of their
     /// operation and that group. An evaluator is used only for expressions that outlive it.
     known: RefCell<FxHashMap<(usize, Option<u32>), i64>>,
+    /// How many members of sets it has listed, leaving out those of the aggregates that it has finished.
+    pub(super) listed: std::cell::Cell<usize>,
 }
 
 impl<'a> Eval<'a> {
     /// An evaluator for expressions that read no placement and no query.
     pub fn new(Env { board, clock }: Env<'a>) -> Self {
-        Self { board, clock, placement: None, replies: None, known: RefCell::default() }
+        Self { board, clock, placement: None, replies: None, known: RefCell::default(), listed: 0.into() }
     }
 
     /// The same, with the replies to queries.
@@ -65,7 +68,7 @@ impl<'a> Eval<'a> {
 
     /// An evaluator like this one, for `placement`.
     pub fn placing<'b>(&'b self, placement: &'b Placement) -> Eval<'b> {
-        Eval { placement: Some(placement), known: RefCell::default(), ..*self }
+        Eval { placement: Some(placement), known: RefCell::default(), listed: 0.into(), ..*self }
     }
 
     /// The board.
@@ -109,8 +112,9 @@ impl<'a> Eval<'a> {
             Op::If(condition, a, b) => self.int(if self.holds(condition, view)? { a } else { b }, view)?,
             Op::At(frame, a) => self.int(a, &view.frame(*frame))?,
             Op::In(set) => self.contains(set, view, view.cell)?.into(),
+            Op::Over(..) if let Some(value) = expr.memo.as_ref().and_then(|memo| memo.get(view.cell)) => value,
             Op::Over(how, set, each) => {
-                self.once(expr, view.cell, || self.over(*how, set, each, view)?.map_err(fault))?
+                self.once(expr, view.cell, || self.over(*how, set, each, expr.memo.as_deref(), view)?.map_err(fault))?
             }
             Op::Connected(set) => self.once(expr, view.cell, || {
                 let cells = CellSet::of(self.board.size(), self.members(set, view)?);
@@ -207,15 +211,28 @@ impl<'a> Eval<'a> {
     }
 
     /// The outer fault is a member's; the inner cause is the aggregate's own.
-    fn over(&self, how: Aggregate, set: &Set, each: &Expr, view: &Viewpoint) -> Result<Result<i64, Cause>, Fault> {
+    fn over(
+        &self,
+        how: Aggregate,
+        set: &Set,
+        each: &Expr,
+        memo: Option<&Memo>,
+        view: &Viewpoint,
+    ) -> Result<Result<i64, Cause>, Fault> {
+        let before = self.listed.replace(0);
+        let members = self.members(set, view)?;
+        if let Some(memo) = memo {
+            memo.book(self.listed.get(), self.board.size().area(), || self.tally(how, set, each));
+        }
         let (mut sum, mut best) = (0i128, None);
-        for cell in self.members(set, view)? {
+        for cell in members {
             let value = self.int(each, &view.member(cell))?;
             match how {
                 Aggregate::Sum => sum += i128::from(value),
                 Aggregate::Best(sense) => best = Some(best.map_or(value, |best| sense.better(best, value))),
             }
         }
+        self.listed.set(before);
         Ok(match how {
             Aggregate::Sum => sum.try_into().map_err(|_| Cause::Overflow),
             Aggregate::Best(_) => best.ok_or(Cause::Empty),

@@ -7,13 +7,13 @@ use super::arithmetic::Binary;
 use super::{Env, Eval, Expr, Leaf, Op, Shape, Viewpoint};
 use crate::stencil::Stencil;
 
-/// A board has four times as many offsets as cells, and on a larger one they could fill the memory.
-const MOST_CELLS: usize = 1 << 22;
+/// A board has four times as many offsets as cells. On a larger one, testing them must wait until it is known to pay.
+pub(super) const MOST_CELLS: usize = 1 << 22;
 
 /// The offsets from an asking cell at which a bound `test` holds, if nothing else decides that.
 pub(super) fn stencil(env: Env, test: &Expr) -> Option<Stencil> {
     let (eval, size) = (Eval::new(env), env.board.size());
-    if !is_shape(test) || size.area() > MOST_CELLS {
+    if !is_shape(test) {
         return None;
     }
     Stencil::passing(size, |offset| {

@@ -1,5 +1,6 @@
 //! Evaluation of a set of cells, as seen from one cell.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Cause, Eval, Expr, Fault, Set, SetOp, Shape, Viewpoint};
@@ -16,6 +17,7 @@ impl Eval<'_> {
     pub fn members(&self, set: &Set, view: &Viewpoint) -> Result<Members, Fault> {
         let members = self.list(set, view)?;
         self.clock.tick(1 + members.len())?;
+        self.listed.set(self.listed.get().saturating_add(members.len()));
         Ok(members)
     }
 
@@ -30,7 +32,7 @@ impl Eval<'_> {
                 stencil.around(size, view.cell).for_each(|cell| cells.push(cell));
                 return Ok(cells);
             }
-            Shape::Figure(..) | Shape::Step(..) | Shape::Leap(..) => {
+            Shape::Figure(..) | Shape::Block(..) | Shape::Step(..) | Shape::Leap(..) => {
                 return Ok(self.steps(set, view)?.around(size, view.cell).collect());
             }
             Shape::Group(groups) => {
@@ -65,6 +67,7 @@ impl Eval<'_> {
             Shape::Both(SetOp::Union, a, b) => {
                 self.members(a, view)?.into_iter().chain(self.members(b, view)?).collect()
             }
+            Shape::Reach(sight) => self.flood(sight, view)?,
             Shape::Ray(steps, passes) => {
                 let mut cells = Members::new();
                 for step in self.steps(steps, view)?.offsets() {
@@ -100,9 +103,13 @@ impl Eval<'_> {
                 self.contains(if self.holds(condition, view)? { a } else { b }, view, cell)?
             }
             Shape::At(frame, set) => self.contains(set, &view.frame(*frame), cell)?,
-            Shape::Figure(..) | Shape::Step(..) | Shape::Leap(..) | Shape::Ray(..) | Shape::Best(..) => {
-                self.members(set, view)?.binary_search(&cell).is_ok()
-            }
+            Shape::Figure(..)
+            | Shape::Block(..)
+            | Shape::Step(..)
+            | Shape::Leap(..)
+            | Shape::Ray(..)
+            | Shape::Reach(_)
+            | Shape::Best(..) => self.members(set, view)?.binary_search(&cell).is_ok(),
         })
     }
 
@@ -112,6 +119,16 @@ impl Eval<'_> {
             Err(fault) if fault.cause() == Cause::NoValue => Ok(None),
             result => result.map(Some),
         }
+    }
+
+    /// The cell at hand and all that it reaches through `sight`, which is listed once from each of them.
+    fn flood(&self, sight: &Set, view: &Viewpoint) -> Result<Members, Fault> {
+        let (mut reached, mut pending) = (FxHashSet::from_iter([view.cell]), vec![view.cell]);
+        while let Some(cell) = pending.pop() {
+            let seen = self.members(sight, &Viewpoint { cell, ..*view })?;
+            pending.extend(seen.into_iter().filter(|&cell| reached.insert(cell)));
+        }
+        Ok(reached.into_iter().collect())
     }
 
     /// Adds the cells of one ray to `cells`, nearest first.
@@ -133,6 +150,7 @@ impl Eval<'_> {
         Ok(match &*set.shape {
             Shape::Stencil(stencil) => stencil.clone(),
             Shape::Figure(figure, radius) => Stencil::figure(*figure, self.int(radius, view)?, size),
+            Shape::Block(rows, cols) => Stencil::block(self.int(rows, view)?, self.int(cols, view)?, size),
             Shape::Step(rows, cols) => Stencil::steps([(self.int(rows, view)?, self.int(cols, view)?)], size),
             Shape::Leap(a, b) => {
                 let signed = |value: i64| [value, value.saturating_neg()];
@@ -148,6 +166,7 @@ impl Eval<'_> {
             | Shape::Ray(..)
             | Shape::Same(_)
             | Shape::Group(_)
+            | Shape::Reach(_)
             | Shape::Where(..)
             | Shape::Best(..)
             | Shape::At(..) => unreachable!("the checker admits only steps here"),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::arithmetic::{Binary, Function, Sense, Unary};
 use super::fault::{Cause, Span};
+use super::memo::Memo;
 use super::reads::{Frame, Reads};
 use super::table::Table;
 use crate::board::Kind;
@@ -142,6 +143,8 @@ pub struct Expr {
     pub reads: Reads,
     /// Where it was written.
     pub span: Span,
+    /// Its values on the board that it is bound to, if it is an aggregate that may repay a table of them.
+    pub(crate) memo: Option<Arc<Memo>>,
 }
 
 impl PartialEq for Expr {
@@ -166,7 +169,7 @@ impl Expr {
             Op::In(set) => set.reads | Reads::PLACE,
             Op::Connected(set) => set.reads,
         };
-        Self { op: Box::new(op), reads, span }
+        Self { op: Box::new(op), reads, span, memo: None }
     }
 
     /// A constant.
@@ -335,6 +338,8 @@ pub enum Shape {
     Stencil(Stencil),
     /// A figure of some radius.
     Figure(Figure, Expr),
+    /// So many rows and columns, with this cell at the top left.
+    Block(Expr, Expr),
     /// One offset.
     Step(Expr, Expr),
     /// One offset, turned and mirrored all eight ways.
@@ -345,6 +350,8 @@ pub enum Shape {
     Same(Expr),
     /// The cells in the same group as this one.
     Group(Arc<Groups>),
+    /// This cell, the members of a set as seen from it, those as seen from each of them, and so on.
+    Reach(Set),
     /// The members that pass a test.
     Where(Set, Expr),
     /// The members at which an expression is best.
@@ -364,7 +371,8 @@ impl Set {
             Shape::Board | Shape::Fixed(_) => Reads::NOTHING,
             Shape::Stencil(_) | Shape::Group(_) => Reads::PLACE,
             Shape::Figure(_, radius) => Reads::PLACE | radius.reads,
-            Shape::Step(a, b) | Shape::Leap(a, b) => Reads::PLACE | a.reads | b.reads,
+            Shape::Block(a, b) | Shape::Step(a, b) | Shape::Leap(a, b) => Reads::PLACE | a.reads | b.reads,
+            Shape::Reach(sight) => Reads::PLACE | sight.reads,
             Shape::Same(each) => Reads::PLACE | each.reads.of_members(),
             Shape::Ray(set, each) | Shape::Where(set, each) | Shape::Best(_, set, each) => {
                 set.reads | each.reads.of_members()
@@ -390,10 +398,10 @@ impl Set {
     /// Whether the set is made of offsets alone, so that a ray can repeat them.
     pub fn is_steps(&self) -> bool {
         match &*self.shape {
-            Shape::Stencil(_) | Shape::Figure(..) | Shape::Step(..) | Shape::Leap(..) => true,
+            Shape::Stencil(_) | Shape::Figure(..) | Shape::Block(..) | Shape::Step(..) | Shape::Leap(..) => true,
             Shape::Both(_, a, b) | Shape::If(_, a, b) => a.is_steps() && b.is_steps(),
             Shape::Board | Shape::Fixed(_) | Shape::Ray(..) | Shape::Same(_) | Shape::Group(_) => false,
-            Shape::Where(..) | Shape::Best(..) | Shape::At(..) => false,
+            Shape::Reach(_) | Shape::Where(..) | Shape::Best(..) | Shape::At(..) => false,
         }
     }
 
@@ -423,11 +431,11 @@ impl Set {
         let (exprs, sets): (&[&'a Expr], &[&'a Self]) = match &*self.shape {
             Shape::Board | Shape::Fixed(_) | Shape::Stencil(_) | Shape::Group(_) => (&[], &[]),
             Shape::Figure(_, a) | Shape::Same(a) => (&[a], &[]),
-            Shape::Step(a, b) | Shape::Leap(a, b) => (&[a, b], &[]),
+            Shape::Block(a, b) | Shape::Step(a, b) | Shape::Leap(a, b) => (&[a, b], &[]),
             Shape::Ray(set, a) | Shape::Where(set, a) | Shape::Best(_, set, a) => (&[a], &[set]),
             Shape::Both(_, a, b) => (&[], &[a, b]),
             Shape::If(condition, a, b) => (&[condition], &[a, b]),
-            Shape::At(_, set) => (&[], &[set]),
+            Shape::Reach(set) | Shape::At(_, set) => (&[], &[set]),
         };
         exprs.iter().for_each(|expr| expr.visit(visit));
         sets.iter().for_each(|set| set.visit(visit));

@@ -8,45 +8,18 @@ use std::ops::Range;
 
 use super::Lane;
 use super::column::Column;
+use super::outline::{self, Edge};
 use crate::board::Board;
 use crate::cell_set::CellSet;
 use crate::grid::Cell;
 use crate::parallel;
 use crate::stencil::Stencil;
 
-/// The offsets `(row, col + slope * (row - top))` for `row` in `top..=bottom`.
-#[derive(Clone, Copy, Debug)]
-struct Edge {
-    top: isize,
-    bottom: isize,
-    col: isize,
-    slope: isize,
-    gains: bool,
-}
-
-fn edges(stencil: &Stencil) -> Vec<Edge> {
-    let mut edges: Vec<Edge> = Vec::new();
-    for gains in [true, false] {
-        for strip in stencil.strips() {
-            let (row, col) = (strip.row as isize, if gains { strip.last } else { strip.first - 1 } as isize);
-            if let Some(edge) = edges.last_mut().filter(|edge| edge.gains == gains && edge.bottom + 1 == row) {
-                let slope = col - (edge.col + edge.slope * (edge.bottom - edge.top));
-                if slope == edge.slope || edge.top == edge.bottom && slope.abs() == 1 {
-                    (edge.bottom, edge.slope) = (row, slope);
-                    continue;
-                }
-            }
-            edges.push(Edge { top: row, bottom: row, col, slope: 0, gains });
-        }
-    }
-    edges
-}
-
 /// The first of the cells `among` at which the sum under `stencil` is least, and that sum.
 ///
 /// No value of `column` may be negative, and `total`, the sum of them all, must be at most half of `i64::MAX`.
 pub fn least(board: &Board, column: &Column, total: i64, stencil: &Stencil, among: &CellSet) -> Option<(i64, Cell)> {
-    let edges = edges(stencil);
+    let edges = outline::of(stencil);
     let bands = parallel::bands(board.rows(), board.cols(), |band| {
         if total < i64::from(i32::MAX / 2) {
             least_in::<i32>(board, column, &edges, among, band)
@@ -66,7 +39,7 @@ fn least_in<T: Lane>(
 ) -> Option<(i64, Cell)> {
     let (rows, cols) = (board.rows() as isize, board.cols() as isize);
     // Left of this column no edge has touched the board yet, so the running sum starts at 0.
-    let margin = edges.iter().flat_map(|e| [e.col, e.col + e.slope * (e.bottom - e.top)]).fold(0, isize::max);
+    let margin = edges.iter().flat_map(|e| [e.col, e.col_in(e.bottom)]).fold(0, isize::max);
     // A line of an edge's slope through (row, col) has its sum at `col + shift(edge, row)`.
     let shift = |edge: &Edge, row: isize| if edge.slope == 1 { rows - row } else { -edge.slope * row };
     let mut lines: Vec<Vec<T>> =
@@ -167,7 +140,7 @@ mod tests {
             let first = rng.random_range(0..size.rows);
             let among = CellSet::of(size, size.cells().skip(first * size.cols).filter(|_| rng.random_bool(0.3)));
             let plain = |cell| (stencil.around(size, cell).map(|at| column.get(&board, at)).sum(), cell);
-            let sliding = least_in::<i32>(&board, &column, &edges(&stencil), &among, first..size.rows);
+            let sliding = least_in::<i32>(&board, &column, &outline::of(&stencil), &among, first..size.rows);
             assert_eq!(sliding, among.iter().map(plain).min(), "{stencil:?} on {size}");
         }
     }

@@ -197,7 +197,7 @@ impl Builtin {
     /// What the argument at `index` must be.
     pub(crate) fn param(&self, index: usize) -> Param {
         match self.parameters().nth(index).unwrap_or("…") {
-            "a" | "b" | "k" | "…" => Param::Number,
+            "a" | "b" | "h" | "k" | "w" | "…" => Param::Number,
             "test" => Param::Truth,
             "S" => Param::Cells,
             "D" => Param::Steps,

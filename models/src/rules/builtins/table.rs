@@ -116,6 +116,8 @@ const SHAPES: &[Builtin] = &[
         "the cells within `k` side steps, this one too"),
     row("cross(k)", Cells, Cell, Meaning::Shape(|x| Shape::Figure(Figure::Cross, x.number())),
         "the cells within `k` along the row or column, this one too"),
+    row("block(h, w)", Cells, Cell, Meaning::Shape(|x| Shape::Block(x.number(), x.number())),
+        "`h` rows and `w` columns, with this cell at the top left. None if either is below 1"),
     row("step(a, b)", Cells, Cell, Meaning::Shape(|x| Shape::Step(x.number(), x.number())),
         "the cell `a` rows down and `b` columns right. They may be computed: `step(0, value)`"),
     row("leap(a, b)", Cells, Cell, Meaning::Shape(|x| Shape::Leap(x.number(), x.number())),
@@ -126,6 +128,10 @@ const SHAPES: &[Builtin] = &[
         "each of the offsets repeated, stopping before the first cell that fails `p`. Not this cell"),
     row("rook(p)", Cells, Cell, Defined("ray(sides, p)"), "`ray(sides, p)`"),
     row("bishop(p)", Cells, Cell, Defined("ray(corners, p)"), "`ray(corners, p)`"),
+    row("reach(S)", Cells, Cell, Meaning::Shape(|x| Shape::Reach(x.cells())),
+        "this cell, those that it sees through `S`, those that they see, and so on. `S` is seen from each in turn"),
+    row("group(e)", Cells, Cell, Defined("reach(sides & same(e)) & same(e)"),
+        "the cells of `same(e)` that are joined to this one by sides within it. None if `e` has no value here"),
 ];
 
 #[rustfmt::skip]
