@@ -1,6 +1,6 @@
 //! Boards for any rules, from a seed.
 //!
-//! A board's size and parameters are drawn from `ranges`; `paint` fills a `draft` with faces from the `stock`; and
+//! A board's size and parameters are drawn from `ranges`; `paint` fills a `draft` with faces from the `repertoire`; and
 //! `repair` makes it valid. Any change to the order of the draws changes every seed's board, and tests pin those.
 
 mod dice;
@@ -8,7 +8,7 @@ mod draft;
 mod paint;
 mod ranges;
 mod repair;
-mod stock;
+mod repertoire;
 
 use gridproof_models::board::{self, Codes, Face, Faces, Kind};
 use gridproof_models::error::{Error, Result};
@@ -20,8 +20,8 @@ use self::dice::{CERTAIN, Chance, chance};
 pub(crate) use self::draft::Draft;
 use self::paint::Painter;
 pub(crate) use self::ranges::Ranges;
-use self::stock::Stock;
-pub(crate) use self::stock::{lower, plainest};
+use self::repertoire::Repertoire;
+pub(crate) use self::repertoire::{lower, plainest};
 use crate::puzzle::{Board, Puzzle};
 use crate::write::text::is_filled;
 
@@ -56,7 +56,7 @@ impl Puzzle {
 pub(crate) struct Generator<'a> {
     pub puzzle: &'a Puzzle,
     pub ranges: Ranges,
-    pub stock: Stock<'a>,
+    pub repertoire: Repertoire<'a>,
     weights: Option<Vec<Chance>>,
     /// Whether cells may be filled with colours, which only a workbook can hold.
     has_fills: bool,
@@ -64,8 +64,14 @@ pub(crate) struct Generator<'a> {
 
 impl<'a> Generator<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Result<Self> {
-        let stock = Stock::of(&puzzle.rules);
-        Ok(Self { puzzle, ranges: Ranges::of(&puzzle.rules)?, weights: stock.weights()?, stock, has_fills: false })
+        let repertoire = Repertoire::of(&puzzle.rules);
+        Ok(Self {
+            puzzle,
+            ranges: Ranges::of(&puzzle.rules)?,
+            weights: repertoire.weights()?,
+            repertoire,
+            has_fills: false,
+        })
     }
 
     pub fn with_fills(self) -> Self {
@@ -88,7 +94,7 @@ impl<'a> Generator<'a> {
             let board = self.misfit(size, &params).unwrap_or_else(|| {
                 painted += size.area();
                 let draft = self.draft(size, params, dice);
-                repair::repair(rules, &self.stock, draft, dice)
+                repair::repair(rules, &self.repertoire, draft, dice)
             });
             attempts += 1;
             match self.admit(board) {
@@ -142,10 +148,10 @@ impl<'a> Generator<'a> {
         let pattern =
             guide.pattern.unwrap_or_else(|| if guide.densities.is_empty() { dice.pick(&MIX) } else { MIX[0] });
         let weights = self.weights.clone();
-        let weights = weights.unwrap_or_else(|| (0..self.stock.len()).map(|_| dice.pick(&[1, 2, 4, 8])).collect());
+        let weights = weights.unwrap_or_else(|| (0..self.repertoire.len()).map(|_| dice.pick(&[1, 2, 4, 8])).collect());
         let walls = guide.walls.map(chance).filter(|&chance| chance > 0);
         let mut draft = Draft::filled(size, Face::BLANK, params);
-        Painter { stock: &self.stock, weights, walls, dice }.paint(pattern, &mut draft);
+        Painter { repertoire: &self.repertoire, weights, walls, dice }.paint(pattern, &mut draft);
         match layout.list {
             Some((kind, count)) if self.ranges.params[count].is_some() => {
                 let count = usize::try_from(draft.params[count]).unwrap_or(0);

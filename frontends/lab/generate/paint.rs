@@ -6,11 +6,11 @@ use gridproof_models::rules::generate::Pattern;
 
 use super::dice::{Chance, Dice};
 use super::draft::Draft;
-use super::stock::Stock;
+use super::repertoire::Repertoire;
 
 pub(super) struct Painter<'a> {
-    pub stock: &'a Stock<'a>,
-    /// How likely each family of the stock is.
+    pub repertoire: &'a Repertoire<'a>,
+    /// How likely each family of the repertoire is.
     pub weights: Vec<Chance>,
     /// How likely an edge is to be a wall, if boards have walls.
     pub walls: Option<Chance>,
@@ -31,17 +31,17 @@ impl Painter<'_> {
             Pattern::Rooms => self.rooms(draft),
             Pattern::Extremes => draft.faces.fill_with(|| {
                 let family = self.dice.weighted(&self.weights);
-                self.dice.pick(&self.stock.ends(family))
+                self.dice.pick(&self.repertoire.ends(family))
             }),
         }
     }
 
     fn face(&mut self) -> Face {
         let family = if self.weights.len() == 1 { 0 } else { self.dice.weighted(&self.weights) };
-        self.stock.draw(family, self.dice)
+        self.repertoire.draw(family, self.dice)
     }
 
-    /// Two faces, which differ unless the stock hardly allows that.
+    /// Two faces, which differ unless the repertoire hardly allows that.
     fn contrast(&mut self) -> [Face; 2] {
         let first = self.face();
         [first, (0..100).map(|_| self.face()).find(|&face| face != first).unwrap_or(first)]

@@ -11,7 +11,7 @@ use gridproof_models::rules::Rules;
 
 use super::dice::Dice;
 use super::draft::Draft;
-use super::stock::Stock;
+use super::repertoire::Repertoire;
 
 /// The most changes made to one draft for each condition.
 const TURNS: usize = 6;
@@ -45,7 +45,7 @@ pub(super) fn reads_cells(condition: &Expr) -> bool {
 }
 
 /// The board of the draft, after changes that may have made it valid.
-pub(super) fn repair(rules: &Rules, stock: &Stock, mut draft: Draft, dice: &mut Dice) -> Board {
+pub(super) fn repair(rules: &Rules, repertoire: &Repertoire, mut draft: Draft, dice: &mut Dice) -> Board {
     let (valid, mut board) = (&rules.layout.valid, draft.board(rules));
     let named: Vec<Kind> = valid.iter().flat_map(kinds).collect();
     for _ in 0..TURNS * valid.len() {
@@ -59,25 +59,25 @@ pub(super) fn repair(rules: &Rules, stock: &Stock, mut draft: Draft, dice: &mut 
         let mut goals = gather(condition, |part| is_goal(part).then(|| value(part, &board)).flatten());
         goals.push(1);
         let goal = dice.pick(&goals).saturating_add(dice.pick(&[0, 0, 0, 0, 1, -1]));
-        recount(stock, &mut draft, kind, goal.clamp(0, i32::MAX.into()) as usize, &named, dice);
+        recount(repertoire, &mut draft, kind, goal.clamp(0, i32::MAX.into()) as usize, &named, dice);
         board = draft.board(rules);
     }
     board
 }
 
 /// Makes `goal` cells of `kind`, and leaves the other `named` kinds alone as far as it can.
-fn recount(stock: &Stock, draft: &mut Draft, kind: Kind, goal: usize, named: &[Kind], dice: &mut Dice) {
+fn recount(repertoire: &Repertoire, draft: &mut Draft, kind: Kind, goal: usize, named: &[Kind], dice: &mut Dice) {
     let (holders, others): (Vec<usize>, Vec<usize>) = (0..draft.faces.len()).partition(|&at| draft.faces[at].is(kind));
     let (wanted, count) = (goal > holders.len(), goal.abs_diff(holders.len()));
     let is_free = |&at: &usize| named.iter().all(|&kind| !draft.faces[at].is(kind));
     let cells = if wanted { preferring(others, count, is_free) } else { holders };
-    let families = (0..stock.len()).filter(|&family| stock.is(family, kind) == wanted).collect();
-    let families = preferring(families, 1, |&family| named.iter().all(|&kind| !stock.is(family, kind)));
-    let is_token = (0..stock.len()).any(|family| stock.is(family, kind));
+    let families = (0..repertoire.len()).filter(|&family| repertoire.is(family, kind) == wanted).collect();
+    let families = preferring(families, 1, |&family| named.iter().all(|&kind| !repertoire.is(family, kind)));
+    let is_token = (0..repertoire.len()).any(|family| repertoire.is(family, kind));
     for at in dice.sample(cells, count) {
         draft.faces[at] = match (is_token, wanted) {
             (true, _) if families.is_empty() => return,
-            (true, _) => stock.draw(dice.pick(&families), dice),
+            (true, _) => repertoire.draw(dice.pick(&families), dice),
             (false, true) => draft.faces[at].with(kind),
             (false, false) => draft.faces[at].without(kind),
         };

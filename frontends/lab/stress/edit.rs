@@ -43,10 +43,12 @@ pub(super) fn edits(generator: &Generator, draft: &Draft) -> Vec<Edit> {
         let walled = pieces(area).filter(|cells| draft.walls[cells.clone()].iter().any(|walls| walls[side]));
         edits.extend(walled.map(|cells| Edit::Open(cells, side)));
     }
-    let can_clear = |face: &Face| !generator.stock.plainer(*face).is_empty();
+    let can_clear = |face: &Face| !generator.repertoire.plainer(*face).is_empty();
     for cells in pieces(area) {
         match draft.faces[cells.clone()] {
-            [face] => edits.extend(generator.stock.plainer(face).into_iter().map(|face| Edit::Face(cells.start, face))),
+            [face] => {
+                edits.extend(generator.repertoire.plainer(face).into_iter().map(|face| Edit::Face(cells.start, face)))
+            }
             ref faces => edits.extend(faces.iter().any(can_clear).then_some(Edit::Clear(cells))),
         }
     }
@@ -90,7 +92,7 @@ impl Edit {
             Self::Open(cells, side) => draft.walls[cells.clone()].iter_mut().for_each(|walls| walls[*side] = false),
             Self::Clear(cells) => {
                 for face in &mut draft.faces[cells.clone()] {
-                    *face = generator.stock.plainer(*face).first().copied().unwrap_or(*face);
+                    *face = generator.repertoire.plainer(*face).first().copied().unwrap_or(*face);
                 }
             }
             Self::Face(at, face) => draft.faces[*at] = *face,

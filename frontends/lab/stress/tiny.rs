@@ -14,7 +14,7 @@ const MOST_CELLS: i64 = 64;
 /// Each size is shuffled: in counting order, the nearly empty boards that break nothing would all come first.
 /// A long range is stood for by its ends if it is of values, and by its two least numbers if it is of a parameter.
 pub(super) fn boards(generator: &Generator, budget: usize, dice: &mut Dice) -> Vec<Board> {
-    let (ranges, faces, mut boards) = (&generator.ranges, generator.stock.representatives(), Vec::new());
+    let (ranges, faces, mut boards) = (&generator.ranges, generator.repertoire.representatives(), Vec::new());
     let sides = || 1..=MOST_CELLS;
     let mut sizes: Vec<Size> = (sides().flat_map(|rows| sides().map(move |cols| (rows, cols))))
         .filter(|(rows, cols)| ranges.rows.contains(rows) && rows * cols <= MOST_CELLS)

@@ -21,13 +21,13 @@ enum Family {
 }
 
 /// The faces of a puzzle, in families, the plainest first.
-pub(crate) struct Stock<'a> {
+pub(crate) struct Repertoire<'a> {
     rules: &'a Rules,
     families: Vec<Family>,
     values: RangeInclusive<i64>,
 }
 
-impl<'a> Stock<'a> {
+impl<'a> Repertoire<'a> {
     pub(super) fn of(rules: &'a Rules) -> Self {
         let values = rules.generate.value.clone().unwrap_or(VALUES);
         let Some(alphabet) = &rules.layout.alphabet else {
