@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use gridproof_models::error::{Error, ErrorKind, Result};
-use same_file::Handle;
 
 /// The inputs of this process. They are kept where every read and write passes, so that no command can forget one.
 fn inputs() -> MutexGuard<'static, BTreeSet<PathBuf>> {
@@ -23,7 +22,9 @@ pub(crate) fn protect(path: &Path) {
 }
 
 /// Refuses an `output` that is an input under any name. [`write`] asks too; a command asks before it does long work.
+#[cfg(feature = "cli")]
 pub(crate) fn check_output(output: &Path) -> Result<()> {
+    use same_file::Handle;
     // Only plain files are opened: a pipe would block, and a device is not overwritten.
     let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let Some(target) = open(output).filter(|_| !is_standard(output)) else { return Ok(()) };
@@ -75,6 +76,7 @@ pub(crate) fn name(path: &Path) -> String {
 }
 
 /// Writes a file beside `path` and then renames it, so that a full disk or a kill leaves nothing half-written.
+#[cfg(feature = "cli")]
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     if is_standard(path) {
         return print(|out| out.write_all(bytes));

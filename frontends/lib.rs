@@ -15,21 +15,29 @@
 //! A [`Puzzle`] reads a [`Board`], and a board is solved to an [`Outcome`]. The [`generic`] models take any petgraph
 //! graph, and know no grid.
 
+#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the command uses more of the shared modules"))]
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
 
 mod catalogue;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
 mod draw;
+#[cfg(feature = "cli")]
 mod export;
 mod files;
+mod json;
 mod lab;
 mod outcome;
 mod puzzle;
 mod read;
 mod saved;
+#[cfg(feature = "cli")]
+mod signals;
 mod workbook;
 mod write;
 

@@ -1,15 +1,28 @@
 //! What solving a board gives.
 
-use std::time::Duration;
-
 use gridproof_engine::{Backend, Options, Report, Rival, Trial};
 use gridproof_models::clock::Clock;
-use gridproof_models::error::Error;
+use gridproof_models::error::{Error, Result};
 use gridproof_models::outcome::{Status, Unfinished};
 use gridproof_models::play::Game;
 
 use crate::puzzle::Board;
-use crate::saved::Saved;
+
+impl Board {
+    /// Solves the board, and puts the result before the referee.
+    ///
+    /// # Errors
+    /// If the rules have no value on this board, the back end cannot express them, or the referee rejects the result.
+    /// Reaching a limit is no error: the outcome is then [`Status::Bounded`].
+    pub fn solve(&self, options: &Options) -> Result<Outcome> {
+        Ok(Outcome { board: self.clone(), report: gridproof_engine::solve(&self.rules, &self.board, options)? })
+    }
+
+    /// Solves the board with every back end, each within the limits of `options`.
+    pub fn cross_check(&self, options: &Options) -> Comparison {
+        Comparison::of(self, Backend::ALL, options)
+    }
+}
 
 /// A result that the referee has passed.
 #[derive(Clone, Debug)]
@@ -27,11 +40,6 @@ impl Outcome {
     /// How far the answer can be trusted.
     pub fn status(&self) -> Status {
         self.report.status
-    }
-
-    /// The whole result, with its solutions and certificates, as `--json` prints it.
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(&Saved::of(self, Duration::ZERO)).expect("a result has only text for keys")
     }
 
     /// The rules bound to the board, to show the result with. If the solve ran out of time, this has only a moment.

@@ -3,17 +3,14 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use gridproof_engine::{Backend, Options};
 use gridproof_models::clock::Clock;
 use gridproof_models::error::{Error, ErrorKind, Result, quoted};
-use gridproof_models::outcome::Status;
 use gridproof_models::play::Game;
 use gridproof_models::rules::{Rules, Source};
 use gridproof_models::{board, limits};
 
-use crate::outcome::{Comparison, Outcome};
 use crate::read::{self, Reading};
-use crate::{catalogue, files, saved};
+use crate::{catalogue, files};
 
 /// A puzzle's rules, checked and compiled. Cloning it is cheap.
 #[derive(Clone, Debug)]
@@ -141,31 +138,6 @@ impl Board {
     /// What the reader chose, skipped or mended in the input, in sentences for a person: a range, a title, a look-alike.
     pub fn notes(&self) -> &[String] {
         &self.notes
-    }
-
-    /// Solves the board, and puts the result before the referee.
-    ///
-    /// # Errors
-    /// If the rules have no value on this board, the back end cannot express them, or the referee rejects the result.
-    /// Reaching a limit is no error: the outcome is then [`Status::Bounded`].
-    pub fn solve(&self, options: &Options) -> Result<Outcome> {
-        Ok(Outcome { board: self.clone(), report: gridproof_engine::solve(&self.rules, &self.board, options)? })
-    }
-
-    /// Solves the board with every back end, each within the limits of `options`.
-    pub fn cross_check(&self, options: &Options) -> Comparison {
-        Comparison::of(self, Backend::ALL, options)
-    }
-
-    /// Puts a saved result before the referee, and returns its status. The answer must have no prefix of a case.
-    ///
-    /// # Errors
-    /// [`ErrorKind::Rejected`] if the result does not stand, and [`ErrorKind::Input`] if it is no result at all.
-    pub fn verify(&self, json: &str) -> Result<Status> {
-        match <[_; 1]>::try_from(saved::parse("result", json)?) {
-            Ok([saved]) => saved.verify(self).map(|verdict| verdict.status),
-            Err(results) => Err(Error::input(format!("the text holds {} results; expected one", results.len()))),
-        }
     }
 
     /// The rules bound to this board, with no limit on the time.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use gridproof_models::error::{Result, printable};
 
-use super::Exit;
+use super::common::Exit;
 use crate::puzzle::{self, Puzzle};
 use crate::{catalogue, files};
 

@@ -6,8 +6,7 @@ use clap::Args;
 use gridproof_engine::{Options, Trial};
 use gridproof_models::error::{ErrorKind, Result, printable, quoted};
 
-use super::Exit;
-use super::common::{self, BoardArgs, LimitArgs, tell};
+use super::common::{self, BoardArgs, Exit, Input, LimitArgs, tell};
 use crate::files;
 use crate::outcome::{Comparison, Outcome};
 use crate::puzzle::Board;
@@ -33,8 +32,8 @@ impl Check {
         if self.examples {
             let puzzle = self.boards.puzzle.load()?;
             for (example, number) in common::examples(&puzzle)?.iter().zip(1..) {
-                let name = format!("example {number}");
-                let boards = self.boards.read.bytes(&puzzle, &name, example.input.as_bytes())?;
+                let input = Input::example(&puzzle, example, number);
+                let (boards, name) = (self.boards.read.boards(&input, &options)?, input.name);
                 text += &format!("{name}\n");
                 let answer = compare_all(&boards, &options, &mut text, &mut exits)?;
                 if !answer.split_whitespace().eq(example.answer.split_whitespace())
@@ -52,7 +51,7 @@ impl Check {
                 }
             }
         } else {
-            compare_all(&self.boards.load()?, &options, &mut text, &mut exits)?;
+            compare_all(&self.boards.load(&options)?, &options, &mut text, &mut exits)?;
         }
         files::print(|out| writeln!(out, "{}", printable(text.trim_end())))?;
         Ok(if exits.contains(&Exit::Found) { Exit::Found } else { exits.into_iter().max().unwrap_or(Exit::Done) })

@@ -18,6 +18,15 @@ use crate::puzzle::{self, Board, Puzzle};
 use crate::read::Reading;
 use crate::workbook::Borders;
 
+/// How a command ended. The number is its exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Exit {
+    Done = 0,
+    Found = 1,
+    Refused = 2,
+    Bounded = 3,
+}
+
 /// Says something on standard error. If that is closed, there is nobody to tell.
 pub(super) fn tell(topic: &str, what: impl Display) {
     let _ = writeln!(std::io::stderr(), "{topic}: {}", printable(&what.to_string()));
@@ -86,7 +95,30 @@ pub(super) struct ReadArgs {
 }
 
 impl ReadArgs {
-    pub fn file(&self, puzzle: &Puzzle, path: &Path) -> Result<Vec<Board>> {
+    pub fn boards(&self, input: &Input, limits: &Options) -> Result<Vec<Board>> {
+        let reading = Reading {
+            cases: self.cases,
+            walls: self.wall.clone(),
+            sheet: self.sheet.clone(),
+            range: self.range,
+            borders: self.borders,
+            limits: limits.clone(),
+        };
+        let (boards, notes) = input.puzzle.read(&input.name, &input.bytes, &reading)?;
+        notes.iter().for_each(|note| tell("note", note));
+        Ok(boards)
+    }
+}
+
+/// The bytes of a puzzle's boards, not yet parsed.
+pub(super) struct Input {
+    puzzle: Puzzle,
+    pub name: String,
+    bytes: Vec<u8>,
+}
+
+impl Input {
+    pub fn file(puzzle: &Puzzle, path: &Path) -> Result<Self> {
         if files::is_standard(path) && std::io::stdin().is_terminal() {
             tell("note", "reading the board from the keyboard; end it with Ctrl-D, or give a file or --example");
         }
@@ -97,20 +129,11 @@ impl ReadArgs {
         if !files::is_standard(path) && !path.exists() && (!is_name || typed.contains([' ', '\n'])) {
             return Err(inline(&format!("there is no file {}", quoted(&typed)), puzzle, &typed));
         }
-        self.bytes(puzzle, &files::name(path), &files::read(path, limits::INPUT_BYTES)?)
+        Ok(Self { puzzle: puzzle.clone(), name: files::name(path), bytes: files::read(path, limits::INPUT_BYTES)? })
     }
 
-    pub fn bytes(&self, puzzle: &Puzzle, name: &str, bytes: &[u8]) -> Result<Vec<Board>> {
-        let reading = Reading {
-            cases: self.cases,
-            walls: self.wall.clone(),
-            sheet: self.sheet.clone(),
-            range: self.range,
-            borders: self.borders,
-        };
-        let (boards, notes) = puzzle.read(name, bytes, &reading)?;
-        notes.iter().for_each(|note| tell("note", note));
-        Ok(boards)
+    pub fn example(puzzle: &Puzzle, example: &Example, number: usize) -> Self {
+        Self { puzzle: puzzle.clone(), name: format!("example {number}"), bytes: example.input.clone().into_bytes() }
     }
 }
 
@@ -144,7 +167,11 @@ pub(super) struct BoardArgs {
 }
 
 impl BoardArgs {
-    pub fn load(&self) -> Result<Vec<Board>> {
+    pub fn load(&self, limits: &Options) -> Result<Vec<Board>> {
+        self.read.boards(&self.fetch()?, limits)
+    }
+
+    pub fn fetch(&self) -> Result<Input> {
         let puzzle = self.puzzle.load()?;
         if let Some(first) = self.input.as_ref().filter(|_| !self.surplus.is_empty()) {
             let cause = format!("expected one file for the board, and found {} too", quoted(&self.surplus[0]));
@@ -152,9 +179,9 @@ impl BoardArgs {
             return Err(if first.exists() { Error::input(cause) } else { inline(&cause, &puzzle, &board) });
         }
         if !self.example {
-            return self.read.file(&puzzle, self.input.as_deref().unwrap_or(Path::new("-")));
+            return Input::file(&puzzle, self.input.as_deref().unwrap_or(Path::new("-")));
         }
-        self.read.bytes(&puzzle, "example 1", examples(&puzzle)?[0].input.as_bytes())
+        Ok(Input::example(&puzzle, &examples(&puzzle)?[0], 1))
     }
 }
 

@@ -6,8 +6,7 @@ use clap::Args;
 use gridproof_models::error::{Error, Result, counted};
 use gridproof_models::limits;
 
-use super::Exit;
-use super::common::tell;
+use super::common::{Exit, tell};
 use crate::files;
 use crate::lab::experiment::{self, Folder, Plan, Shard, worker};
 

@@ -12,8 +12,7 @@ use gridproof_models::play::Game;
 use gridproof_models::rules::Verb;
 use indexmap::IndexMap;
 
-use super::Exit;
-use super::common::{self, BoardArgs, LimitArgs};
+use super::common::{self, BoardArgs, Exit, LimitArgs};
 use crate::draw::Scene;
 use crate::files;
 use crate::outcome::Outcome;
@@ -40,7 +39,8 @@ type Lines = Vec<(&'static str, String)>;
 
 impl Explain {
     pub fn run(&self) -> Result<Exit> {
-        let (boards, options) = (self.boards.load()?, self.limits.options(Some(PATIENCE)).backend(self.backend));
+        let options = self.limits.options(Some(PATIENCE)).backend(self.backend);
+        let boards = self.boards.load(&options)?;
         if let Some((path, board)) = self.svg.as_ref().zip(boards.first()) {
             files::write(path, Scene::bare(board).to_svg().as_bytes())?;
             if files::is_standard(path) {

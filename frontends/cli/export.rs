@@ -3,8 +3,7 @@
 use clap::Args;
 use gridproof_models::error::{Error, Result};
 
-use super::Exit;
-use super::common::{BoardArgs, LimitArgs};
+use super::common::{BoardArgs, Exit, LimitArgs};
 use crate::export::{self, Format};
 use crate::files;
 
@@ -21,8 +20,9 @@ pub(super) struct Export {
 
 impl Export {
     pub fn run(&self) -> Result<Exit> {
-        let text = match &self.boards.load()?[..] {
-            [board] => export::text(board, self.to, &self.limits.options(None))?,
+        let options = self.limits.options(None);
+        let text = match &self.boards.load(&options)?[..] {
+            [board] => export::text(board, self.to, &options)?,
             boards => {
                 return Err(Error::input(format!("the input holds {} boards, and a model is of one", boards.len())));
             }

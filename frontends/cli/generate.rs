@@ -6,8 +6,7 @@ use clap::Args;
 use gridproof_models::error::{Error, ErrorKind, Result, counted, printable};
 use indicatif::ProgressBar;
 
-use super::Exit;
-use super::common::{LimitArgs, PuzzleArgs, tell};
+use super::common::{Exit, LimitArgs, PuzzleArgs, tell};
 use crate::files;
 use crate::lab::generate::Generator;
 use crate::puzzle::{Board, Puzzle};
@@ -47,7 +46,7 @@ impl Generate {
             }
             (Some(folder), Some(count)) => self.pairs(&puzzle, folder, count),
             (out, _) => {
-                let text = plain(&puzzle)?.seeded(self.seed)?.to_text();
+                let text = plain(&puzzle)?.within(self.limits.options(None)).seeded(self.seed)?.to_text();
                 match out.filter(|&path| !files::is_standard(path)) {
                     Some(path) => files::write(path, text.as_bytes()),
                     None => files::print(|out| out.write_all(printable(&text).as_bytes())),
@@ -66,7 +65,7 @@ impl Generate {
     }
 
     fn pairs(&self, puzzle: &Puzzle, folder: &Path, count: u32) -> Result<()> {
-        let (generator, width) = (plain(puzzle)?, count.to_string().len().max(2));
+        let (generator, width) = (plain(puzzle)?.within(self.limits.options(None)), count.to_string().len().max(2));
         std::fs::create_dir_all(folder).map_err(|error| files::failed("make the folder", folder.display(), &error))?;
         let bar = ProgressBar::new(count.into());
         for index in bar.wrap_iter(0..count) {
@@ -82,7 +81,7 @@ impl Generate {
     }
 
     fn workbook(&self, puzzle: &Puzzle, path: &Path) -> Result<()> {
-        let board = Generator::new(puzzle)?.with_fills().seeded(self.seed)?;
+        let board = Generator::new(puzzle)?.with_fills().within(self.limits.options(None)).seeded(self.seed)?;
         let bytes = xlsx::workbook(&board)?;
         // The reader has to guess where a table is, and a key must never belong to another board than its exercise.
         let is_same = |read: Board| read.to_text() == board.to_text();

@@ -16,6 +16,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use gridproof_models::error::{ErrorKind, Result};
 
+use self::common::Exit;
 use crate::files;
 
 /// Solves grid puzzles from a few lines of rules, and proves the answer.
@@ -67,15 +68,6 @@ enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
-}
-
-/// How a command ended. The number is its exit status.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    Done = 0,
-    Found = 1,
-    Refused = 2,
-    Bounded = 3,
 }
 
 /// Runs the command that the process was started with.

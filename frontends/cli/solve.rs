@@ -2,8 +2,6 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use clap::Args;
@@ -11,12 +9,11 @@ use gridproof_engine::{Backend, Options, Progress, Rival};
 use gridproof_models::error::{Error, Result, printable};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Exit;
-use super::common::{self, BoardArgs, LimitArgs, tell};
+use super::common::{self, BoardArgs, Exit, LimitArgs, tell};
 use crate::draw::Scene;
-use crate::files;
 use crate::outcome::Outcome;
 use crate::saved::Saved;
+use crate::{files, signals};
 
 #[derive(Args)]
 pub(super) struct Solve {
@@ -44,10 +41,14 @@ pub(super) struct Solve {
 impl Solve {
     pub fn run(&self) -> Result<Exit> {
         let start = Instant::now();
-        let boards = self.boards.load()?;
+        let input = self.boards.fetch()?;
+        // Until here Ctrl-C ends the process, which may be waiting for the keyboard.
+        let options = self.limits.options(None).backend(self.backend).interrupt(signals::interrupt());
+        let boards = self.boards.read.boards(&input, &options)?;
+        drop(input);
         let read = start.elapsed() / boards.len().max(1) as u32;
         let pictures = self.pictures(boards.len())?;
-        let (options, spinner) = watched(self.limits.options(None).backend(self.backend));
+        let (options, spinner) = watched(options);
         // Nothing is printed until every board is answered, so that an error leaves standard output empty.
         let (mut text, mut exit) = (String::new(), Exit::Done);
         for (index, board) in boards.iter().enumerate() {
@@ -150,17 +151,8 @@ fn numbered(path: &Path, number: usize) -> PathBuf {
     path.with_file_name(name).with_added_extension(path.extension().unwrap_or_default())
 }
 
-/// Makes Ctrl-C end the search with what it has, and shows a search that takes long on a terminal.
+/// Shows a search that takes long on a terminal.
 fn watched(options: Options) -> (Options, ProgressBar) {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    let flag = interrupted.clone();
-    // A second Ctrl-C does not wait. Without a handler the first does not either, which is no reason to refuse.
-    let _ = ctrlc::set_handler(move || {
-        if flag.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    });
-    let options = options.interrupt(interrupted);
     if !std::io::stderr().is_terminal() {
         return (options, ProgressBar::hidden());
     }

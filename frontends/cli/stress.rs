@@ -9,8 +9,8 @@ use gridproof_models::error::{Result, counted, printable};
 use gridproof_models::limits;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::common::{self, PuzzleArgs, quote, tell};
-use super::{Exit, generate};
+use super::common::{self, Exit, PuzzleArgs, quote, tell};
+use super::generate;
 use crate::draw::Scene;
 use crate::files;
 use crate::lab::program;

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use gridproof_engine::Options;
 use gridproof_models::error::{Error, ErrorKind, Result, counted, printable};
 use gridproof_models::limits;
 
-use super::Exit;
-use super::common::{self, PuzzleArgs, ReadArgs};
+use super::common::{self, Exit, Input, PuzzleArgs, ReadArgs};
 use crate::{files, read, saved};
 
 #[derive(Args)]
@@ -24,7 +24,7 @@ pub(super) struct Verify {
 
 impl Verify {
     pub fn run(&self) -> Result<Exit> {
-        let boards = self.read.file(&self.puzzle.load()?, &self.input)?;
+        let boards = self.read.boards(&Input::file(&self.puzzle.load()?, &self.input)?, &Options::default())?;
         let name = files::name(&self.result);
         let results = saved::parse(&name, &read::decode(&name, &files::read(&self.result, limits::INPUT_BYTES)?)?)?;
         if results.len() != boards.len() {

@@ -4,7 +4,7 @@ use gridproof_engine::export::Named;
 use gridproof_models::generic::Network;
 use gridproof_models::id::Node;
 
-use super::remark;
+use super::remark::remark;
 
 pub(super) fn text(Named { model, names, meaning }: &Named<Network>) -> String {
     let mut text = format!("c {}\n", remark(meaning));

@@ -2,7 +2,7 @@
 
 use gridproof_engine::export::{Drawing, Named};
 
-use super::remark;
+use super::remark::remark;
 
 pub(super) fn text(Named { model, names, meaning }: &Named<Drawing>) -> String {
     let (kind, link) = if model.directed { ("digraph", "->") } else { ("graph", "--") };

@@ -11,7 +11,7 @@ use gridproof_models::error::{Error, Result};
 use gridproof_models::expr::arithmetic::Sense;
 use gridproof_models::generic::{Connection, Constraint, Literal};
 
-use super::remark;
+use super::remark::remark;
 
 /// Solvers compute in floating point, and HiGHS refuses a coefficient this large.
 const TOO_LARGE: i128 = 1_000_000_000_000_000;

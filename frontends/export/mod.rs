@@ -3,9 +3,10 @@
 mod dimacs;
 mod dot;
 mod lp;
+mod remark;
 
 use gridproof_engine::{Options, export};
-use gridproof_models::error::{Result, printable};
+use gridproof_models::error::Result;
 
 use crate::puzzle::Board;
 
@@ -28,11 +29,4 @@ pub(crate) fn text(board: &Board, format: Format, options: &Options) -> Result<S
         Format::Lp => lp::text(&export::program(&game, options)?),
         Format::Dot => Ok(dot::text(&export::drawing(&game, options)?)),
     }
-}
-
-/// Words that cannot leave their comment or label: one line, and short, because readers have buffers of fixed size.
-fn remark(words: &str) -> String {
-    const LONGEST: usize = 200;
-    let line = printable(&words.split_whitespace().collect::<Vec<_>>().join(" "));
-    if line.len() <= LONGEST { line } else { format!("{}...", &line[..line.floor_char_boundary(LONGEST)]) }
 }

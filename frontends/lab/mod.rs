@@ -1,6 +1,9 @@
 //! Tools that make boards, and run solvers on them.
 
+mod ending;
+#[cfg(feature = "cli")]
 pub(crate) mod experiment;
 pub(crate) mod generate;
+#[cfg(feature = "cli")]
 pub(crate) mod program;
 pub(crate) mod stress;

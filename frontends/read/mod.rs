@@ -59,7 +59,14 @@ pub(crate) fn boards(rules: &Rules, name: &str, bytes: &[u8], reading: &Reading)
 /// The boards in a text with a word to a cell, or failing that with no spaces between cells or rows.
 fn written(rules: &Rules, file: File, reading: &Reading) -> Result<Noted> {
     let read = |spacing| admitted(rules, file.name, reading, text::read(rules, file, reading, spacing)?);
-    read(Spacing::Usual).or_else(|error| read(Spacing::Tight).map_err(|_| error))
+    // Running out of time says nothing about the spacing.
+    let is_late = |error: &Error| error.kind() == ErrorKind::Limit;
+    match read(Spacing::Usual) {
+        Err(usual) if !is_late(&usual) => {
+            read(Spacing::Tight).map_err(|tight| if is_late(&tight) { tight } else { usual })
+        }
+        usual => usual,
+    }
 }
 
 /// Adds the walls of `reading`, and refuses a board that the rules do not allow.
@@ -68,7 +75,7 @@ fn admitted(rules: &Rules, name: &str, reading: &Reading, (mut boards, notes): N
     for (board, case) in boards.iter_mut().zip(1..) {
         reading.walls.iter().try_for_each(|wall| walls::add(board, wall).map_err(|error| error.about("--wall")))?;
         rules
-            .admit(board, gridproof_models::clock::Clock::NEVER)
+            .admit(board, &reading.limits.clock())
             .map_err(|error| error.about(&if several { format!("{name}, board {case}") } else { name.into() }))?;
     }
     Ok((boards, notes))

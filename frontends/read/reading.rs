@@ -1,5 +1,6 @@
 //! What the user says about a file.
 
+use gridproof_engine::Options;
 use gridproof_models::grid::Area;
 
 use crate::workbook::Borders;
@@ -14,4 +15,6 @@ pub(crate) struct Reading {
     pub sheet: Option<String>,
     pub range: Option<Area>,
     pub borders: Borders,
+    /// The time limit and the interrupt for the `valid` conditions of each board.
+    pub limits: Options,
 }

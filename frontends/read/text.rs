@@ -190,8 +190,8 @@ impl<'a> Reader<'a> {
         if spacing == Spacing::Usual {
             return Ok(grid);
         }
-        let size =
-            square::size(params, grid.size, &grid.faces).ok_or_else(|| Error::input("no square is called for"))?;
+        let size = square::size(params, grid.size, &grid.faces, &self.reading.limits.clock())?
+            .ok_or_else(|| Error::input("no square is called for"))?;
         self.notes.extend((size != grid.size).then(|| format!("read the one row as a square of {size}")));
         Ok(Grid { size, ..grid })
     }

@@ -1,4 +1,5 @@
 //! From boards to files: the inverse of `read`.
 
 pub(crate) mod text;
+#[cfg(feature = "cli")]
 pub(crate) mod xlsx;

@@ -13,7 +13,8 @@ use super::plan::{Case, Plan, Solver};
 use super::record::{End, Record};
 use super::worker::{self, Job};
 use crate::files;
-use crate::lab::program::{self, Ending, Ran};
+use crate::lab::ending::Ending;
+use crate::lab::program::{self, Ran};
 
 /// How long past the time limit a back end has to stop by itself and say where it stood.
 const GRACE: Duration = Duration::from_secs(2);

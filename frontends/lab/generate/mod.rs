@@ -10,8 +10,10 @@ mod ranges;
 mod repair;
 mod repertoire;
 
+use gridproof_engine::Options;
 use gridproof_models::board::{self, Codes, Face, Faces, Kind};
-use gridproof_models::error::{Error, Result};
+use gridproof_models::clock::Clock;
+use gridproof_models::error::{Error, ErrorKind, Result};
 use gridproof_models::grid::Size;
 use gridproof_models::rules::generate::Pattern;
 
@@ -60,6 +62,8 @@ pub(crate) struct Generator<'a> {
     weights: Option<Vec<Chance>>,
     /// Whether cells may be filled with colours, which only a workbook can hold.
     has_fills: bool,
+    /// The time limit for making one draft satisfy `valid`.
+    limits: Options,
 }
 
 impl<'a> Generator<'a> {
@@ -71,11 +75,16 @@ impl<'a> Generator<'a> {
             weights: repertoire.weights()?,
             repertoire,
             has_fills: false,
+            limits: Options::default(),
         })
     }
 
     pub fn with_fills(self) -> Self {
         Self { has_fills: true, ..self }
+    }
+
+    pub fn within(self, limits: Options) -> Self {
+        Self { limits, ..self }
     }
 
     pub fn seeded(&self, seed: u64) -> Result<Board> {
@@ -91,13 +100,19 @@ impl<'a> Generator<'a> {
                 ranges.params.iter().map(|range| range.as_ref().map_or(0, |range| dice.within(range))).collect();
             rules.layout.rows.into_iter().for_each(|param| params[param] = size.rows as i64);
             rules.layout.cols.into_iter().for_each(|param| params[param] = size.cols as i64);
-            let board = self.misfit(size, &params).unwrap_or_else(|| {
+            let clock = self.limits.clock();
+            let board = self.misfit(size, &params, &clock).unwrap_or_else(|| {
                 painted += size.area();
                 let draft = self.draft(size, params, dice);
-                repair::repair(rules, &self.repertoire, draft, dice)
+                repair::repair(rules, &self.repertoire, draft, dice, &clock)
             });
+            // A repair that was cut short would give the seed another board.
+            if !rules.layout.valid.is_empty() {
+                clock.check()?;
+            }
             attempts += 1;
             match self.admit(board) {
+                Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
                 Err(error) if attempts == ATTEMPTS || painted > PAINTED => {
                     return Err(Error::input(format!("found no valid board in {attempts} tries: {}", error.message()))
                         .help("choose sizes, parameters and shares that suit `valid`, in [generate] or with --set"));
@@ -111,7 +126,7 @@ impl<'a> Generator<'a> {
     /// The board, if it is valid and can be written with the parameters that the rules fix.
     pub fn admit(&self, board: board::Board) -> Result<Board> {
         let rules = &self.puzzle.rules;
-        rules.admit(&board, gridproof_models::clock::Clock::NEVER)?;
+        rules.admit(&board, &self.limits.clock())?;
         if let Some((_, count)) = rules.layout.list
             && self.ranges.params[count].as_ref().is_some_and(|range| !range.contains(&board.params()[count]))
         {
@@ -134,11 +149,11 @@ impl<'a> Generator<'a> {
     }
 
     /// A blank board, if its size and parameters are invalid whatever is painted on it.
-    fn misfit(&self, size: Size, params: &[i64]) -> Option<board::Board> {
+    fn misfit(&self, size: Size, params: &[i64], clock: &Clock) -> Option<board::Board> {
         let layout = &self.puzzle.rules.layout;
         let faces = Faces { palette: vec![Face::BLANK], codes: Codes::Narrow(vec![0; size.area()]) };
         let blank = board::Board::new(size, faces, params.to_vec());
-        let fails = |condition| !repair::reads_cells(condition) && !repair::holds(condition, &blank);
+        let fails = |condition| !repair::reads_cells(condition) && !repair::holds(condition, &blank, clock);
         // The length of a list is a parameter that painting may still change.
         (layout.list.is_none() && layout.valid.iter().any(fails)).then_some(blank)
     }

@@ -4,6 +4,7 @@
 //! of cells of that kind is set to each number that the condition mentions, and to its neighbours, until it holds.
 
 use gridproof_models::board::{Board, Kind};
+use gridproof_models::clock::Clock;
 use gridproof_models::expr::bind::Binder;
 use gridproof_models::expr::{Env, Eval, Expr, Leaf, Op, Viewpoint};
 use gridproof_models::layer::Layer;
@@ -16,13 +17,13 @@ use super::repertoire::Repertoire;
 /// The most changes made to one draft for each condition.
 const TURNS: usize = 6;
 
-fn value(expr: &Expr, board: &Board) -> Option<i64> {
-    let env = Env::untimed(board);
+fn value(expr: &Expr, board: &Board, clock: &Clock) -> Option<i64> {
+    let env = Env { board, clock };
     Eval::new(env).int(&Binder(env).expr(expr), &Viewpoint::default()).ok()
 }
 
-pub(super) fn holds(condition: &Expr, board: &Board) -> bool {
-    value(condition, board).is_some_and(|truth| truth != 0)
+pub(super) fn holds(condition: &Expr, board: &Board, clock: &Clock) -> bool {
+    value(condition, board, clock).is_some_and(|truth| truth != 0)
 }
 
 /// What `find` makes of each part of an expression.
@@ -45,18 +46,24 @@ pub(super) fn reads_cells(condition: &Expr) -> bool {
 }
 
 /// The board of the draft, after changes that may have made it valid.
-pub(super) fn repair(rules: &Rules, repertoire: &Repertoire, mut draft: Draft, dice: &mut Dice) -> Board {
+pub(super) fn repair(
+    rules: &Rules,
+    repertoire: &Repertoire,
+    mut draft: Draft,
+    dice: &mut Dice,
+    clock: &Clock,
+) -> Board {
     let (valid, mut board) = (&rules.layout.valid, draft.board(rules));
     let named: Vec<Kind> = valid.iter().flat_map(kinds).collect();
     for _ in 0..TURNS * valid.len() {
-        let Some(condition) = valid.iter().find(|condition| !holds(condition, &board)) else { break };
+        let Some(condition) = valid.iter().find(|condition| !holds(condition, &board, clock)) else { break };
         let own = kinds(condition);
         if own.is_empty() {
             break;
         }
         let kind = dice.pick(&own);
         let is_goal = |part: &Expr| part.reads.is_constant() && part != condition && !kinds(part).contains(&kind);
-        let mut goals = gather(condition, |part| is_goal(part).then(|| value(part, &board)).flatten());
+        let mut goals = gather(condition, |part| is_goal(part).then(|| value(part, &board, clock)).flatten());
         goals.push(1);
         let goal = dice.pick(&goals).saturating_add(dice.pick(&[0, 0, 0, 0, 1, -1]));
         recount(repertoire, &mut draft, kind, goal.clamp(0, i32::MAX.into()) as usize, &named, dice);

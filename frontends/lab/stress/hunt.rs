@@ -8,7 +8,8 @@ use gridproof_models::error::Result;
 use super::edit::edits;
 use super::first::first;
 use super::judge::Verdict;
-use super::{Failure, FailureKind, StressReport, tiny};
+use super::report::{Failure, FailureKind, StressReport};
+use super::tiny;
 use crate::lab::generate::{Dice, Draft, Generator};
 use crate::puzzle::Board;
 

@@ -4,8 +4,8 @@ use gridproof_engine::Options;
 use gridproof_models::error::{Error, ErrorKind, Result};
 use gridproof_models::rules::query::Print;
 
-use super::{Failure, FailureKind};
-use crate::lab::program::Ending;
+use super::report::{Failure, FailureKind, Skip};
+use crate::lab::ending::Ending;
 use crate::outcome::Outcome;
 use crate::puzzle::Board;
 use crate::write::text;
@@ -15,25 +15,6 @@ pub(crate) enum Verdict {
     /// The board decides nothing, for this reason.
     Skipped(Skip),
     Failed(Box<Failure>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Skip {
-    Bounded,
-    Undefined,
-    Ambiguous,
-    Alone,
-}
-
-impl Skip {
-    pub fn reason(self) -> &'static str {
-        match self {
-            Self::Bounded => "gridproof reached a limit",
-            Self::Undefined => "the rules have no value there",
-            Self::Ambiguous => "the output differs, but there are several best solutions, and it may be one of them",
-            Self::Alone => "fewer than two back ends finished",
-        }
-    }
 }
 
 /// Compares what `solver` makes of a board's text with an answer that the referee has passed.

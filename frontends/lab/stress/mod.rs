@@ -6,10 +6,9 @@ mod edit;
 mod first;
 pub(crate) mod hunt;
 pub(crate) mod judge;
+mod report;
 mod tiny;
 
-use std::collections::BTreeMap;
-use std::fmt;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
@@ -17,73 +16,13 @@ use gridproof_engine::Options;
 use gridproof_models::error::Result;
 
 use self::hunt::Hunt;
-use self::judge::Skip;
+pub use self::report::{Failure, FailureKind, StressReport};
+use crate::lab::ending::Ending;
 use crate::lab::generate::Generator;
-use crate::lab::program::Ending;
-use crate::outcome::Outcome;
 use crate::puzzle::{Board, Puzzle};
 
 /// How long gridproof works on a board before it skips it.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
-
-/// What [`Puzzle::stress`] found.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct StressReport {
-    /// The boards on which the solver was right, before any failure.
-    pub passed: usize,
-    /// The boards that decided nothing: gridproof has no answer, or the answer draws one of several best solutions.
-    pub skipped: usize,
-    /// The first failure, shrunk.
-    pub failure: Option<Failure>,
-    pub(crate) reasons: BTreeMap<Skip, usize>,
-}
-
-/// A board on which a solver fails.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Failure {
-    /// How it fails.
-    pub kind: FailureKind,
-    /// The board.
-    pub board: Board,
-    /// The answer, which the referee has passed.
-    pub expected: String,
-    /// What the solver said, or how it crashed.
-    pub found: String,
-    pub(crate) outcome: Option<Outcome>,
-}
-
-/// A way to fail.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FailureKind {
-    /// The output differs from the answer in some token.
-    WrongAnswer,
-    /// A closure panicked, or a program ended with a signal or a status other than 0.
-    Crash,
-    /// A program ran past its time limit.
-    #[doc(hidden)]
-    TimeOut,
-    /// A program printed without end.
-    #[doc(hidden)]
-    Flood,
-    /// gridproof's own back ends differ.
-    #[doc(hidden)]
-    Disagreement,
-}
-
-impl fmt::Display for FailureKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::WrongAnswer => "wrong answer",
-            Self::Crash => "crash",
-            Self::TimeOut => "time-out",
-            Self::Flood => "too much output",
-            Self::Disagreement => "the back ends disagree",
-        })
-    }
-}
 
 impl Puzzle {
     /// Runs `solver` on up to `runs` boards, from small to large, and shrinks the first on which it fails.

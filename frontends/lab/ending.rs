@@ -1,0 +1,12 @@
+//! How the run of somebody's solver ended, be it a program or a closure.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    /// It exited with 0, and this is its standard output.
+    Printed(String),
+    /// It ended in another way: how, and on further lines the tail of its standard error.
+    Crashed(String),
+    TimedOut,
+    /// It printed more than is kept.
+    Flooded,
+}
