@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use gridproof::{Backend, Options, Puzzle, Status};
 
-use crate::support::Dice;
+use crate::support::{Dice, gridproof};
 
 /// Each of these would run for hours if the phase that it names took no notice.
 #[test]
@@ -59,5 +59,70 @@ fn no_solver_thread_outlives_its_solve() {
         assert_eq!(board.solve(&options).unwrap().status(), Status::Bounded);
         drop(options);
         assert_eq!(Arc::strong_count(&flag), 1, "{backend}");
+    }
+}
+
+/// A `valid` condition that takes hours on a board of 400×400.
+const SLOW: &str =
+    "input.valid=sum(board, count(board, count(board, value * row < here.value * here.here.row) > here.col)) >= 0";
+
+#[test]
+fn valid_conditions_keep_the_time_limit() {
+    let board = Dice::new(1).grid(400, 400, &["1", "2", "3"], " ");
+    let size = ["--set", "generate.rows=400", "--set", "generate.cols=400"];
+    for command in [&["solve"][..], &["check"], &["explain"], &["export", "--to", "dot"], &["generate"]] {
+        let run = gridproof(&[command, &["robot", "--set", SLOW, "--time-limit", "0.05"], &size].concat(), &board);
+        assert!(run.exit == 3 && run.out.is_empty() && run.err.contains("time limit"), "{command:?}: {run:?}");
+    }
+}
+
+/// The status of the command, if it is sent `signal` once it is `ready`.
+#[cfg(target_os = "linux")]
+fn signalled(arguments: &[&str], signal: rustix::process::Signal, ready: impl Fn(u32) -> bool) -> Option<i32> {
+    let mut child = std::process::Command::new(env!("CARGO_BIN_EXE_gridproof")).args(arguments).spawn().unwrap();
+    while !ready(child.id()) {
+        assert_eq!(child.try_wait().unwrap(), None);
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    // A handler is installed a moment before it is told what to do.
+    std::thread::sleep(Duration::from_millis(200));
+    rustix::process::kill_process(rustix::process::Pid::from_child(&child), signal).unwrap();
+    child.wait().unwrap().code()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_bounds_a_search_and_the_valid_conditions() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("board");
+    let catches_sigint = |id: u32| {
+        let status = std::fs::read_to_string(format!("/proc/{id}/status")).unwrap();
+        let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        u64::from_str_radix(mask.trim(), 16).unwrap() & 2 != 0
+    };
+    let digits = Dice::new(1).grid(400, 400, &["1", "2", "3"], " ");
+    for (rules, board) in [(&["queen-domination"][..], "20"), (&["robot", "--set", SLOW], &digits)] {
+        std::fs::write(&file, board).unwrap();
+        let arguments = [&["solve"], rules, &[file.to_str().unwrap()]].concat();
+        assert_eq!(signalled(&arguments, rustix::process::Signal::INT, catches_sigint), Some(3), "{rules:?}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_signal_kills_the_descendants_of_a_program() {
+    for signal in [rustix::process::Signal::INT, rustix::process::Signal::TERM] {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("child");
+        let script = ["sh", "-c", "sleep 600 & echo $! > \"$0\"; wait", file.to_str().unwrap()];
+        let arguments = [&["stress", "knights", "--runs", "1", "--time-limit", "600", "--"][..], &script].concat();
+        assert_eq!(signalled(&arguments, signal, |_| file.exists()), Some(128 + signal.as_raw()));
+        // A process that is dead has no command line, but dying takes it a moment.
+        let command_line = format!("/proc/{}/cmdline", std::fs::read_to_string(&file).unwrap().trim());
+        let is_dead = |_| {
+            std::thread::sleep(Duration::from_millis(10));
+            std::fs::read(&command_line).unwrap_or_default().is_empty()
+        };
+        assert!((0..1000).any(is_dead), "{signal:?}");
     }
 }
