@@ -121,9 +121,8 @@ impl Chart {
 }
 
 /// A range that holds the values with a margin, and is never empty.
-fn span(values: impl Iterator<Item = f64>) -> Range<f64> {
-    let widen = |(low, high): (f64, f64), (value, _): (f64, f64)| (low.min(value), high.max(value));
-    let (low, high) = values.map(|value| (value, value)).reduce(widen).unwrap_or((0.0, 1.0));
+fn span(values: impl Iterator<Item = f64> + Clone) -> Range<f64> {
+    let (low, high) = values.clone().reduce(f64::min).zip(values.reduce(f64::max)).unwrap_or((0.0, 1.0));
     let margin = if low < high { (high - low) * 0.03 } else { 0.5 }.max(high.abs() * 1e-6);
     low - margin..high + margin
 }
