@@ -15,7 +15,8 @@
 //! A [`Puzzle`] reads a [`Board`], and a board is solved to an [`Outcome`]. The [`generic`] models take any petgraph
 //! graph, and know no grid.
 
-#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "the command uses more of the shared modules"))]
+// The command uses more of the shared modules than the library does. What neither uses shows in the default build.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
