@@ -4,6 +4,7 @@
 //! of cells of that kind is set to each number that the condition mentions, and to its neighbours, until it holds.
 
 use gridproof_models::board::{Board, Kind};
+use gridproof_models::clock::Clock;
 use gridproof_models::expr::bind::Binder;
 use gridproof_models::expr::{Env, Eval, Expr, Leaf, Op, Viewpoint};
 use gridproof_models::layer::Layer;
@@ -11,18 +12,18 @@ use gridproof_models::rules::Rules;
 
 use super::dice::Dice;
 use super::draft::Draft;
-use super::stock::Stock;
+use super::repertoire::Repertoire;
 
 /// The most changes made to one draft for each condition.
 const TURNS: usize = 6;
 
-fn value(expr: &Expr, board: &Board) -> Option<i64> {
-    let env = Env::untimed(board);
+fn value(expr: &Expr, board: &Board, clock: &Clock) -> Option<i64> {
+    let env = Env { board, clock };
     Eval::new(env).int(&Binder(env).expr(expr), &Viewpoint::default()).ok()
 }
 
-pub(super) fn holds(condition: &Expr, board: &Board) -> bool {
-    value(condition, board).is_some_and(|truth| truth != 0)
+pub(super) fn holds(condition: &Expr, board: &Board, clock: &Clock) -> bool {
+    value(condition, board, clock).is_some_and(|truth| truth != 0)
 }
 
 /// What `find` makes of each part of an expression.
@@ -45,39 +46,45 @@ pub(super) fn reads_cells(condition: &Expr) -> bool {
 }
 
 /// The board of the draft, after changes that may have made it valid.
-pub(super) fn repair(rules: &Rules, stock: &Stock, mut draft: Draft, dice: &mut Dice) -> Board {
+pub(super) fn repair(
+    rules: &Rules,
+    repertoire: &Repertoire,
+    mut draft: Draft,
+    dice: &mut Dice,
+    clock: &Clock,
+) -> Board {
     let (valid, mut board) = (&rules.layout.valid, draft.board(rules));
     let named: Vec<Kind> = valid.iter().flat_map(kinds).collect();
     for _ in 0..TURNS * valid.len() {
-        let Some(condition) = valid.iter().find(|condition| !holds(condition, &board)) else { break };
+        let Some(condition) = valid.iter().find(|condition| !holds(condition, &board, clock)) else { break };
         let own = kinds(condition);
         if own.is_empty() {
             break;
         }
         let kind = dice.pick(&own);
         let is_goal = |part: &Expr| part.reads.is_constant() && part != condition && !kinds(part).contains(&kind);
-        let mut goals = gather(condition, |part| is_goal(part).then(|| value(part, &board)).flatten());
+        let mut goals = gather(condition, |part| is_goal(part).then(|| value(part, &board, clock)).flatten());
         goals.push(1);
         let goal = dice.pick(&goals).saturating_add(dice.pick(&[0, 0, 0, 0, 1, -1]));
-        recount(stock, &mut draft, kind, goal.clamp(0, i32::MAX.into()) as usize, &named, dice);
+        recount(repertoire, &mut draft, kind, goal.clamp(0, i32::MAX.into()) as usize, &named, dice);
         board = draft.board(rules);
     }
     board
 }
 
 /// Makes `goal` cells of `kind`, and leaves the other `named` kinds alone as far as it can.
-fn recount(stock: &Stock, draft: &mut Draft, kind: Kind, goal: usize, named: &[Kind], dice: &mut Dice) {
+fn recount(repertoire: &Repertoire, draft: &mut Draft, kind: Kind, goal: usize, named: &[Kind], dice: &mut Dice) {
     let (holders, others): (Vec<usize>, Vec<usize>) = (0..draft.faces.len()).partition(|&at| draft.faces[at].is(kind));
     let (wanted, count) = (goal > holders.len(), goal.abs_diff(holders.len()));
     let is_free = |&at: &usize| named.iter().all(|&kind| !draft.faces[at].is(kind));
     let cells = if wanted { preferring(others, count, is_free) } else { holders };
-    let families = (0..stock.len()).filter(|&family| stock.is(family, kind) == wanted).collect();
-    let families = preferring(families, 1, |&family| named.iter().all(|&kind| !stock.is(family, kind)));
-    let is_token = (0..stock.len()).any(|family| stock.is(family, kind));
+    let families = (0..repertoire.len()).filter(|&family| repertoire.is(family, kind) == wanted).collect();
+    let families = preferring(families, 1, |&family| named.iter().all(|&kind| !repertoire.is(family, kind)));
+    let is_token = (0..repertoire.len()).any(|family| repertoire.is(family, kind));
     for at in dice.sample(cells, count) {
         draft.faces[at] = match (is_token, wanted) {
             (true, _) if families.is_empty() => return,
-            (true, _) => stock.draw(dice.pick(&families), dice),
+            (true, _) => repertoire.draw(dice.pick(&families), dice),
             (false, true) => draft.faces[at].with(kind),
             (false, false) => draft.faces[at].without(kind),
         };
