@@ -58,6 +58,11 @@ impl Labels {
         Self { narrow, wide: Vec::new() }
     }
 
+    /// The labels as for [`narrow`](Self::narrow), if they all fit that.
+    pub fn as_narrow(&self) -> Option<&[i32]> {
+        (self.wide.is_empty() && !self.narrow.contains(&ENDLESS)).then_some(&self.narrow)
+    }
+
     /// The number of nodes.
     pub fn nodes(&self) -> usize {
         self.narrow.len().max(self.wide.len())

@@ -105,21 +105,42 @@ pub struct Sieve<T> {
     len: usize,
 }
 
-impl<T: Copy> Sieve<T> {
+/// A [`Sieve`] that is being offered items. It holds the count, which a hot loop can then keep in a register.
+#[derive(Debug)]
+pub struct Sifting<'a, T> {
+    items: &'a mut Vec<T>,
+    len: usize,
+    home: &'a mut usize,
+}
+
+impl<T: Copy> Sifting<'_, T> {
     /// Pushes `item` if it `is_kept`.
     #[inline(always)]
     pub fn offer(&mut self, item: T, is_kept: bool) {
-        let len = self.len;
-        match self.items.get_mut(len) {
-            Some(slot) => *slot = item,
-            None => self.grow(item),
+        #[cold]
+        fn grow<T: Copy>(items: &mut Vec<T>, item: T) {
+            items.resize(items.len() + 1024, item);
         }
-        self.len = len + usize::from(is_kept);
+        match self.items.get_mut(self.len) {
+            Some(slot) => *slot = item,
+            None => grow(self.items, item),
+        }
+        self.len += usize::from(is_kept);
     }
+}
 
-    #[cold]
-    fn grow(&mut self, item: T) {
-        self.items.resize(self.len + 1024, item);
+impl<T> Drop for Sifting<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        *self.home = self.len;
+    }
+}
+
+impl<T> Sieve<T> {
+    /// Makes ready for offers.
+    #[inline(always)]
+    pub fn open(&mut self) -> Sifting<'_, T> {
+        Sifting { items: &mut self.items, len: self.len, home: &mut self.len }
     }
 
     /// The items kept, in order.

@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 use gridproof_models::clock::{Clock, Expired};
-use gridproof_models::generic::WalkGraph;
+use gridproof_models::generic::{Bundles, WalkGraph};
 use gridproof_models::id::Node;
 use gridproof_models::outcome::Value;
 use gridproof_models::play::{Adder, Counter, Modulus};
@@ -30,19 +30,21 @@ pub(crate) fn count(
     let reached = || graph.flood(roots(), clock, |_, _| true);
     match (counter, graph.stride()) {
         (Counter::UpTo(1), _) => reached()?.intersection(ends).for_each(|end| visit(Node::new(end), &Value::Int(1))),
-        (Counter::Modulo(modulus), Some(stride)) => {
-            sweep(graph, [starts, ends], (Modulus(modulus), stride), clock, visit)?
+        (Counter::Modulo(modulus), Some(stride)) if let Some(bundles) = graph.bundles() => {
+            sweep(&bundles, [starts, ends], (Modulus(modulus), stride), clock, visit)?
         }
-        (_, Some(stride)) => sweep(graph, [starts, ends], (counter, stride), clock, visit)?,
-        (_, None) => {
+        (_, Some(stride)) if let Some(bundles) = graph.bundles() => {
+            sweep(&bundles, [starts, ends], (counter, stride), clock, visit)?
+        }
+        _ => {
             counting = Counting { order: paths::order(graph, roots(), clock)?.0, endless: reached()? };
             let mut counts = vec![Value::Int(0); graph.nodes()];
             roots().for_each(|start| counts[start] = counter.unit(true));
             for &node in &counting.order {
                 clock.tick(4)?;
-                graph.tries(node, |arc, _, is_open| counter.pass(&mut counts, node.index(), arc.head.index(), is_open));
                 // A count can be thousands of digits long, so none is kept longer than needed.
                 let count = std::mem::replace(&mut counts[node], Value::Int(0));
+                graph.moves(node, |arc, _| counter.add(&mut counts[arc.head], &count));
                 ends.contains(node.index()).then(|| visit(node, &count));
                 counting.endless.remove(node.index());
             }
@@ -54,33 +56,51 @@ pub(crate) fn count(
 
 /// One pass over a graph whose arcs lead forward by at most `stride`, with counts for only a window of its nodes.
 fn sweep<A: Adder>(
-    graph: &impl WalkGraph,
+    graph: &Bundles,
     [starts, ends]: [&FixedBitSet; 2],
     (adder, stride): (A, usize),
     clock: &Clock,
     mut visit: impl FnMut(Node, &Value),
 ) -> Result<(), Expired> {
-    let longest = graph.runs().map(|run| run.len()).max().unwrap_or(0);
-    let mask = (stride + longest).next_power_of_two() - 1;
+    let stretch = (4096 / graph.pitch).max(1);
+    let mask = (stretch * graph.pitch + 2 * stride).next_power_of_two() - 1;
     let (mut window, mut opened) = (vec![adder.unit(false); mask + 1], 0);
     let (mut starts, mut ends) = (starts.ones().peekable(), ends.ones().peekable());
-    for run in graph.runs() {
-        clock.tick(4 * run.len())?;
-        // The nodes that come into reach take the places of some that are done with.
-        (opened.max(run.start)..run.end + stride).for_each(|node| window[node & mask] = adder.unit(false));
-        opened = run.end + stride;
+    for first in graph.places.clone().step_by(stretch) {
+        let places = first..graph.places.end.min(first + stretch);
+        let finished = places.end * graph.pitch;
+        clock.tick(stretch * graph.bundles.len())?;
+        // The nodes that come into reach take the room of some that are done with.
+        (opened..finished + stride).for_each(|node| window[node & mask] = adder.unit(false));
+        opened = finished + stride;
         while let Some(start) = starts.next_if(|&start| start < opened) {
             window[start & mask] = adder.unit(true);
         }
-        let window = &mut window[..=mask];
-        graph.sweep(
-            run.clone(),
-            #[inline(always)]
-            |tail, head, is_open| adder.pass(window, tail.index() & mask, head.index() & mask, is_open),
-        );
-        while let Some(end) = ends.next_if(|end| run.contains(end)) {
+        pull(graph, places, adder, &mut window);
+        while let Some(end) = ends.next_if(|&end| end < finished) {
             visit(Node::new(end), &adder.value(window[end & mask].clone()));
         }
     }
     Ok(())
+}
+
+/// Follows the arcs at `places`. Kept apart, so that its loop has the registers.
+#[inline(never)]
+fn pull<A: Adder>(graph: &Bundles, places: std::ops::Range<usize>, adder: A, window: &mut [A::Count]) {
+    let Some(mask) = window.len().checked_sub(1) else { return };
+    for (place, origin) in places.map(|place| (place, (place * graph.pitch) as isize)) {
+        for (bundle, passage) in
+            graph.bundles.iter().map(|bundle| (bundle, bundle.passages[usize::from(bundle.classes[place])]))
+        {
+            if !passage.is_open {
+                continue;
+            }
+            let head = (origin + bundle.head + passage.distance as isize) as usize & mask;
+            let mut sum = std::mem::replace(&mut window[head], adder.unit(false));
+            for tail in &bundle.tails {
+                adder.add_to(&mut sum, &window[(origin + tail) as usize & mask]);
+            }
+            window[head] = sum;
+        }
+    }
 }

@@ -17,7 +17,35 @@ use gridproof_models::lists::Sieve;
 /// Up to this length of an arc, a ring of buckets is quicker than a heap, though it passes over the empty ones.
 pub(super) const LONGEST: u64 = 1024;
 
-const BATCH: usize = 64;
+const BATCH: usize = 256;
+
+/// The nodes of one cost, sorted by their families.
+#[derive(Clone, Default)]
+struct Bucket {
+    lists: Vec<Vec<Node>>,
+    /// A bit for each list that holds any.
+    filled: u64,
+}
+
+impl Bucket {
+    #[inline(always)]
+    fn push(&mut self, node: Node, family: usize) {
+        let list = family % u64::BITS as usize;
+        if self.lists.len() <= list {
+            self.lists.resize(list + 1, Vec::new());
+        }
+        self.filled |= 1 << list;
+        self.lists[list].push(node);
+    }
+
+    /// Takes some nodes out, which are most likely of one family.
+    fn batch(&mut self) -> Option<std::vec::Drain<'_, Node>> {
+        let last = self.filled.checked_ilog2()?;
+        let list = &mut self.lists[last as usize];
+        self.filled ^= u64::from(list.len() <= BATCH) << last;
+        Some(list.drain(list.len().saturating_sub(BATCH)..))
+    }
+}
 
 /// No cost is further than this from 0, so that an arc can be added to it in 32 bits.
 const ROOM: i32 = 1 << 30;
@@ -40,7 +68,8 @@ pub(super) fn label(
     let Some(mut waiting) = waiting else { return Ok(None) };
     waiting.sort_unstable_by_key(|&start| Reverse(start));
 
-    let (mut costs, mut ring) = (vec![i32::MAX; graph.nodes()], vec![Vec::new(); (longest + 1).next_power_of_two()]);
+    let (mut costs, mut ring) =
+        (vec![i32::MAX; graph.nodes()], vec![Bucket::default(); (longest + 1).next_power_of_two()]);
     let (mut settled, mut improved) = (Sieve::default(), Sieve::default());
     let (mask, mut held, mut cost) = (ring.len() - 1, 0, 0);
     while held > 0 || !waiting.is_empty() {
@@ -51,20 +80,23 @@ pub(super) fn label(
         while let Some((_, start)) = waiting.pop_if(|start| start.0 == cost) {
             if cost < costs[start] {
                 (costs[start], held) = (cost, held + 1);
-                ring[cost as usize & mask].push(start);
+                ring[cost as usize & mask].push(start, graph.family(start));
             }
         }
-        while let bucket = &mut ring[cost as usize & mask]
-            && !bucket.is_empty()
-        {
-            let (batch, first) = (bucket.len().min(BATCH), settled.kept().len());
-            clock.tick(4 * batch)?;
-            bucket.drain(bucket.len() - batch..).for_each(|node| settled.offer(node, costs[node] == cost));
+        loop {
+            let Some(batch) = ring[cost as usize & mask].batch() else { break };
+            let (first, mut current) = (settled.kept().len(), settled.open());
+            held -= batch.len();
+            clock.tick(4 * batch.len())?;
+            batch.for_each(|node| current.offer(node, costs[node] == cost));
+            drop(current);
             relax(graph, &settled.kept()[first..], (cost, sign), &mut costs, &mut improved);
             held += improved.kept().len();
-            improved.pop(usize::MAX).iter().for_each(|&(cost, node)| ring[cost as usize & mask].push(node));
+            improved
+                .pop(usize::MAX)
+                .iter()
+                .for_each(|&node| ring[costs[node] as usize & mask].push(node, graph.family(node)));
             settled.pop(if traces { 0 } else { usize::MAX });
-            held -= batch;
         }
     }
     if sense == Sense::Max {
@@ -80,18 +112,17 @@ fn relax(
     tails: &[Node],
     (cost, sign): (i32, i32),
     costs: &mut [i32],
-    improved: &mut Sieve<(i32, Node)>,
+    improved: &mut Sieve<Node>,
 ) {
-    for &tail in tails {
-        graph.tries(
-            tail,
-            #[inline(always)]
-            |Arc { head, length }, _, is_open| {
-                let (offer, old) = (cost + sign * length as i32, costs[head]);
-                let is_better = is_open & (offer < old);
-                costs[head] = select_unpredictable(is_better, offer, old);
-                improved.offer((offer, head), is_better);
-            },
-        );
-    }
+    let mut improved = improved.open();
+    graph.fan(
+        tails,
+        #[inline(always)]
+        |_, Arc { head, length }, is_open| {
+            let (offer, old) = (cost + sign * length as i32, costs[head]);
+            let is_better = is_open & (offer < old);
+            costs[head] = select_unpredictable(is_better, offer, old);
+            improved.offer(head, is_better);
+        },
+    );
 }

@@ -9,6 +9,5 @@ mod reach;
 pub use conflict::ConflictGraph;
 pub use flow::Network;
 pub use linear::{Connection, Constraint, LinearModel, Literal};
-pub(crate) use path::runs;
-pub use path::{Arc, PathGraph, WalkGraph};
+pub use path::{Arc, Bundle, Bundles, Passage, PathGraph, WalkGraph};
 pub use reach::{Effect, ReachGraph};

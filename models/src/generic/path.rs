@@ -19,6 +19,42 @@ pub struct Arc {
     pub length: i64,
 }
 
+/// Where a [`Bundle`] leads, for one class of places.
+#[derive(Clone, Copy, Debug)]
+pub struct Passage {
+    /// How much further along the nodes.
+    pub distance: i32,
+    /// Whether it is a move at all. If not, the rest is 0.
+    pub is_open: bool,
+    /// Its length.
+    pub length: i64,
+}
+
+/// Arcs that repeat along a graph. At each *place*, they lead from several tails to one head, with one length.
+#[derive(Debug)]
+pub struct Bundle<'a> {
+    /// The tails, as they would be at place 0.
+    pub tails: Vec<isize>,
+    /// The head there, before the passage's own part.
+    pub head: isize,
+    /// The class of each place.
+    pub classes: &'a [u8],
+    /// The passage for each class.
+    pub passages: &'a [Passage],
+}
+
+/// All arcs of a graph, in bundles. If they all lead forward, then in the order of places and bundles every arc into
+/// a node comes before any out of it.
+#[derive(Debug)]
+pub struct Bundles<'a> {
+    /// The places that have any.
+    pub places: Range<usize>,
+    /// How far along the nodes it is from one place to the next.
+    pub pitch: usize,
+    /// The bundles.
+    pub bundles: Vec<Bundle<'a>>,
+}
+
 /// The graph of a walk, as searches and the referee see it: the moves from a node. It need not be written out.
 pub trait WalkGraph {
     /// How many nodes there are. Some may stand for nothing: only those that paths reach can be asked for moves.
@@ -38,15 +74,20 @@ pub trait WalkGraph {
         });
     }
 
-    /// Cuts the nodes into runs of a few thousand, in order. Those that no path can reach may be left out.
-    fn runs(&self) -> impl Iterator<Item = Range<usize>> {
-        runs(0..self.nodes(), 1)
+    /// Calls `visit` with all [tries](Self::tries) from `tails`, each with its tail, in whatever order is quickest.
+    #[inline(always)]
+    fn fan(&self, tails: &[Node], mut visit: impl FnMut(Node, Arc, bool)) {
+        tails.iter().for_each(|&tail| self.tries(tail, |arc, _, is_open| visit(tail, arc, is_open)));
     }
 
-    /// Calls `visit` with the tail and the head of all [tries](Self::tries) from one of the runs, in order.
-    #[inline(always)]
-    fn sweep(&self, run: Range<usize>, mut visit: impl FnMut(Node, Node, bool)) {
-        run.map(Node::new).for_each(|tail| self.tries(tail, |arc, _, is_open| visit(tail, arc.head, is_open)));
+    /// A number that nodes share if they have the same kinds of move. They [fan](Self::fan) out quickest together.
+    fn family(&self, _: Node) -> usize {
+        0
+    }
+
+    /// The arcs in bundles, if they repeat like that.
+    fn bundles(&self) -> Option<Bundles<'_>> {
+        None
     }
 
     /// Bounds on the lengths of the arcs.
@@ -75,24 +116,21 @@ pub trait WalkGraph {
         const BITS: usize = usize::BITS as usize;
         let (mut reached, mut pending, mut batch) =
             (FixedBitSet::with_capacity(self.nodes()), Sieve::default(), Vec::new());
-        roots.into_iter().for_each(|root| pending.offer(root, !reached.put(root.index())));
-        let words = reached.as_mut_slice();
+        roots.into_iter().for_each(|root| pending.open().offer(root, !reached.put(root.index())));
         while !pending.kept().is_empty() {
-            // The nodes of a batch do not wait for each other's memory.
-            pending.pop(64).clone_into(&mut batch);
+            pending.pop(256).clone_into(&mut batch);
             clock.tick(4 * batch.len())?;
-            for &tail in &batch {
-                self.tries(
-                    tail,
-                    #[inline(always)]
-                    |arc, _, is_open| {
-                        let (word, bit) = (&mut words[arc.head.index() / BITS], arc.head.index() % BITS);
-                        let is_new = is_open & (*word >> bit & 1 == 0) & admits(tail, arc);
-                        *word |= usize::from(is_new) << bit;
-                        pending.offer(arc.head, is_new);
-                    },
-                );
-            }
+            let (words, mut pending) = (reached.as_mut_slice(), pending.open());
+            self.fan(
+                &batch,
+                #[inline(always)]
+                |tail, arc, is_open| {
+                    let (word, bit) = (&mut words[arc.head.index() / BITS], arc.head.index() % BITS);
+                    let is_new = is_open & (*word >> bit & 1 == 0) & admits(tail, arc);
+                    *word |= usize::from(is_new) << bit;
+                    pending.offer(arc.head, is_new);
+                },
+            );
         }
         Ok(reached)
     }
@@ -107,12 +145,6 @@ pub trait WalkGraph {
         }
         Lists::grouped(self.nodes(), arcs.iter().map(|&(tail, arc)| (tail.index(), arc)))
     }
-}
-
-/// `nodes`, cut at multiples of `unit`.
-pub(crate) fn runs(nodes: Range<usize>, unit: usize) -> impl Iterator<Item = Range<usize>> {
-    let length = 4096usize.next_multiple_of(unit);
-    nodes.clone().step_by(length).map(move |first| first..nodes.end.min(first + length))
 }
 
 impl WalkGraph for Lists<Arc> {

@@ -90,8 +90,8 @@ pub trait Adder: Copy {
     /// The count that is 1 if `is_one`, and else 0.
     fn unit(self, is_one: bool) -> Self::Count;
 
-    /// Adds the count at `from` to that at `to`, if the arc between them `is_open`.
-    fn pass(self, counts: &mut [Self::Count], from: usize, to: usize, is_open: bool);
+    /// Adds `more` to `count`.
+    fn add_to(self, count: &mut Self::Count, more: &Self::Count);
 
     /// The count as a reply.
     fn value(self, count: Self::Count) -> Value;
@@ -109,9 +109,8 @@ impl Adder for Modulus {
     }
 
     #[inline(always)]
-    fn pass(self, counts: &mut [u64], from: usize, to: usize, is_open: bool) {
-        let sum = counts[to] + counts[from] * u64::from(is_open);
-        counts[to] = sum.min(sum.wrapping_sub(self.0 as u64));
+    fn add_to(self, count: &mut u64, more: &u64) {
+        *count = (*count + more).min((*count + more).wrapping_sub(self.0 as u64));
     }
 
     fn value(self, count: u64) -> Value {
@@ -127,10 +126,8 @@ impl Adder for Counter {
     }
 
     #[inline]
-    fn pass(self, counts: &mut [Value], from: usize, to: usize, is_open: bool) {
-        if is_open && let Ok([from, to]) = counts.get_disjoint_mut([from, to]) {
-            self.add(to, from);
-        }
+    fn add_to(self, count: &mut Value, more: &Value) {
+        self.add(count, more);
     }
 
     fn value(self, count: Value) -> Value {

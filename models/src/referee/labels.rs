@@ -7,9 +7,10 @@
 use super::ruling::{Ruling, ensure, flaw};
 use crate::clock::Clock;
 use crate::expr::arithmetic::Fold;
-use crate::generic::{Arc, WalkGraph};
+use crate::generic::{Arc, Bundle, Bundles, WalkGraph};
 use crate::id::Node;
 use crate::labels::{Label, Labels};
+use crate::parallel;
 use crate::play::Metric;
 
 /// Labels, and the paths that they are claimed for.
@@ -34,35 +35,35 @@ impl<G: WalkGraph> Labelled<'_, G> {
         if let Some((start, _)) = self.starts.iter().find(|&&(start, length)| labels.yields_to(start, length, flip)) {
             return flaw(format!("a start improves the label of state {}", start.0));
         }
-        for run in self.graph.runs() {
-            self.clock.tick(4 * run.len())?;
-            let flawed = run.map(Node::new).find(|&tail| match fold {
-                Fold::Sum => self.improves(tail, flip, i64::checked_add),
-                Fold::Extreme(_) => self.improves(tail, flip, |before, length| fold.apply(before, length)),
-            });
-            if let Some(tail) = flawed {
-                return flaw(format!("a move from state {} improves the label where it leads, or overflows", tail.0));
+        if let (Some(Bundles { places, pitch: 1, bundles }), Some(labels)) = (self.graph.bundles(), labels.as_narrow())
+            && fold == Fold::Sum
+            && self.graph.lengths().0 > i32::MIN.into()
+            && self.graph.lengths().1 < i32::MAX.into()
+        {
+            let mut best = Vec::new();
+            for first in places.clone().step_by(STRETCH) {
+                self.clock.tick(STRETCH * bundles.len())?;
+                let stretch = first..places.end.min(first + STRETCH);
+                let is_sound =
+                    !bundles.iter().any(|bundle| improves(bundle, stretch.clone(), labels, flip as i32, &mut best));
+                ensure!(is_sound, "a move improves a label near state {first}");
             }
+            return Ok(());
+        }
+        for tail in Node::all(labels.nodes()) {
+            let mut improves = false;
+            match labels.get(tail) {
+                Label::Unreached => continue,
+                Label::Length(before) => self.graph.tries(tail, |Arc { head, length }, _, is_open| {
+                    improves |=
+                        is_open & fold.apply(before, length).is_none_or(|offer| labels.yields_to(head, offer, flip));
+                }),
+                Label::Endless => self.graph.moves(tail, |arc, _| improves |= labels.get(arc.head) != Label::Endless),
+            }
+            ensure!(!improves, "a move from state {} improves the label where it leads, or overflows", tail.0);
+            self.clock.tick(4)?;
         }
         Ok(())
-    }
-
-    /// Whether an arc from `tail` offers its head a better label, where `fold` adds the arc to a path.
-    #[inline(always)]
-    fn improves(&self, tail: Node, flip: i64, fold: impl Fn(i64, i64) -> Option<i64>) -> bool {
-        let (labels, mut improves) = (self.labels, false);
-        match labels.get(tail) {
-            Label::Unreached => {}
-            Label::Length(before) => self.graph.tries(
-                tail,
-                #[inline(always)]
-                |Arc { head, length }, _, is_open| {
-                    improves |= is_open & fold(before, length).is_none_or(|offer| labels.yields_to(head, offer, flip));
-                },
-            ),
-            Label::Endless => self.graph.moves(tail, |arc, _| improves |= labels.get(arc.head) != Label::Endless),
-        }
-        improves
     }
 
     /// Checks that a path attains each label that is a length.
@@ -84,4 +85,32 @@ impl<G: WalkGraph> Labelled<'_, G> {
         let hollow = attained.zeroes().find(|&node| labels.get(Node::new(node)).length().is_some());
         hollow.map_or(Ok(()), |node| flaw(format!("no path attains the label of state {node}")))
     }
+}
+
+/// So many places are checked at a time.
+const STRETCH: usize = 2048;
+
+/// Whether an arc of `bundle` at one of the `places` improves a label. Only the `best` tail at each place can.
+fn improves(bundle: &Bundle, places: std::ops::Range<usize>, labels: &[i32], flip: i32, best: &mut Vec<i64>) -> bool {
+    /// Worse than any sum of a label and a length, and by more than a length.
+    const UNREACHED: i64 = 1 << 40;
+    // With the sign turned so that less is better.
+    let signed = move |value: i64| (value ^ i64::from(flip)) - i64::from(flip);
+    let cost = move |label: i32| if label == i32::MAX { UNREACHED } else { signed(label.into()) };
+    best.clear();
+    best.resize(places.len(), 2 * UNREACHED);
+    for &tail in &bundle.tails {
+        let tails = &labels[places.start.wrapping_add_signed(tail)..][..places.len()];
+        parallel::combine(
+            best,
+            tails,
+            move |best, label| if label == i32::MAX { best } else { best.min(signed(label.into())) },
+        );
+    }
+    let heads = (places.start.wrapping_add_signed(bundle.head)..).zip(&bundle.classes[places]);
+    heads.zip(best.iter()).fold(false, |any, ((head, &class), &best)| {
+        let passage = bundle.passages[usize::from(class)];
+        let old = labels[head.wrapping_add_signed(passage.distance as isize)];
+        any | passage.is_open & (best + signed(passage.length) < cost(old))
+    })
 }

@@ -3,6 +3,8 @@
 //! An expression's *features* are its largest parts that read the board and no variable. Where all features have the
 //! same values, so has the expression, whatever the variables are. It then need be evaluated for one cell only.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 
 use crate::board::Codes;
@@ -37,13 +39,13 @@ pub(super) fn features<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Option<
 
 /// A class for each cell.
 #[derive(Debug)]
-pub(super) struct Classes {
-    pub codes: Codes,
+pub(super) struct Classes<'a> {
+    pub codes: Cow<'a, Codes>,
     /// A cell of each class. One that has none holds only cells that were not asked about.
     pub samples: Vec<Option<Cell>>,
 }
 
-impl Classes {
+impl<'a> Classes<'a> {
     /// The classes of the cells `within`, as entered by `step`, by their `features`. `None` if one has no value.
     pub fn of(env: Env, features: &[Expr], step: Option<Offset>, within: &CellSet) -> Option<Self> {
         let (board, size) = (env.board, env.board.size());
@@ -67,12 +69,15 @@ impl Classes {
     }
 
     /// The grid's own faces as classes, if those decide the `features` and `on`. That takes no evaluation at all.
-    pub fn by_face(env: Env, features: &[Expr], on: &Expr) -> Option<Self> {
+    pub fn by_face(env: Env<'a>, features: &[Expr], on: &Expr) -> Option<Self> {
         let is_facial = |expr: &Expr| expr.reads.is_constant() || expr.reads.facial() == Some(LayerId::GRID);
         let (faces, is_enough) = (env.board.faces(), features.iter().chain([on]).all(is_facial));
         let Codes::Narrow(codes) = &faces.codes else { return None };
         let first = |code: usize| memchr::memchr(code as u8, codes).map(Cell::new);
-        is_enough.then(|| Self { codes: faces.codes.clone(), samples: (0..faces.palette.len()).map(first).collect() })
+        is_enough.then(|| Self {
+            codes: Cow::Borrowed(&faces.codes),
+            samples: (0..faces.palette.len()).map(first).collect(),
+        })
     }
 
     /// The classes of cells by a number that each may have.
@@ -111,11 +116,11 @@ impl Refinement {
         self.count = count as usize;
     }
 
-    fn finish(self) -> Classes {
+    fn finish(self) -> Classes<'static> {
         let mut samples = vec![None; self.count];
         self.of.iter().enumerate().for_each(|(cell, &class)| samples[class as usize] = Some(Cell::new(cell)));
         samples[0] = None;
         let narrow = || Codes::Narrow(self.of.iter().map(|&class| class as u8).collect());
-        Classes { codes: if self.count <= 256 { narrow() } else { Codes::Wide(self.of) }, samples }
+        Classes { codes: Cow::Owned(if self.count <= 256 { narrow() } else { Codes::Wide(self.of) }), samples }
     }
 }

@@ -1,17 +1,15 @@
 //! The graph of a walk's states, in either form, and its arcs under one metric.
 
-use std::ops::Range;
 use std::sync::Arc as Shared;
 
 use fixedbitset::FixedBitSet;
 
 use super::listed::Listed;
-use super::product::{Measured, NOTHING, Product};
+use super::product::{NOTHING, Product};
 use super::tabulate::tabulate;
-use crate::board::Codes;
 use crate::error::{Error, Result};
 use crate::expr::Fault;
-use crate::generic::{Arc, WalkGraph, runs};
+use crate::generic::{Arc, Bundles, Passage, WalkGraph};
 use crate::grid::Cell;
 use crate::id::Node;
 use crate::lists::Lists;
@@ -217,7 +215,7 @@ pub struct Moves<'a> {
 
 #[derive(Debug)]
 enum Source<'a> {
-    Product(&'a Product, Vec<Measured>),
+    Product(&'a Product, Vec<Passage>),
     Written(Lists<Arc>),
 }
 
@@ -253,20 +251,37 @@ impl WalkGraph for Moves<'_> {
         }
     }
 
-    fn runs(&self) -> impl Iterator<Item = Range<usize>> {
-        let Source::Product(product, _) = &self.source else { return runs(0..self.nodes(), 1) };
-        let places = product.padding.inside();
-        runs(places.start * product.slots..places.end * product.slots, product.slots)
+    #[inline(always)]
+    fn fan(&self, tails: &[Node], mut visit: impl FnMut(Node, Arc, bool)) {
+        match (&self.source, self.live) {
+            (Source::Product(product, passages), None)
+                if product.plane > 1
+                    && let Some(classes) = product.regular() =>
+            {
+                product.fan(classes, passages, tails, visit)
+            }
+            _ => {
+                for &tail in tails {
+                    self.tries(
+                        tail,
+                        #[inline(always)]
+                        |arc, _, is_open| visit(tail, arc, is_open),
+                    );
+                }
+            }
+        }
     }
 
     #[inline(always)]
-    fn sweep(&self, run: Range<usize>, mut visit: impl FnMut(Node, Node, bool)) {
-        match (&self.source, self.live) {
-            (
-                Source::Product(product @ Product { leaving: None, classes: Codes::Narrow(classes), .. }, entries),
-                None,
-            ) => product.sweep(classes, entries, run, visit),
-            _ => run.map(Node::new).for_each(|tail| self.tries(tail, |arc, _, is_open| visit(tail, arc.head, is_open))),
+    fn family(&self, node: Node) -> usize {
+        if let Source::Product(product, _) = &self.source { product.split(node).1 } else { 0 }
+    }
+
+    fn bundles(&self) -> Option<Bundles<'_>> {
+        if let (Source::Product(product, passages), None) = (&self.source, self.live) {
+            product.bundles(passages)
+        } else {
+            None
         }
     }
 

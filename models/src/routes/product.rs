@@ -4,22 +4,26 @@
 //! [class](super::classes) of the cell that it enters, so one small table holds all moves. A move of any distance goes
 //! along a chain of helper nodes, one for each cell passed, so a ray or a group costs one node a cell and not all pairs.
 
-use std::ops::Range;
+use indexmap::IndexMap;
 
 use super::padding::Padding;
 use crate::board::Codes;
-use crate::generic::Arc;
+use crate::generic::{Arc, Bundle, Bundles, Passage};
 use crate::grid::Cell;
 use crate::id::Node;
 use crate::lists::Lists;
 
-/// The nodes of a cell lie side by side: for each mode, a helper for each chain, and then the state itself.
+/// A cell has a *slot* for each of its nodes: for each mode, a helper for each chain, and then the state itself.
 #[derive(Debug)]
 pub(super) struct Product {
     pub padding: Padding,
     /// The nodes of one mode, and of one cell.
     pub lanes: usize,
     pub slots: usize,
+    /// How far along the nodes it is to the next place, and to the next slot. The nodes of a cell lie side by side if
+    /// every arc then leads forward. Otherwise those of a slot do, which a search finds in the cache far more often.
+    pub pitch: usize,
+    pub plane: usize,
     /// The values of each mode.
     pub modes: Vec<Box<[i64]>>,
     /// The padded classes of the cells, one partition after another.
@@ -50,13 +54,6 @@ pub(super) struct Step {
     pub distance: i32,
 }
 
-impl Step {
-    #[inline(always)]
-    fn entry<C: Copy + Into<u32>>(self, classes: &[C], entries: &[Measured], place: usize) -> Measured {
-        entries[self.first as usize + classes[place.wrapping_add(self.look)].into() as usize]
-    }
-}
-
 /// What a step does for one class.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
@@ -70,22 +67,10 @@ pub(super) const BLOCKED: i32 = i32::MIN;
 /// The effect of going along a chain.
 pub(super) const NOTHING: u32 = u32::MAX;
 
-/// An entry with its effect measured. One that is blocked leads no further, and has no length.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Measured {
-    pub distance: i32,
-    pub is_open: bool,
-    pub length: i64,
-}
-
 impl Entry {
-    pub fn measured(self, length: i64) -> Measured {
+    pub fn measured(self, length: i64) -> Passage {
         let is_open = self.distance != BLOCKED;
-        Measured {
-            distance: if is_open { self.distance } else { 0 },
-            is_open,
-            length: if is_open { length } else { 0 },
-        }
+        Passage { distance: if is_open { self.distance } else { 0 }, is_open, length: if is_open { length } else { 0 } }
     }
 }
 
@@ -95,15 +80,17 @@ impl Product {
     }
 
     pub fn node(&self, cell: Cell, mode: usize) -> Node {
-        Node::new(self.padding.place(cell) * self.slots + (mode + 1) * self.lanes - 1)
+        Node::new(self.padding.place(cell) * self.pitch + ((mode + 1) * self.lanes - 1) * self.plane)
     }
 
+    /// The place and the slot of a node.
     #[inline(always)]
-    fn split(&self, node: Node) -> (usize, usize) {
-        if self.slots == 1 {
-            (node.index(), 0)
-        } else {
-            ((node.0 / self.slots as u32) as usize, (node.0 % self.slots as u32) as usize)
+    pub fn split(&self, node: Node) -> (usize, usize) {
+        let divide = |by: usize| ((node.0 / by as u32) as usize, (node.0 % by as u32) as usize);
+        match (self.slots, self.pitch) {
+            (1, _) => (node.index(), 0),
+            (_, 1) => (divide(self.plane).1, divide(self.plane).0),
+            _ => divide(self.pitch),
         }
     }
 
@@ -140,47 +127,75 @@ impl Product {
 
     /// As [`WalkGraph::tries`](crate::generic::WalkGraph::tries).
     #[inline(always)]
-    pub fn tries(&self, entries: &[Measured], tail: Node, visit: impl FnMut(Arc, usize, bool)) {
-        match &self.classes {
-            Codes::Narrow(classes) => self.tries_in(classes, entries, tail, visit),
-            Codes::Wide(classes) => self.tries_in(classes, entries, tail, visit),
-        }
-    }
-
-    #[inline(always)]
-    fn tries_in<C: Copy + Into<u32>>(
-        &self,
-        classes: &[C],
-        entries: &[Measured],
-        tail: Node,
-        mut visit: impl FnMut(Arc, usize, bool),
-    ) {
+    pub fn tries(&self, passages: &[Passage], tail: Node, mut visit: impl FnMut(Arc, usize, bool)) {
         let ((place, slot), first_arc) = (self.split(tail), tail.index() * self.most_steps);
-        let row = self.leaving.map_or(slot, |first| classes[first + place].into() as usize * self.slots + slot);
+        let row = self.leaving.map_or(slot, |first| self.classes.get(first + place) * self.slots + slot);
         for (index, step) in self.steps[row].iter().enumerate() {
-            let entry = step.entry(classes, entries, place);
-            let head = Node(tail.0.wrapping_add_signed(step.distance + entry.distance));
-            visit(Arc { head, length: entry.length }, first_arc + index, entry.is_open);
+            let passage = passages[step.first as usize + self.classes.get(place.wrapping_add(step.look))];
+            let head = Node(tail.0.wrapping_add_signed(step.distance + passage.distance));
+            visit(Arc { head, length: passage.length }, first_arc + index, passage.is_open);
         }
     }
 
-    /// As [`WalkGraph::sweep`](crate::generic::WalkGraph::sweep), where all cells have the same steps, and their
-    /// `classes` are narrow: it runs one flat list of steps at each cell.
+    /// The classes, if they are narrow and all cells have the same steps.
     #[inline(always)]
-    pub fn sweep(
+    pub fn regular(&self) -> Option<&[u8]> {
+        if let (Codes::Narrow(classes), None) = (&self.classes, self.leaving) { Some(classes) } else { None }
+    }
+
+    /// As [`WalkGraph::fan`](crate::generic::WalkGraph::fan), where the `classes` are regular and the pitch is 1.
+    /// Each step is made from many tails in turn, so that all that is known of it stays in registers.
+    #[inline(always)]
+    pub fn fan(
         &self,
         classes: &[u8],
-        entries: &[Measured],
-        run: Range<usize>,
-        mut visit: impl FnMut(Node, Node, bool),
+        passages: &[Passage],
+        mut tails: &[Node],
+        mut visit: impl FnMut(Node, Arc, bool),
     ) {
-        let steps = self.steps.iter().zip(0..).flat_map(|(steps, slot)| steps.iter().map(move |&step| (slot, step)));
-        let (steps, slots): (Vec<(u32, Step)>, _) = (steps.collect(), self.slots);
-        for place in run.start / slots..run.end / slots {
-            for (slot, step) in &steps {
-                let (tail, entry) = ((place * slots) as u32 + slot, step.entry(classes, entries, place));
-                visit(Node(tail), Node(tail.wrapping_add_signed(step.distance + entry.distance)), entry.is_open);
+        while let Some(&first) = tails.first() {
+            let slot = self.split(first).1;
+            let origin = slot * self.plane;
+            let count = tails.iter().position(|tail| tail.index().wrapping_sub(origin) >= self.plane);
+            let family = tails.split_off(..count.unwrap_or(tails.len())).unwrap_or_default();
+            for step in &self.steps[slot] {
+                let (look, distance, passages) =
+                    (step.look.wrapping_sub(origin), step.distance, &passages[step.first as usize..]);
+                for &tail in family {
+                    let passage = passages[usize::from(classes[tail.index().wrapping_add(look)])];
+                    visit(
+                        tail,
+                        Arc {
+                            head: Node(tail.0.wrapping_add_signed(distance + passage.distance)),
+                            length: passage.length,
+                        },
+                        passage.is_open,
+                    );
+                }
             }
         }
+    }
+
+    /// As [`WalkGraph::bundles`](crate::generic::WalkGraph::bundles). A place is that of the class that decides.
+    pub fn bundles<'a>(&'a self, passages: &'a [Passage]) -> Option<Bundles<'a>> {
+        let (classes, len, mut bundles) = (self.regular()?, self.padding.len(), IndexMap::new());
+        for (slot, steps) in self.steps.iter().enumerate() {
+            for step in steps {
+                let partition = (step.look.wrapping_add(len / 2)) / len;
+                let offset = step.look.wrapping_sub(partition * len) as isize;
+                let tail = (slot * self.plane) as isize - offset * self.pitch as isize;
+                let (head, classes, passages) = (
+                    tail + step.distance as isize,
+                    &classes[partition * len..][..len],
+                    &passages[step.first as usize..],
+                );
+                let bundle =
+                    bundles.entry((step.first, head)).or_insert(Bundle { tails: Vec::new(), head, classes, passages });
+                bundle.tails.push(tail);
+            }
+        }
+        let mut bundles: Vec<Bundle> = bundles.into_values().collect();
+        bundles.sort_by_key(|bundle| bundle.tails.iter().max().copied());
+        Some(Bundles { places: self.padding.inside(), pitch: self.pitch, bundles })
     }
 }

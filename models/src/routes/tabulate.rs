@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::classes::{Classes, features};
 use super::padding::Padding;
 use super::parts::{Part, Targets, parts};
-use super::product::{BLOCKED, Entry, Measured, NOTHING, Product, Step};
+use super::product::{BLOCKED, Entry, NOTHING, Product, Step};
 use crate::board::Codes;
 use crate::cell_set::CellSet;
 use crate::expr::column::truths;
@@ -53,7 +53,7 @@ struct Builder<'a> {
     lanes: usize,
     modes: IndexSet<Box<[i64]>, FxBuildHasher>,
     /// Each with the features and the step that it is by.
-    partitions: Vec<(Classes, Vec<Expr>, Option<Offset>)>,
+    partitions: Vec<(Classes<'a>, Vec<Expr>, Option<Offset>)>,
     arrivals: Vec<Arrival>,
     /// The arrival for a step and the parts that have it, and the first entry for a mode and an arrival.
     by_step: FxHashMap<(Option<Offset>, Vec<usize>), usize>,
@@ -377,7 +377,7 @@ impl<'a> Builder<'a> {
 
     /// Lays the tables out over the padded board. The starts and ends are left for the caller.
     fn assemble(
-        mut self,
+        self,
         rows: &[Vec<Draft>],
         leaving: Option<usize>,
         repeats: bool,
@@ -391,7 +391,7 @@ impl<'a> Builder<'a> {
         let is_narrow = self.partitions.iter().all(|partition| partition.0.samples.len() < 256);
         let mut classes = if is_narrow { Codes::Narrow(Vec::new()) } else { Codes::Wide(Vec::new()) };
         for (Classes { codes, samples }, ..) in &self.partitions {
-            match (&mut classes, codes) {
+            match (&mut classes, &**codes) {
                 (Codes::Narrow(all), Codes::Narrow(codes)) => {
                     padding.extend(all, codes, samples.len() as u8, |code| code)
                 }
@@ -400,28 +400,44 @@ impl<'a> Builder<'a> {
                 (Codes::Narrow(_), Codes::Wide(_)) => unreachable!("few classes have narrow codes"),
             }
         }
-        let along = |offset| padding.distance(offset) * slots as isize;
-        self.jumps.iter().for_each(|&(entry, step)| self.entries[entry].distance = along(step) as i32);
-        let step = |draft: &Draft| Step {
-            look: (draft.partition * padding.len()).wrapping_add_signed(padding.distance(draft.offset)),
-            first: draft.first as u32,
-            distance: (along(draft.offset) + draft.lanes) as i32,
+        let lay = |product: &mut Product, pitch: usize, plane: usize| {
+            let (along, across) =
+                (|offset| (padding.distance(offset) * pitch as isize) as i32, |slots: i32| slots * plane as i32);
+            let step = |draft: &Draft| Step {
+                look: (draft.partition * padding.len()).wrapping_add_signed(padding.distance(draft.offset)),
+                first: draft.first as u32,
+                distance: along(draft.offset) + across(draft.lanes as i32),
+            };
+            let entry = |&entry: &Entry| {
+                if entry.distance == BLOCKED { entry } else { Entry { distance: across(entry.distance), ..entry } }
+            };
+            (product.pitch, product.plane) = (pitch, plane);
+            product.steps = rows.iter().map(|row| row.iter().map(step)).collect();
+            product.entries = self.entries.iter().map(entry).collect();
+            self.jumps.iter().for_each(|&(entry, step)| product.entries[entry].distance = along(step));
         };
-        Ok(Product {
+        let mut product = Product {
             padding,
+            pitch: 0,
+            plane: 0,
             lanes: self.lanes,
             slots,
             modes: self.modes.into_iter().collect(),
             classes,
             leaving: leaving.map(|partition| partition * padding.len()),
-            steps: rows.iter().map(|row| row.iter().map(step)).collect(),
+            steps: Default::default(),
             most_steps: rows.iter().map(Vec::len).max().unwrap_or(0),
-            entries: self.entries,
+            entries: Vec::new(),
             brought: self.brought,
             starts: Vec::new(),
             ends: Vec::new(),
             repeats,
-        })
+        };
+        lay(&mut product, slots, 1);
+        if product.distances().0 <= 0 {
+            lay(&mut product, 1, padding.len());
+        }
+        Ok(product)
     }
 }
 
@@ -448,7 +464,7 @@ fn ends(game: &Game, walk: &Walk, stepper: &Stepper, product: &Product) -> Resul
             ending.extend(Some((mode, free?, stuck?)).filter(|&(_, free, stuck)| free || stuck));
         }
     }
-    let entries: Vec<Measured> = product.entries.iter().map(|entry| entry.measured(0)).collect();
+    let entries: Vec<_> = product.entries.iter().map(|entry| entry.measured(0)).collect();
     for cell in stepper.on.iter() {
         for &(mode, free, stuck) in &ending[classes.codes.get(cell.index())] {
             let (node, mut may_end) = (product.node(cell, mode), stuck);
