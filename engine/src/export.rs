@@ -68,13 +68,11 @@ fn lowered<T>(game: &Game, options: &Options, lower: impl FnOnce(Context, Ask, S
 
 fn paths(context: Context, walk: &Walk, ask: Ask) -> Result<(Named<PathGraph>, Fold), Stop> {
     let (game, query) = (context.game, &context.game.queries[ask.query]);
-    let space = &game.rules.spaces[query.plan.space];
-    let (states, metric) = (states::listed(game, walk, space, context.budget)?, Metric::new(game, query, 0)?);
+    let (space, variables) = (game.space(ask), game.variables(game.space(ask)));
+    let (states, metric) = (states::listed(game, walk, (space, ask), context.budget)?, Metric::new(game, query, 0)?);
     let name = |node| {
-        let values = space.tracked.iter().zip(states.values(node).unwrap_or_default());
-        values.fold(game.board.name(states.cell(node)), |name, (&var, value)| {
-            format!("{name} {}={value}", walk.vars[var].name)
-        })
+        let values = variables.iter().zip(states.values(node).unwrap_or_default());
+        values.fold(game.board.name(states.cell(node)), |name, (variable, value)| format!("{name} {variable}={value}"))
     };
     let meaning = format!("the best path from a start to an end is {}", game.describe(ask));
     let (model, names) = (

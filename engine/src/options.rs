@@ -183,6 +183,11 @@ impl Budget {
         Self { options: self.options.clone().backend(backend), clock: self.clock.clone() }
     }
 
+    /// The same limits, but for at most so many states.
+    pub fn within(&self, states: usize) -> Self {
+        Self { options: self.options.clone().state_limit(states.min(self.state_limit())), clock: self.clock.clone() }
+    }
+
     /// The most edges to write out. An edge takes several times the memory in petgraph, and is a variable in the ILP.
     pub fn most_edges(&self) -> usize {
         match self.backend() {

@@ -122,7 +122,7 @@ fn answer(
         match stop {
             Stop::Fault(fault) => match fault.cause() {
                 Cause::Unanswered(ask)
-                    if solver.answers_every_cell() && game.queries[ask.query].plan.for_every_cell =>
+                    if solver.answers_every_cell(ask) && game.queries[ask.query].plan.for_every_cell =>
                 {
                     pending.push(Ask { at: None, ..ask });
                 }

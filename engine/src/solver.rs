@@ -9,7 +9,7 @@ pub(crate) trait Solver {
     fn ask(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop>;
 
     /// Whether it takes a query that is planned for every cell in that form.
-    fn answers_every_cell(&self) -> bool {
+    fn answers_every_cell(&self, _: Ask) -> bool {
         false
     }
 

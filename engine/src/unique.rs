@@ -33,6 +33,9 @@ pub fn rival(rules: &Rules, board: &Board, report: &Report, options: &Options) -
         (Verb::Walk(walk), Some(Solution::Route(route))) => {
             strategy::walk_rival::rival(context, walk, finding.ask, route)
         }
+        (_, Some(Solution::Routes(_))) => {
+            Err(Error::unsupported("uniqueness is not decided for several walkers").into())
+        }
         (Verb::Place(place), Some(Solution::Placement(first))) => {
             strategy::constraints::rival(context, place, finding, first)
         }

@@ -87,6 +87,7 @@ fn method(outcome: &Outcome) -> Lines {
         Some(Certificate::FirstLoss { .. }) => {
             "the plan meets the bound: all gain, less the least that a first blast wastes".into()
         }
+        Some(Certificate::Fronts(_)) => "states of which one is as good as any that a route reaches".into(),
         Some(Certificate::Labels(_)) if rules.queries[finding.ask.query].tally.is_some() => {
             "the states, and a recount".into()
         }

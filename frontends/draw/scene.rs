@@ -84,6 +84,16 @@ impl<'a> Scene<'a> {
             let query = scene.game.describe(finding.ask);
             let title =
                 if query.starts_with("grid") { "the solution".into() } else { format!("{query} = {}", finding.value) };
+            if let Solution::Routes(routes) = solution {
+                for (route, walker) in routes.iter().zip(1..).take(MOST_PANELS) {
+                    panels.push(scene.panel(
+                        format!("{title}, walker {walker}"),
+                        &Solution::Route(route.clone()),
+                        panels.len(),
+                    ));
+                }
+                continue;
+            }
             let mut panel = scene.panel(title, solution, panels.len());
             if let Some(Certificate::Cover(cover)) = &finding.certificate {
                 panel.cliques = cover.cliques.iter().map(<[Cell]>::to_vec).collect();

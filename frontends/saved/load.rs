@@ -9,7 +9,8 @@ use gridproof_models::grid::Cell;
 use gridproof_models::id::{Node, QueryId};
 use gridproof_models::labels::Label;
 use gridproof_models::outcome::{
-    self, Ask, CellLabels, Claim, Cover, Finding, Placement, Run, StateLabels, States, Status, Unfinished, Value,
+    self, Ask, CellLabels, Claim, Cover, Finding, Fronts, Placement, Run, StateLabels, States, Status, Unfinished,
+    Value,
 };
 use gridproof_models::play::Game;
 use gridproof_models::referee;
@@ -127,6 +128,9 @@ impl Loader<'_> {
     fn solution(self, solution: Solution) -> Result<outcome::Solution> {
         Ok(match solution {
             Solution::Route(route) => outcome::Solution::Route(self.cells(&route)?),
+            Solution::Routes(routes) => {
+                outcome::Solution::Routes(routes.iter().map(|route| self.cells(route)).collect::<Result<_>>()?)
+            }
             Solution::Blasts(runs) => {
                 let run = |run: &String| {
                     let (first, last) = run.split_once(':').unwrap_or((run, run));
@@ -150,6 +154,7 @@ impl Loader<'_> {
     }
 
     fn certificate(self, query: usize, certificate: Certificate) -> Result<outcome::Certificate> {
+        let expected = variables(self.0, query, matches!(certificate, Certificate::Fronts { .. }));
         Ok(match certificate {
             Certificate::FirstLoss { rim_only, bound } => outcome::Certificate::FirstLoss { rim_only, bound },
             Certificate::CellLabels(labels) if labels.contains(&Some(i64::NONE)) => {
@@ -158,8 +163,13 @@ impl Loader<'_> {
             Certificate::CellLabels(labels) => outcome::Certificate::CellLabels(CellLabels::Wide(
                 labels.into_iter().map(|label| label.unwrap_or(i64::NONE)).collect(),
             )),
-            Certificate::StateLabels { variables: named, .. } if named != variables(self.0, query) => {
-                return Err(rejected(format!("the states should hold the variables {:?}", variables(self.0, query))));
+            Certificate::StateLabels { variables, .. } | Certificate::Fronts { variables, .. }
+                if variables != expected =>
+            {
+                return Err(rejected(format!("the states should hold the variables {expected:?}")));
+            }
+            Certificate::Fronts { cells, values, never_worse: order, .. } => {
+                outcome::Certificate::Fronts(Fronts { states: States { cells: self.cells(&cells)?, values }, order })
             }
             Certificate::StateLabels { cells, values, labels, order, back_order, .. } => {
                 let label = |reply| match value(reply)? {

@@ -7,6 +7,7 @@ mod verdict;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use gridproof_models::expr::arithmetic::Sense;
 use gridproof_models::outcome::Status;
 pub(crate) use load::parse;
 pub(crate) use store::left_out;
@@ -83,6 +84,7 @@ const INFINITE: &str = "infinite";
 #[serde(rename_all = "snake_case")]
 enum Solution {
     Route(Vec<String>),
+    Routes(Vec<Vec<String>>),
     Placement {
         placed: Vec<String>,
         /// The piece in each placed cell, unless all are 1.
@@ -107,6 +109,12 @@ enum Certificate {
         order: Vec<u32>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         back_order: Vec<u32>,
+    },
+    Fronts {
+        cells: Vec<String>,
+        variables: Vec<String>,
+        values: Vec<i64>,
+        never_worse: Vec<Option<Sense>>,
     },
     Cover {
         cliques: Vec<Clique>,

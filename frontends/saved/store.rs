@@ -8,7 +8,7 @@ use gridproof_models::expr::{Env, Lane};
 use gridproof_models::grid::Cell;
 use gridproof_models::id::Node;
 use gridproof_models::labels::Labels;
-use gridproof_models::outcome::{self, Ask, CellLabels, StateLabels, Value};
+use gridproof_models::outcome::{self, Ask, CellLabels, Fronts, StateLabels, Value};
 use gridproof_models::play::Game;
 use gridproof_models::rules::Verb;
 
@@ -98,6 +98,9 @@ pub(crate) fn left_out(game: &Game, placed: &CellSet) -> CellSet {
 fn solution(game: &Game, solution: &outcome::Solution) -> Solution {
     match solution {
         outcome::Solution::Route(route) => Solution::Route(names(game, route.iter().copied())),
+        outcome::Solution::Routes(routes) => {
+            Solution::Routes(routes.iter().map(|route| names(game, route.iter().copied())).collect())
+        }
         outcome::Solution::Placement(placement) => Solution::Placement {
             placed: names(game, placement.placed().iter()),
             picks: (!placement.is_plain())
@@ -112,21 +115,25 @@ fn solution(game: &Game, solution: &outcome::Solution) -> Solution {
     }
 }
 
-/// The names of the variables that the states of a query hold.
-pub(super) fn variables(game: &Game, query: usize) -> Vec<String> {
-    let (Verb::Walk(walk), Some(query)) = (&game.verb, game.queries.get(query)) else { return Vec::new() };
-    game.rules.spaces[query.plan.space].tracked.iter().map(|&var| walk.vars[var].name.to_string()).collect()
+/// The names of the variables that the states of a query hold: those that it tracks, or the `whole` that it reads.
+pub(super) fn variables(game: &Game, query: usize, whole: bool) -> Vec<String> {
+    let Some((query, space)) =
+        game.queries.get(query).and_then(|query| Some((query, game.rules.spaces.get(query.plan.space)?)))
+    else {
+        return Vec::new();
+    };
+    game.variables(&if whole { query.whole(space) } else { space.clone() }).into_iter().map(String::from).collect()
 }
 
 /// A walk's labels with their states listed. `None` if a result that ran out of time leaves none to list them in.
 fn state_labels(game: &Game, ask: Ask, proof: &StateLabels) -> Option<Certificate> {
-    let (Verb::Walk(walk), query) = (&game.verb, &game.queries[ask.query]) else { return None };
-    let proof = proof.listed(game, walk, &game.rules.spaces[query.plan.space], query.tally.is_some()).ok()?;
+    let Verb::Walk(walk) = &game.verb else { return None };
+    let proof = proof.listed(game, walk, ask).ok()?;
     let labels = |labels: &Labels| Node::all(labels.nodes()).map(|node| reply(&labels.get(node).into())).collect();
     let states = proof.states?;
     Some(Certificate::StateLabels {
         cells: names(game, states.cells.iter().copied()),
-        variables: variables(game, ask.query.index()),
+        variables: variables(game, ask.query.index(), false),
         values: states.values.clone(),
         labels: proof.stages.iter().map(labels).collect(),
         order: proof.order.iter().map(|node| node.0).collect(),
@@ -143,6 +150,12 @@ fn certificate(game: &Game, ask: Ask, certificate: &outcome::Certificate) -> Opt
         outcome::Certificate::CellLabels(CellLabels::Narrow(labels)) => spelled(labels),
         outcome::Certificate::CellLabels(CellLabels::Wide(labels)) => spelled(labels),
         outcome::Certificate::Labels(proof) => state_labels(game, ask, proof)?,
+        outcome::Certificate::Fronts(Fronts { states, order }) => Certificate::Fronts {
+            cells: names(game, states.cells.iter().copied()),
+            variables: variables(game, ask.query.index(), true),
+            values: states.values.clone(),
+            never_worse: order.clone(),
+        },
         outcome::Certificate::Cover(cover) => {
             let clique = |(index, cells): (usize, &[Cell])| Clique {
                 cells: names(game, cells.iter().copied()),

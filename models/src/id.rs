@@ -74,6 +74,8 @@ impl VarId {
     pub const TOTAL: Self = Self(0);
     /// The number of moves. The rules' own state follows it.
     pub const STEPS: Self = Self(1);
+    /// Stands for the cells that a route has landed on. It comes after all that the rules can have.
+    pub const VISITED: Self = Self(64);
 }
 
 impl LayerId {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::expr::arithmetic::Sense;
 use crate::grid::{Cell, Offset};
 use crate::id::{Node, QueryId};
 use crate::labels::Labels;
@@ -53,6 +54,11 @@ impl Ask {
     /// How many levels of askers a query can read.
     pub const LEVELS: usize = 3;
 
+    /// The cell that asks from so many levels out.
+    pub fn cell(self, level: usize) -> Option<Cell> {
+        level.checked_sub(1).map_or(self.at, |level| self.outer[level])
+    }
+
     /// A query that no cell asks.
     pub fn of(query: QueryId) -> Self {
         Self { query, at: None, outer: Default::default() }
@@ -85,6 +91,8 @@ impl Run {
 pub enum Solution {
     /// The cells of a route, in order.
     Route(Vec<Cell>),
+    /// The route of each walker, in order.
+    Routes(Vec<Vec<Cell>>),
     /// A placement.
     Placement(Placement),
     /// The blasts, in order.
@@ -113,6 +121,16 @@ pub struct StateLabels {
     pub order: Vec<Node>,
     /// For a count of the routes through each cell, such an order for the moves turned round.
     pub back_order: Vec<Node>,
+}
+
+/// For a walk: states that routes reach, among which one is as good as any state that a route reaches.
+#[derive(Clone, Debug)]
+pub struct Fronts {
+    /// The states, each a start or reached by a move from an earlier one. They hold the query's
+    /// [whole space](crate::rules::query::Query::whole).
+    pub states: States,
+    /// For each of their variables, which way is never worse; or `None` if states that differ in it are not compared.
+    pub order: Vec<Option<Sense>>,
 }
 
 /// A label for every cell, in as few bits as will do. [`Lane::NONE`](crate::expr::Lane::NONE) is unreached.
@@ -151,6 +169,8 @@ impl Cover {
 pub enum Certificate {
     /// For any walk.
     Labels(StateLabels),
+    /// For a walk with variables of which more, or less, is never worse.
+    Fronts(Fronts),
     /// For a walk whose states are just its cells: labels that no move improves.
     CellLabels(CellLabels),
     /// For a placement.
@@ -185,6 +205,7 @@ impl Finding {
             Some(Certificate::Labels(proof)) => {
                 replies + proof.order.len() + proof.stages.iter().map(Labels::nodes).sum::<usize>()
             }
+            Some(Certificate::Fronts(proof)) => replies + 2 * proof.states.values.len(),
             _ => replies,
         }
     }

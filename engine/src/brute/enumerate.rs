@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use gridproof_models::cell_set::CellSet;
-use gridproof_models::expr::syntax::Piece;
+use gridproof_models::expr::syntax::{Piece, Syntax};
 use gridproof_models::expr::{Cause, Fault};
 use gridproof_models::grid::{Cell, Offset};
 use gridproof_models::outcome::{Placement, Run, Solution};
@@ -24,7 +24,7 @@ pub(super) fn all(interpreter: &Interpreter) -> Result<Listing, Stop> {
         return Err(too_large());
     }
     match interpreter.rules.verb {
-        Verb::Walk(_) => Walker::new(interpreter).list(&mut listing)?,
+        Verb::Walk(_) => Walker::new(interpreter)?.follow(&mut Vec::new(), &Landing::default(), &mut listing)?,
         Verb::Place(_) => place(interpreter, 0, &mut Placement::of(CellSet::empty(size)), &mut listing)?,
         Verb::Blast(_) => blast(interpreter, &mut listing)?,
     }
@@ -148,39 +148,55 @@ struct Walker<'a> {
     keeps_total: bool,
     /// Whether a rule reads the total, and whether one reads the steps: then they tell two visits to a cell apart.
     reads: (bool, bool),
+    /// Whether anything reads `visited`.
+    keeps_visits: bool,
+    /// How many walkers there may be, if the rules say.
+    walkers: Option<(i64, i64)>,
 }
 
 impl<'a> Walker<'a> {
-    fn new(interpreter: &'a Interpreter<'a>) -> Self {
+    fn new(interpreter: &'a Interpreter<'a>) -> Result<Self, Stop> {
         let written = &interpreter.rules.written;
-        let rules = || written.keys.values().flatten().chain(written.state.values().map(|[_, next]| next));
+        let rules = || written.keys.values().flatten().chain(written.state.values().flatten());
         let is_read = |name| rules().any(|rule| interpreter.mentions(rule, name));
-        let is_asked = written
-            .answer
-            .iter()
-            .any(|piece| matches!(piece, Piece::Hole(hole) if interpreter.mentions(hole, "total")));
+        let is_asked = |name| {
+            written.answer.iter().any(|piece| matches!(piece, Piece::Hole(hole) if interpreter.mentions(hole, name)))
+        };
+        let end = |end: &Syntax| interpreter.number(end, &Position::default());
+        let walkers = written
+            .keys
+            .get("walkers")
+            .map(|ends| Ok::<_, Stop>((end(&ends[0])?, end(&ends[ends.len() - 1])?)))
+            .transpose()?;
         let reads_steps = is_read("steps")
             || ["moves", "end"]
                 .iter()
                 .any(|key| written.keys[*key].iter().any(|rule| interpreter.mentions(rule, "first")));
-        Self { interpreter, keeps_total: is_asked || is_read("total"), reads: (is_read("total"), reads_steps) }
+        let (keeps_total, keeps_visits) =
+            (is_asked("total") || is_read("total"), is_asked("visited") || is_read("visited"));
+        Ok(Self { interpreter, keeps_total, reads: (is_read("total"), reads_steps), keeps_visits, walkers })
     }
 
-    fn list(&self, listing: &mut Listing) -> Result<(), Stop> {
-        let interpreter = self.interpreter;
-        for cell in interpreter.board.size().cells() {
-            if interpreter.holds("on", true, &Position::at(cell))?
-                && interpreter.holds("start", false, &Position::at(cell))?
-            {
-                let state = interpreter
-                    .rules
-                    .written
-                    .state
-                    .values()
-                    .map(|[start, _]| interpreter.number(start, &Position::at(cell)));
-                let mut first = Landing { cell, state: state.collect::<Result<_, _>>()?, ..Landing::default() };
-                first.total = self.gain(&Position::standing(&first))?;
-                self.extend(&mut vec![first], listing)?;
+    /// Lists `routes`, which end in `last`, if they are enough; and every way that another walker follows them.
+    fn follow(&self, routes: &mut Vec<Landing>, last: &Landing, listing: &mut Listing) -> Result<(), Stop> {
+        let (interpreter, (least, most)) = (self.interpreter, self.walkers.unwrap_or((1, 1)));
+        if (least..=most).contains(&last.walkers) {
+            let cells = |route: &[Landing]| route.iter().map(|landing| landing.cell).collect();
+            let solution = match self.walkers {
+                None => Solution::Route(cells(routes)),
+                Some(_) => Solution::Routes(routes.chunk_by(|a, b| a.walkers == b.walkers).map(cells).collect()),
+            };
+            listing.add(solution, last.clone(), routes.len())?;
+        }
+        for cell in interpreter.board.size().cells().filter(|_| last.walkers < most) {
+            let mut first = Landing { cell, walkers: last.walkers + 1, first: true, ..last.clone() };
+            let position = Position::standing(&first);
+            if interpreter.holds("on", true, &position)? && interpreter.holds("start", false, &position)? {
+                let state =
+                    interpreter.rules.written.state.values().map(|[start, _]| interpreter.number(start, &position));
+                first.state = state.collect::<Result<_, _>>()?;
+                first.total = interpreter.add(first.total, self.gain(&Position::standing(&first))?, cell)?;
+                self.extend(routes, first, listing)?;
             }
         }
         Ok(())
@@ -193,35 +209,32 @@ impl<'a> Walker<'a> {
             .map_or(Ok(0), |gain| self.interpreter.number(gain, position))
     }
 
-    /// Lists `route` if it may end, and every way that it goes on.
-    fn extend(&self, route: &mut Vec<Landing>, listing: &mut Listing) -> Result<(), Stop> {
-        let (interpreter, now) = (self.interpreter, route[route.len() - 1].clone());
-        if route.len() > LONGEST {
+    /// Lists every way that `route` ends or goes on, once it has made the landing `now`.
+    fn extend(&self, route: &mut Vec<Landing>, mut now: Landing, listing: &mut Listing) -> Result<(), Stop> {
+        let interpreter = self.interpreter;
+        now.visited.extend(self.keeps_visits.then_some(now.cell));
+        let repeats = |old: &&Landing| {
+            (old.cell, old.walkers, &old.state, &old.visited) == (now.cell, now.walkers, &now.state, &now.visited)
+                && !self.reads.1
+                && (!self.reads.0 || old.total == now.total)
+        };
+        if let Some(old) = route.iter().find(repeats) {
+            let gain = now.total.saturating_sub(old.total);
+            listing.loops = Some(listing.loops.map_or((gain, gain), |(least, most)| (least.min(gain), most.max(gain))));
+            return Ok(());
+        }
+        if route.len() >= LONGEST {
             return Err(too_large());
         }
+        route.push(now.clone());
         let onward =
             interpreter.shapes("moves", &Position::standing(&now))?.into_iter().map(|cell| self.step(&now, cell));
         let onward = onward.filter_map(Result::transpose).collect::<Result<Vec<_>, _>>()?;
         if interpreter.holds("end", false, &Position { stuck: onward.is_empty(), ..Position::standing(&now) })? {
-            listing.add(Solution::Route(route.iter().map(|landing| landing.cell).collect()), now, route.len())?;
+            self.follow(route, &now, listing)?;
         }
-        for next in onward {
-            let repeats = |old: &&Landing| {
-                old.cell == next.cell
-                    && old.state == next.state
-                    && !self.reads.1
-                    && (!self.reads.0 || old.total == next.total)
-            };
-            if let Some(old) = route.iter().find(repeats) {
-                let gain = next.total.saturating_sub(old.total);
-                listing.loops =
-                    Some(listing.loops.map_or((gain, gain), |(least, most)| (least.min(gain), most.max(gain))));
-            } else {
-                route.push(next);
-                self.extend(route, listing)?;
-                route.pop();
-            }
-        }
+        onward.into_iter().try_for_each(|next| self.extend(route, next, listing))?;
+        route.pop();
         Ok(())
     }
 
@@ -232,12 +245,11 @@ impl<'a> Walker<'a> {
             cell,
             before: Some(now),
             steps: now.steps + 1,
+            moved: true,
             walled: self.is_walled(now.cell, cell),
             ..Position::standing(now)
         };
-        if !interpreter.holds("on", true, &Position::at(cell))?
-            || during.walled && !interpreter.holds("cross", false, &during)?
-        {
+        if !interpreter.holds("on", true, &during)? || during.walled && !interpreter.holds("cross", false, &during)? {
             return Ok(None);
         }
         let state = interpreter.rules.written.state.values().map(|[_, next]| interpreter.number(next, &during));
@@ -247,6 +259,8 @@ impl<'a> Walker<'a> {
                 state,
                 total: interpreter.add(now.total, self.gain(&during)?, cell)?,
                 steps: during.steps,
+                first: false,
+                ..now.clone()
             })
         });
         // An update without a value is no error if the move is illegal whatever that value is.

@@ -25,7 +25,10 @@ pub(super) struct Position<'a> {
     pub now: Option<&'a Landing>,
     /// The moment before the move in hand.
     pub before: Option<&'a Landing>,
+    /// The last landing that `visited` counts.
+    pub past: Option<&'a Landing>,
     pub steps: i64,
+    pub moved: bool,
     pub walled: bool,
     pub stuck: bool,
     pub placement: Option<&'a Placement>,
@@ -37,7 +40,13 @@ impl<'a> Position<'a> {
     }
 
     pub fn standing(landing: &'a Landing) -> Self {
-        Self { now: Some(landing), steps: landing.steps, ..Self::at(landing.cell) }
+        Self {
+            now: Some(landing),
+            past: Some(landing),
+            steps: landing.steps,
+            moved: !landing.first,
+            ..Self::at(landing.cell)
+        }
     }
 
     pub fn member(&'a self, cell: Cell) -> Self {
@@ -95,13 +104,13 @@ impl<'a> Interpreter<'a> {
 
     pub fn sort(&self, syntax: &Syntax) -> Sort {
         const SHAPES: &str = "board here up down left right up_left up_right down_left down_right sides corners";
-        const NUMBERS: &str = "value row col rows cols total steps pick min max";
+        const NUMBERS: &str = "value row col rows cols total steps walkers pick min max";
         let among = |words: &str, name: &str| words.split(' ').any(|word| word == name);
         match &*self.resolved(syntax).form {
             Form::Name(name) if let Some([start, _]) = self.rules.written.state.get(name) => self.sort(start),
             Form::Name(name) if self.rules.param(name).is_some() => Sort::Number,
             Form::Name(name) if self.is_declared(name) => Sort::Truth,
-            Form::Name(name) if among("solutions starting ending", name) || name == BUILT_IN_SOLUTIONS => {
+            Form::Name(name) if among("solutions starting passing ending", name) || name == BUILT_IN_SOLUTIONS => {
                 Sort::Solutions
             }
             Form::Name(name) if among(SHAPES, name) => Sort::Cells,
@@ -191,7 +200,9 @@ impl<'a> Interpreter<'a> {
                 None => position.now.map_or(0, |now| now.total),
             },
             "steps" => position.steps,
-            "first" => (position.steps == 0).into(),
+            "first" => (!position.moved).into(),
+            "visited" => position.past.is_some_and(|past| past.visited.contains(&position.cell)).into(),
+            "walkers" => position.now.map_or(1, |now| now.walkers),
             "walled" => position.walled.into(),
             "stuck" => position.stuck.into(),
             "pick" => position.placement.map_or(0, |placement| placement.pick(position.cell)),

@@ -1,5 +1,7 @@
 //! The solutions of a tiny board, as a list.
 
+use std::collections::BTreeSet;
+
 use gridproof_models::grid::Cell;
 use gridproof_models::outcome::Solution;
 
@@ -10,6 +12,11 @@ pub(super) struct Landing {
     pub state: Vec<i64>,
     pub total: i64,
     pub steps: i64,
+    /// The routes begun, and whether the last has not moved yet.
+    pub walkers: i64,
+    pub first: bool,
+    /// The cells landed on, if the rules read them.
+    pub visited: BTreeSet<Cell>,
 }
 
 pub(super) struct Listed {

@@ -194,10 +194,35 @@ impl Interpreter<'_> {
             Form::Call(name, arguments) => {
                 Ok(self.narrow(name, self.solutions(&arguments[0], asker)?, &arguments[1], asker)?.1)
             }
+            Form::Of(frame, inner) => self.solutions(inner, &self.framed(frame, syntax, asker)?),
+            Form::Infix(op, a, b) => self.combined(*op, a, b, asker),
+            // A route may need a loop to pass the cell.
+            Form::Name(name) if name == "passing" && self.listing.loops.is_some() => Err(loops_matter()),
+            Form::Name(name) if name == "passing" => those(&|route| route.contains(&asker.cell)),
             Form::Name(name) if name == "starting" => those(&|route| route.first() == Some(&asker.cell)),
             Form::Name(name) if name == "ending" => those(&|route| route.last() == Some(&asker.cell)),
             _ => those(&|_| true),
         }
+    }
+
+    fn combined(&self, op: Infix, a: &Syntax, b: &Syntax, asker: &Position) -> Result<Chosen, Stop> {
+        if op == Infix::Intersection
+            && self.resolved(a).form.name() == Some("passing")
+            && let (mut chosen, false) = self.solutions(b, asker)?
+        {
+            let passes = |index: &usize| matches!(&self.listing.solutions[*index].solution, Solution::Route(route) if route.contains(&asker.cell));
+            chosen.retain(passes);
+            return Ok((chosen, false));
+        }
+        let [(a, loops_a), (b, loops_b)] = [self.solutions(a, asker)?, self.solutions(b, asker)?]
+            .map(|(chosen, loops)| (BTreeSet::from_iter(chosen), loops));
+        let (chosen, has_loops) = match op {
+            Infix::Union => (&a | &b, loops_a || loops_b),
+            Infix::Intersection => (&a & &b, loops_a && loops_b),
+            _ if loops_a => return Err(loops_matter()),
+            _ => (&a - &b, false),
+        };
+        Ok((chosen.into_iter().collect(), has_loops))
     }
 
     /// Applies `where`, or a `min` or `max` in any of its forms.

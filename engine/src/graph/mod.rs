@@ -1,15 +1,18 @@
 //! Algorithms on the generic graph models: tuned kernels, and in `petgraph` their plain references.
 
 mod assignment;
+pub(crate) mod corridors;
 pub(crate) mod counts;
 mod dial;
 pub(crate) mod firing;
 mod flow;
+pub(crate) mod fronts;
 pub(crate) mod labels;
 pub(crate) mod leaper;
 mod matching;
 pub(crate) mod packing;
 pub(crate) mod paths;
 pub(crate) mod petgraph;
+pub(crate) mod self_avoiding;
 pub(crate) mod sweep;
 mod watched;

@@ -2,10 +2,12 @@
 
 mod blast;
 pub(crate) mod constraints;
+mod fronts;
 mod packing;
 mod place;
 pub(crate) mod place_task;
 pub(crate) mod routes;
+mod self_avoiding;
 mod table;
 mod walk;
 pub(crate) mod walk_rival;
@@ -20,7 +22,7 @@ use crate::solver::Solver;
 pub(crate) fn solver<'a>(game: &'a Game, budget: &'a Budget) -> Box<dyn Solver + 'a> {
     match &game.verb {
         _ if budget.backend() == Backend::Brute => Box::new(Brute::default()),
-        Verb::Walk(walk) => Box::new(walk::WalkSolver::new(game, walk)),
+        Verb::Walk(walk) => Box::new(walk::WalkSolver::new(game, walk, budget.backend())),
         Verb::Place(place) => Box::new(place::PlaceSolver(place)),
         Verb::Blast(blast) => Box::new(blast::BlastSolver(blast)),
     }

@@ -1,7 +1,7 @@
 //! Walks: a sweep where the moves allow one, and labels on the graph of the states where they do not.
 
-use gridproof_models::expr::Lane;
 use gridproof_models::expr::arithmetic::Fold;
+use gridproof_models::expr::{Cause, Fault, Lane};
 use gridproof_models::generic::{Constraint, PathGraph};
 use gridproof_models::id::{Node, QueryId};
 use gridproof_models::labels::Labels;
@@ -15,12 +15,15 @@ use gridproof_models::rules::query::Stage;
 
 use super::routes::{Routes, SMALL};
 use super::table::{self, Strategy};
+use super::{fronts, self_avoiding};
 use crate::context::{Context, Notes, Stop};
 use crate::encode::programs;
 use crate::graph::paths;
 use crate::graph::sweep::Sweep;
 use crate::ground::states;
-use crate::options::Backend::{Auto, Ilp, Kernel, Petgraph};
+use crate::options::Backend::{self, Auto, Ilp, Kernel, Petgraph};
+use crate::options::Budget;
+use crate::recognise;
 use crate::recognise::attempt::{Attempt, pass};
 use crate::search::race;
 use crate::solver::Solver;
@@ -30,34 +33,50 @@ type Method = fn(&mut WalkSolver, Context, Ask, &mut Notes) -> Attempt<Finding>;
 const STRATEGIES: &[Strategy<Method>] = &[
     Strategy { name: "sweep", backends: &[Auto, Kernel], attempt: by_sweep },
     Strategy { name: "product", backends: &[Auto, Kernel], attempt: by_product },
+    Strategy { name: "fronts", backends: &[Auto, Kernel], attempt: by_fronts },
+    Strategy { name: "backtracking", backends: &[Auto, Kernel], attempt: by_backtracking },
     Strategy { name: "listed states", backends: &[Auto, Petgraph, Kernel], attempt: by_listing },
     Strategy { name: "flow", backends: &[Ilp], attempt: by_program },
 ];
 
-/// Keeps the last graph of each form for the next query, with the place of its space.
+/// So many states are listed in a few milliseconds.
+const FEW_STATES: usize = 20_000;
+
+/// Up to so many watched cells, there can be a state for each set of them.
+const FEW_WATCHED: usize = 16;
+
+/// Keeps the last graph of each form for the next query, with an ask that it serves.
 pub(super) struct WalkSolver<'a> {
     game: &'a Game<'a>,
     walk: &'a Walk,
     /// The findings of the sweeps that have not been asked for yet. They are all made at once, side by side.
     swept: Option<Vec<Finding>>,
-    product: Option<(usize, Result<StateGraph<'a>, &'static str>)>,
-    listed: Option<(usize, StateGraph<'a>)>,
+    product: Option<(Ask, Result<StateGraph<'a>, &'static str>)>,
+    listed: Option<(Ask, StateGraph<'a>)>,
+    /// The back end.
+    backend: Backend,
 }
 
 impl Solver for WalkSolver<'_> {
-    fn answers_every_cell(&self) -> bool {
-        true
+    fn answers_every_cell(&self, ask: Ask) -> bool {
+        self.self_avoiding(ask).is_err()
     }
 
     fn ask(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop> {
-        let (backend, because) = (context.budget.backend(), "`sat` is for placements");
-        table::first(STRATEGIES, backend, because, notes, |attempt, notes| attempt(self, context, ask, notes))
+        let query = &context.game.queries[ask.query];
+        // The routes through each cell are answered for all at once. One asks again only if its reply was endless.
+        if query.plan.through.is_some() && ask.at.is_some() {
+            return Err(context.game.error(&Fault::new(Cause::Endless(ask), query.syntax.span, ask.at)).into());
+        }
+        table::first(STRATEGIES, self.backend, "`sat` is for placements", notes, |attempt, notes| {
+            attempt(self, context, ask, notes)
+        })
     }
 }
 
 impl<'a> WalkSolver<'a> {
-    pub fn new(game: &'a Game, walk: &'a Walk) -> Self {
-        Self { game, walk, swept: None, product: None, listed: None }
+    pub fn new(game: &'a Game, walk: &'a Walk, backend: Backend) -> Self {
+        Self { game, walk, backend, swept: None, product: None, listed: None }
     }
 
     /// Passes if the graph is small enough for petgraph.
@@ -71,14 +90,21 @@ impl<'a> WalkSolver<'a> {
         }
     }
 
-    fn listed(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<&StateGraph<'a>, Stop> {
-        let index = self.game.queries[ask.query].plan.space;
-        notes.say("model", format!("a path graph of the reachable states, each a cell{}", self.modes(ask)));
-        let list = || {
-            states::listed(self.game, self.walk, &self.game.rules.spaces[index], context.budget)
-                .map(|graph| (index, graph))
-        };
-        let graph = self.listed.take().filter(|listed| listed.0 == index).map_or_else(|| notes.lower(list), Ok)?;
+    /// The walk that may repeat cells, if this one is to be searched for the routes that do not.
+    fn self_avoiding(&self, ask: Ask) -> Attempt<Walk> {
+        let relaxed =
+            self.game.space(ask).visits.then(|| recognise::self_avoiding::relaxed(self.game, self.walk, ask)).flatten();
+        let relaxed = relaxed.ok_or_else(|| pass("the rules do not read `visited` just to land on no cell twice"))?;
+        let is_needed = self.backend == Kernel || self.backend == Auto && self.game.watch.cells() > FEW_WATCHED;
+        if is_needed { Ok(relaxed) } else { Err(pass("the cells are few enough for a state for each set of them")) }
+    }
+
+    fn listed(&mut self, budget: &Budget, ask: Ask, notes: &mut Notes) -> Result<&StateGraph<'a>, Stop> {
+        let (game, modes) = (self.game, self.modes(ask));
+        let list = || states::listed(game, self.walk, (game.space(ask), ask), budget).map(|graph| (ask, graph));
+        let known = self.listed.take().filter(|listed| game.graph_key(listed.0) == game.graph_key(ask));
+        let graph = known.map_or_else(|| notes.lower(list), Ok)?;
+        notes.say("model", format!("a path graph of the reachable states, each a cell{modes}"));
         notes.size("nodes", graph.1.nodes());
         notes.size("edges", graph.1.arcs());
         Ok(&self.listed.insert(graph).1)
@@ -86,8 +112,9 @@ impl<'a> WalkSolver<'a> {
 
     /// The tracked variables of a query, in words.
     fn modes(&self, ask: Ask) -> String {
-        let space = &self.game.rules.spaces[self.game.queries[ask.query].plan.space];
-        space.tracked.iter().map(|&var| format!(" × {}", self.walk.vars[var].name)).collect()
+        let mut variables = self.game.variables(self.game.space(ask));
+        variables.dedup();
+        variables.iter().map(|name| format!(" × {name}")).collect()
     }
 }
 
@@ -124,9 +151,9 @@ fn sweep(game: &Game, walk: &Walk, notes: &mut Notes) -> Vec<Finding> {
 fn by_product(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
     solver.is_large(context)?;
     let (game, modes) = (solver.game, solver.modes(ask));
-    let (query, index) = (&game.queries[ask.query], game.queries[ask.query].plan.space);
-    let build = || (index, states::product(game, solver.walk, &game.rules.spaces[index], context.budget));
-    let product = solver.product.take().filter(|product| product.0 == index).unwrap_or_else(|| notes.lower(build));
+    let (query, build) = (&game.queries[ask.query], || (ask, states::product(game, solver.walk, ask, context.budget)));
+    let known = solver.product.take().filter(|product| game.graph_key(product.0) == game.graph_key(ask));
+    let product = known.unwrap_or_else(|| notes.lower(build));
     let graph = solver.product.insert(product).1.as_ref().map_err(|&why| pass(why))?;
     if !graph.has_one_path_a_route() && Counter::of(game, query)?.is_some_and(|counter| counter != Counter::UpTo(1)) {
         return Err(pass("two of the moves may lead to the same cell, and would be counted twice"));
@@ -136,8 +163,23 @@ fn by_product(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut N
     Ok(by_labels(context, graph, ask, notes)?)
 }
 
+fn by_fronts(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
+    let dominance = recognise::dominance::of(solver.game, solver.walk, ask)?;
+    if solver.backend == Auto && solver.listed(&context.budget.within(FEW_STATES), ask, notes).is_ok() {
+        return Err(pass("the states are few enough to list"));
+    }
+    match fronts::solve(context, solver.walk, &dominance, ask, notes) {
+        Err(Stop::Limit(_)) if context.budget.check().is_ok() => Err(pass("the fronts are past the state limit")),
+        finding => Ok(finding?),
+    }
+}
+
+fn by_backtracking(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
+    self_avoiding::attempt(context, &solver.self_avoiding(ask)?, ask, notes)
+}
+
 fn by_listing(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
-    let (game, graph) = (context.game, solver.listed(context, ask, notes)?);
+    let (game, graph) = (context.game, solver.listed(context.budget, ask, notes)?);
     let mut finding = by_labels(context, graph, ask, notes)?;
     // Which algorithm ran does not change the kind of proof.
     if let (Auto, Some(Certificate::Labels(proof))) = (context.budget.backend(), &finding.certificate)
@@ -197,7 +239,7 @@ fn by_labels(context: Context, graph: &StateGraph, ask: Ask, notes: &mut Notes) 
 
 /// A route as one unit of flow, with each stage's best a constraint on the next.
 fn by_program(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
-    let (states, query) = (solver.listed(context, ask, notes)?, &context.game.queries[ask.query]);
+    let (states, query) = (solver.listed(context.budget, ask, notes)?, &context.game.queries[ask.query]);
     let filters = query.stages.iter().take_while(|stage| matches!(stage, Stage::Filter(_))).count();
     if query.tally.is_some()
         || query.is_local()

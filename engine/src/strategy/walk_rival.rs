@@ -19,7 +19,10 @@ use crate::options::Backend;
 pub(crate) fn rival(context: Context, walk: &Walk, ask: Ask, first: &[Cell]) -> Result<Option<Solution>, Stop> {
     let (game, budget) = (context.game, context.budget.with(Backend::Auto));
     let (query, context) = (&game.queries[ask.query], Context { budget: &budget, ..context });
-    let states = states::listed(game, walk, &game.rules.spaces[query.plan.space], &budget)?;
+    if query.plan.through.is_some() {
+        return Err(Stop::unsupported("uniqueness is not decided for the routes through each cell"));
+    }
+    let states = states::listed(game, walk, (game.space(ask), ask), &budget)?;
     let (mut routes, mut optimised) = (Routes::new(context, &states, ask)?, 0);
     for stage in &query.stages {
         if let Stage::Filter(test) = stage {

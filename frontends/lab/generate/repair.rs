@@ -18,7 +18,7 @@ use super::repertoire::Repertoire;
 const TURNS: usize = 6;
 
 fn value(expr: &Expr, board: &Board, clock: &Clock) -> Option<i64> {
-    let env = Env { board, clock };
+    let env = Env::new(board, clock);
     Eval::new(env).int(&Binder(env).expr(expr), &Viewpoint::default()).ok()
 }
 

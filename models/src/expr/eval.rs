@@ -10,6 +10,7 @@ use super::fault::{Cause, Fault, Span};
 use super::memo::Memo;
 use super::tree::{Aggregate, Expr, Leaf, Op, Set};
 use super::viewpoint::Viewpoint;
+use super::watch::Watch;
 use crate::board::{Board, Face};
 use crate::cell_set::CellSet;
 use crate::clock::Clock;
@@ -33,12 +34,19 @@ pub struct Env<'a> {
     pub board: &'a Board,
     /// The clock.
     pub clock: &'a Clock,
+    /// The cells at which `visited` is kept.
+    pub watch: &'a Watch,
 }
 
 impl<'a> Env<'a> {
+    /// A board, against a clock, for expressions that are on no route.
+    pub fn new(board: &'a Board, clock: &'a Clock) -> Self {
+        Self { board, clock, watch: Watch::NONE }
+    }
+
     /// A board, with no limit on the time.
     pub fn untimed(board: &'a Board) -> Self {
-        Self { board, clock: Clock::NEVER }
+        Self::new(board, Clock::NEVER)
     }
 }
 
@@ -47,6 +55,7 @@ impl<'a> Env<'a> {
 pub struct Eval<'a> {
     pub(super) board: &'a Board,
     pub(super) clock: &'a Clock,
+    watch: &'a Watch,
     placement: Option<&'a Placement>,
     replies: Option<&'a Replies>,
     /// The values of aggregates that are the same at every cell, or throughout a group, by the address of their
@@ -58,8 +67,8 @@ pub struct Eval<'a> {
 
 impl<'a> Eval<'a> {
     /// An evaluator for expressions that read no placement and no query.
-    pub fn new(Env { board, clock }: Env<'a>) -> Self {
-        Self { board, clock, placement: None, replies: None, known: RefCell::default(), listed: 0.into() }
+    pub fn new(Env { board, clock, watch }: Env<'a>) -> Self {
+        Self { board, clock, watch, placement: None, replies: None, known: RefCell::default(), listed: 0.into() }
     }
 
     /// The same, with the replies to queries.
@@ -145,6 +154,8 @@ impl<'a> Eval<'a> {
             Leaf::Var(VarId::STEPS) => view.steps,
             Leaf::Var(var) if view.spoiled >> var.0 & 1 != 0 => return Err(fault(Cause::Spoiled)),
             Leaf::Var(var) => view.vars[var],
+            Leaf::Visited => self.watch.has_seen(view.vars, cell).into(),
+            Leaf::Watched => self.watch.place(cell).into(),
             Leaf::Walled => view.before.is_some_and(|before| before.walled).into(),
             Leaf::Stuck => view.stuck.into(),
             Leaf::Placed(layer) => (mark(layer) != 0).into(),

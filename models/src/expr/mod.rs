@@ -24,6 +24,7 @@ mod table;
 mod tally;
 mod tree;
 mod viewpoint;
+mod watch;
 pub mod window;
 
 pub use eval::{Env, Eval};
@@ -33,3 +34,4 @@ pub use shapes::Members;
 pub use table::{Lane, Table};
 pub use tree::{Aggregate, Expr, Groups, Leaf, Op, Reply, Set, SetOp, Shape};
 pub use viewpoint::{Before, Viewpoint};
+pub use watch::Watch;

@@ -14,7 +14,7 @@ pub struct Reads {
     /// More of a cell than its face: where it is, its walls, or its neighbours.
     pub geometry: bool,
     /// A bit for each variable of a route.
-    pub vars: u64,
+    pub vars: u128,
     /// The move in hand, or the moves that could follow.
     pub moves: bool,
     /// The placement.

@@ -69,6 +69,10 @@ pub enum Leaf {
     Closed(Offset),
     /// A variable of the route.
     Var(VarId),
+    /// Whether the route has landed on the cell.
+    Visited,
+    /// The cell's place among those that are [watched](super::Watch), from 1; or 0.
+    Watched,
     /// Whether the move in hand meets a wall.
     Walled,
     /// Whether no move is legal.
@@ -93,7 +97,8 @@ impl Leaf {
                 Domain::Links => Reads { moves: true, ..Reads::PLACE },
             },
             Self::Lookup(ref table) => face(table.layer),
-            Self::Row | Self::Col | Self::Named(_) | Self::Closed(_) | Self::Fail(_) => Reads::PLACE,
+            Self::Row | Self::Col | Self::Named(_) | Self::Closed(_) | Self::Watched | Self::Fail(_) => Reads::PLACE,
+            Self::Visited => Reads { vars: 1 << VarId::VISITED.0, ..Reads::PLACE },
             Self::Var(var) => Reads { vars: 1 << var.0, ..Reads::NOTHING },
             Self::Walled | Self::Stuck => Reads { moves: true, ..Reads::NOTHING },
             Self::Placed(_) | Self::Pick(_) => Reads { picks: true, ..Reads::PLACE },
@@ -104,8 +109,16 @@ impl Leaf {
     }
 
     fn is_truth(&self) -> bool {
-        matches!(self, Self::Is(..) | Self::Named(_) | Self::Closed(_) | Self::Walled | Self::Stuck | Self::Placed(_))
-            || matches!(self, Self::Lookup(table) if table.range.0 >= 0 && table.range.1 <= 1)
+        matches!(
+            self,
+            Self::Is(..)
+                | Self::Named(_)
+                | Self::Closed(_)
+                | Self::Walled
+                | Self::Stuck
+                | Self::Placed(_)
+                | Self::Visited
+        ) || matches!(self, Self::Lookup(table) if table.range.0 >= 0 && table.range.1 <= 1)
     }
 }
 

@@ -1,13 +1,15 @@
 //! Rules bound to a board.
 
+use super::watched::watched;
 use crate::board::Board;
 use crate::clock::Clock;
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::expr::bind::Binder;
-use crate::expr::{Cause, Env, Eval, Expr, Fault, Viewpoint};
+use crate::expr::{Cause, Env, Eval, Expr, Fault, Viewpoint, Watch};
+use crate::grid::Cell;
 use crate::outcome::Ask;
-use crate::rules::query::Query;
-use crate::rules::{Blast, Decided, Place, Rules, Var, Verb, Walk};
+use crate::rules::query::{Query, Space, Stage};
+use crate::rules::{Blast, Decided, Place, Rules, Var, Verb, Walk, Walkers};
 
 /// Rules bound to a board.
 #[derive(Debug)]
@@ -22,12 +24,14 @@ pub struct Game<'a> {
     pub verb: Verb,
     /// The queries, bound to the board.
     pub queries: Vec<Query>,
+    /// The cells at which it matters whether a route has visited them.
+    pub watch: Watch,
 }
 
 impl<'a> Game<'a> {
     /// Binds the rules to a board that was read for them.
     pub fn new(rules: &'a Rules, board: &'a Board, clock: Clock) -> Self {
-        let binder = Binder(Env { board, clock: &clock });
+        let binder = Binder(Env::new(board, &clock));
         let bind = |expr: &Expr| Expr { span: expr.span, ..binder.expr(expr) };
         let var = |var: &Var| Var { name: var.name.clone(), start: bind(&var.start), next: bind(&var.next) };
         let layer = |layer: &Decided| Decided {
@@ -45,6 +49,11 @@ impl<'a> Game<'a> {
                 end: bind(&walk.end),
                 gain: bind(&walk.gain),
                 vars: walk.vars.iter().map(var).collect(),
+                walkers: walk
+                    .walkers
+                    .as_ref()
+                    .map(|walkers| Walkers { range: walkers.range.each_ref().map(bind), ..*walkers }),
+                contacts: walk.contacts.clone(),
             }),
             Verb::Place(place) => Verb::Place(Place {
                 decided: place.decided.iter().map(layer).collect(),
@@ -60,13 +69,41 @@ impl<'a> Game<'a> {
                 gain: bind(&blast.gain),
             }),
         };
-        let queries = rules.queries.iter().map(|query| query.bound(binder)).collect();
-        Self { rules, board, clock, verb, queries }
+        let queries: Vec<Query> = rules.queries.iter().map(|query| query.bound(binder)).collect();
+        let watch = match &verb {
+            Verb::Walk(walk) if rules.spaces.iter().any(|space| space.visits) => {
+                let asked = queries.iter().flat_map(|query| &query.stages).map(Stage::expr);
+                Watch::new(&watched(binder.0, &walk.on, walk.exprs().chain(asked), &walk.moves), walk.vars.len())
+            }
+            _ => Watch::default(),
+        };
+        Self { rules, board, clock, verb, queries, watch }
     }
 
     /// The board and the clock.
     pub fn env(&self) -> Env<'_> {
-        Env { board: self.board, clock: &self.clock }
+        Env { board: self.board, clock: &self.clock, watch: &self.watch }
+    }
+
+    /// The space that a query about routes is answered in.
+    pub fn space(&self, ask: Ask) -> &'a Space {
+        &self.rules.spaces[self.queries[ask.query].plan.space]
+    }
+
+    /// What decides the graph of the states that `ask` is answered on: its space, and the asking cells that those read.
+    pub fn graph_key(&self, ask: Ask) -> (usize, [Option<Cell>; Ask::LEVELS]) {
+        let contacts = if let Verb::Walk(walk) = &self.verb { &walk.contacts[..] } else { &[] };
+        let is_read = |level| {
+            contacts.iter().any(|contact| contact.level == level && self.space(ask).tracked.contains(&contact.var))
+        };
+        (self.queries[ask.query].plan.space, std::array::from_fn(|level| ask.cell(level).filter(|_| is_read(level))))
+    }
+
+    /// The name of each value that a state of `space` holds.
+    pub fn variables(&self, space: &Space) -> Vec<&str> {
+        let Verb::Walk(walk) = &self.verb else { return Vec::new() };
+        let words = self.watch.words().filter(|_| space.visits).map(|_| "visited");
+        space.tracked.iter().map(|&var| &*walk.vars[var].name).chain(words).collect()
     }
 
     /// The value of an expression that the board alone fixes.
@@ -122,7 +159,7 @@ impl Rules {
 
     /// Refuses a board that fails one of the `valid` conditions.
     pub fn admit(&self, board: &Board, clock: &Clock) -> Result<()> {
-        let env = Env { board, clock };
+        let env = Env::new(board, clock);
         for condition in &self.layout.valid {
             let bound = Binder(env).expr(condition);
             if !Eval::new(env).holds(&bound, &Viewpoint::default()).map_err(|fault| self.fault(board, &fault))? {

@@ -5,6 +5,7 @@
 mod answer;
 mod blast;
 mod counter;
+mod dominance;
 mod game;
 mod metric;
 mod place;
@@ -12,14 +13,17 @@ mod step_graph;
 mod stepper;
 #[warn(clippy::wildcard_enum_match_arm)]
 mod trend;
+#[warn(clippy::wildcard_enum_match_arm)]
+mod watched;
 
 pub use answer::Answer;
 pub use blast::{Field, Replay};
 pub use counter::{Adder, Counter, Modulus};
+pub use dominance::Dominance;
 pub use game::Game;
 pub use metric::Metric;
 pub use place::ConflictShape;
 pub use step_graph::{Move, StepGraph};
 pub(crate) use stepper::standing;
 pub use stepper::{Stepper, Vars};
-pub use trend::{Trend, only_forbids};
+pub use trend::{Change, Trend, only_forbids};

@@ -42,7 +42,8 @@ impl Game<'_> {
     /// The sense of `query`, if it is just the best total of a walk that needs no state for it.
     pub fn best_total(&self, query: &Query) -> Option<Sense> {
         let (sense, objective) = query.plain()?;
-        let is_stateless = self.rules.spaces.get(query.plan.space)?.tracked.is_empty();
+        let is_stateless =
+            self.rules.spaces.get(query.plan.space).is_some_and(|space| space.tracked.is_empty() && !space.visits);
         (objective.var() == Some(VarId::TOTAL) && is_stateless).then_some(sense)
     }
 

@@ -1,15 +1,18 @@
 //! The moves of a walk, one at a time.
 
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
 use smallvec::SmallVec;
 
 use super::game::Game;
 use crate::cell_set::CellSet;
-use crate::expr::{Before, Env, Eval, Expr, Fault, Leaf, Op, Viewpoint, column};
+use crate::expr::{Before, Cause, Env, Eval, Expr, Fault, Leaf, Op, Span, Viewpoint, column};
 use crate::grid::Cell;
 use crate::id::VarId;
 use crate::outcome::Ask;
-use crate::rules::Walk;
 use crate::rules::query::Space;
+use crate::rules::{Walk, Walkers};
 
 /// The values of all variables of a route.
 pub type Vars = SmallVec<[i64; 8]>;
@@ -19,8 +22,14 @@ pub type Vars = SmallVec<[i64; 8]>;
 /// A gathered variable holds its neutral value before each move, so that afterwards it holds what that move brought.
 #[derive(Debug)]
 pub struct Stepper<'a> {
+    env: Env<'a>,
     eval: Eval<'a>,
-    walk: &'a Walk,
+    /// The rules, with the asking cells put in.
+    pub walk: Cow<'a, Walk>,
+    /// The variable that counts the walkers, and how many there may be.
+    walkers: Option<(VarId, RangeInclusive<i64>)>,
+    /// Whether it keeps which cells have been visited.
+    pub visits: bool,
     /// The variables that are part of a state.
     pub tracked: Vec<VarId>,
     gathered: Vec<VarId>,
@@ -37,17 +46,25 @@ pub struct Stepper<'a> {
 }
 
 impl<'a> Stepper<'a> {
-    /// A stepper for the states of `space`.
-    pub fn new(game: &'a Game, walk: &'a Walk, space: &Space) -> Result<Self, Fault> {
-        let mut neutral = Vars::from_elem(0, walk.vars.len());
+    /// A stepper for the states of `space`, as `ask` needs them.
+    pub fn new(game: &'a Game, walk: &'a Walk, space: &Space, ask: Ask) -> Result<Self, Fault> {
+        let words = if space.visits { game.watch.words() } else { 0..0 };
+        let walkers = walk.walkers.as_ref().map(|Walkers { range: [least, most], count }| {
+            Ok::<_, Fault>((*count, game.constant(least)?..=game.constant(most)?))
+        });
+        let (walkers, mut neutral) = (walkers.transpose()?, Vars::from_elem(0, walk.vars.len() + words.len()));
+        let is_counted = |var: VarId| var == VarId::STEPS || walkers.as_ref().is_some_and(|walkers| walkers.0 == var);
         space.gathered.iter().for_each(|&(var, fold)| neutral[var.index()] = fold.neutral());
         let kept = space.tracked.iter().copied().chain(space.gathered.iter().map(|&(var, _)| var));
         let furthest = space.horizon.iter().map(|constant| game.constant(constant).unwrap_or(i64::MAX)).max();
         Ok(Self {
+            env: game.env(),
             eval: Eval::new(game.env()),
-            walk,
-            tracked: space.tracked.clone(),
-            updated: kept.filter(|&var| var != VarId::STEPS).collect(),
+            walk: asked(game, walk, space, ask),
+            visits: space.visits,
+            tracked: space.tracked.iter().copied().chain(words.map(VarId::new)).collect(),
+            updated: kept.filter(|&var| !is_counted(var)).collect(),
+            walkers,
             neutral,
             // Two past the furthest, so that `prev.steps` is past it too.
             horizon: furthest.map_or(i64::MAX, |furthest| furthest.max(0).saturating_add(2)),
@@ -59,22 +76,47 @@ impl<'a> Stepper<'a> {
     }
 
     /// A stepper that tracks in full everything that `space` keeps: the rules as they are written.
-    pub fn literal(game: &'a Game, walk: &'a Walk, space: &Space) -> Result<Self, Fault> {
+    pub fn literal(game: &'a Game, walk: &'a Walk, ask: Ask) -> Result<Self, Fault> {
+        let space = game.space(ask);
         let mut tracked: Vec<VarId> = space.gathered.iter().map(|&(var, _)| var).chain([VarId::STEPS]).collect();
-        tracked.extend(&space.tracked);
+        tracked.extend(space.tracked.iter().chain(walk.contacts.iter().map(|contact| &contact.var)));
         tracked.sort_unstable();
         tracked.dedup();
-        Self::new(game, walk, &Space { tracked, ..Space::default() })
+        Self::new(game, walk, &Space { tracked, visits: space.visits, ..Space::default() }, ask)
     }
 
-    /// The cells where a route may begin.
+    /// The cells where a lone route may begin.
     pub fn starts(&self) -> Result<CellSet, Fault> {
-        column::truths(Env { board: self.eval.board(), clock: self.eval.clock() }, &self.walk.start, &self.on)
+        column::truths(self.env, &self.walk.start, &self.on)
     }
 
-    /// Whether a route may begin at `cell`.
-    pub fn may_start(&self, cell: Cell) -> Result<bool, Fault> {
-        Ok(self.on.contains(cell) && self.eval.holds(&self.walk.start, &Viewpoint::at(cell))?)
+    /// The variables before any route.
+    pub fn blank(&self) -> Vars {
+        self.neutral.clone()
+    }
+
+    /// How many routes have been begun, if there can be several.
+    #[inline]
+    pub fn walkers(&self, vars: &[i64]) -> Option<i64> {
+        self.walkers.as_ref().map(|walkers| vars[walkers.0])
+    }
+
+    /// Whether the routes so far are enough for a solution.
+    pub fn suffices(&self, vars: &[i64]) -> bool {
+        self.walkers.as_ref().is_none_or(|(count, range)| range.contains(&vars[*count]))
+    }
+
+    /// Whether another route may follow those so far.
+    pub fn has_room(&self, vars: &[i64]) -> bool {
+        self.walkers.as_ref().is_some_and(|(count, range)| vars[*count] < *range.end())
+    }
+
+    /// The variables on `cell`, if a route may begin there after others have left them as they were `before`.
+    pub fn begin(&self, before: &[i64], cell: Cell) -> Result<Option<Vars>, Fault> {
+        let mut vars = Vars::from_slice(before);
+        self.walkers.iter().for_each(|walkers| vars[walkers.0.index()] += 1);
+        let may_start = self.on.contains(cell) && self.eval.holds(&self.walk.start, &standing(cell, &vars))?;
+        may_start.then(|| self.opened(vars, cell)).transpose()
     }
 
     /// The variables of the state whose tracked values are `values`.
@@ -99,15 +141,22 @@ impl<'a> Stepper<'a> {
         self.gathered.iter().map(move |&var| if var == VarId::STEPS { steps } else { after[var] })
     }
 
-    /// The variables on the first cell of a route.
+    /// The variables on one of the [starts](Self::starts).
     pub fn open(&self, cell: Cell) -> Result<Vars, Fault> {
-        let mut vars = self.neutral.clone();
-        // The first gain reads the state, so the total comes last.
-        let (total, state): (Vec<VarId>, Vec<VarId>) = self.updated.iter().partition(|&&var| var == VarId::TOTAL);
-        for var in state.into_iter().chain(total) {
-            vars[var.index()] =
-                self.eval.int(&self.walk.vars[var].start, &Viewpoint { vars: &vars, ..Viewpoint::at(cell) })?;
+        self.opened(self.blank(), cell)
+    }
+
+    fn opened(&self, mut vars: Vars, cell: Cell) -> Result<Vars, Fault> {
+        for &var in self.updated.iter().filter(|&&var| var != VarId::TOTAL) {
+            vars[var.index()] = self.eval.int(&self.walk.vars[var].start, &standing(cell, &vars))?;
         }
+        // The first gain reads the state, so the total comes last.
+        if self.updated.contains(&VarId::TOTAL) {
+            let (gain, view) = (&self.walk.vars[VarId::TOTAL].start, standing(cell, &vars));
+            let total = self.eval.int(gain, &view)?.checked_add(view.vars[VarId::TOTAL]);
+            vars[VarId::TOTAL.index()] = total.ok_or_else(|| gain.fault(Cause::Overflow, &view))?;
+        }
+        self.env.watch.land(&mut vars, cell);
         Ok(vars)
     }
 
@@ -116,8 +165,11 @@ impl<'a> Stepper<'a> {
     pub fn moves(&self, from: Cell, vars: &[i64], mut visit: impl FnMut(Cell, &[i64])) -> Result<(), Fault> {
         let mut after = Vars::from_slice(vars);
         for to in self.eval.members(&self.walk.moves, &standing(from, vars))? {
-            if self.update(self.walk, from, vars, to, &mut after)? {
+            if self.update(&self.walk, from, vars, to, &mut after)? {
                 visit(to, &after);
+            }
+            if self.visits {
+                after.copy_from_slice(vars);
             }
         }
         Ok(())
@@ -127,7 +179,7 @@ impl<'a> Stepper<'a> {
     pub fn step(&self, from: Cell, vars: &[i64], to: Cell) -> Result<Option<Vars>, Fault> {
         let mut after = Vars::from_slice(vars);
         let legal = self.eval.contains(&self.walk.moves, &standing(from, vars), to)?
-            && self.update(self.walk, from, vars, to, &mut after)?;
+            && self.update(&self.walk, from, vars, to, &mut after)?;
         Ok(legal.then_some(after))
     }
 
@@ -161,7 +213,7 @@ impl<'a> Stepper<'a> {
         };
         match (allowed, fault) {
             (Ok(true) | Err(_), Some(fault)) => Err(fault),
-            (allowed, _) => allowed,
+            (allowed, _) => allowed.inspect(|_| self.env.watch.land(after, to)),
         }
     }
 
@@ -182,6 +234,24 @@ impl<'a> Stepper<'a> {
         eval.clock().tick(1)?;
         Viewpoint::asking(ask, |asker| eval.int(expr, &Viewpoint { asker: Some(asker), ..standing(cell, vars) }))
     }
+}
+
+/// The rules of `walk`, with the cells of `ask` put into the contacts that `space` tracks.
+fn asked<'a>(game: &Game, walk: &'a Walk, space: &Space, ask: Ask) -> Cow<'a, Walk> {
+    let mut asked = Cow::Borrowed(walk);
+    for contact in walk.contacts.iter().filter(|contact| space.tracked.contains(&contact.var)) {
+        let Some(cell) = ask.cell(contact.level) else { continue };
+        let (walk, is_there) = (asked.to_mut(), Expr::leaf(Leaf::Named(game.board.address(cell)), Span::default()));
+        if space.origin == Some(contact.var) {
+            walk.start = is_there.clone().and(walk.start.clone());
+        }
+        let var = &mut walk.vars[contact.var];
+        if !contact.is_start {
+            var.next = var.next.clone().or(is_there.clone());
+        }
+        var.start = is_there;
+    }
+    asked
 }
 
 /// At a cell of a route, with no move in hand.

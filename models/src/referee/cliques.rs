@@ -9,7 +9,7 @@ use crate::cell_set::CellSet;
 use crate::expr::{Aggregate, Eval, Expr, Fault, Groups, Members, Op, Set, Viewpoint};
 use crate::grid::Cell;
 use crate::outcome::Placement;
-use crate::play::{ConflictShape, Game, Trend, only_forbids};
+use crate::play::{Change, ConflictShape, Game, Trend, only_forbids};
 use crate::rules::Place;
 
 /// Decides whether cells can hold pieces together.
@@ -132,7 +132,7 @@ impl<'a> Cliques<'a> {
         clique: &[Cell],
         view: &Viewpoint,
     ) -> Result<Option<i64>, Fault> {
-        if let Trend { may_rise: true, may_fall: true } = Trend::of(sum) {
+        if let Trend { may_rise: true, may_fall: true } = Change::Piece.trend(sum) {
             return Ok(None);
         }
         let mut changes = Vec::new();

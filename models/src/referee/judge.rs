@@ -59,8 +59,8 @@ pub fn judge_rival(game: &Game, replies: &Replies, finding: &Finding, solution: 
 struct Built<'a> {
     field: Option<Field>,
     step_graph: Option<StepGraph>,
-    /// With the place of its space.
-    graph: Option<(usize, StateGraph<'a>)>,
+    /// With an ask that it serves.
+    graph: Option<(Ask, StateGraph<'a>)>,
 }
 
 impl Built<'_> {
@@ -91,9 +91,10 @@ impl<'a> Referee<'a> {
         match (&self.game.verb, &finding.certificate) {
             (_, None) => Ok(()),
             (Verb::Walk(walk), Some(Certificate::Labels(proof))) => {
-                let graph = self.graph(walk, query, proof, &mut built.graph)?;
+                let graph = self.graph(walk, finding.ask, proof, &mut built.graph)?;
                 self.state_labels(graph, finding, proof, scores.as_deref())
             }
+            (Verb::Walk(walk), Some(Certificate::Fronts(proof))) => self.fronts(walk, finding, proof),
             (Verb::Walk(_), Some(Certificate::CellLabels(labels))) => {
                 self.cell_labels(query, labels, value, &mut built.step_graph)
             }
@@ -132,7 +133,10 @@ impl<'a> Referee<'a> {
     fn play(self, ask: Ask, solution: &Solution, built: &mut Built) -> Ruling<Vec<i64>> {
         let query = self.query(ask)?;
         match (&self.game.verb, solution) {
-            (Verb::Walk(walk), Solution::Route(route)) => self.route(walk, query, ask, route),
+            (Verb::Walk(walk), Solution::Route(route)) if walk.walkers.is_none() => {
+                self.routes(walk, ask, std::slice::from_ref(route))
+            }
+            (Verb::Walk(walk), Solution::Routes(routes)) if walk.walkers.is_some() => self.routes(walk, ask, routes),
             (Verb::Place(place), Solution::Placement(placement)) => self.placement(place, query, ask, placement),
             (Verb::Blast(blast), Solution::Blasts(runs)) => {
                 Ok(vec![self.blasts(blast, built.field(self.game, blast)?, runs)?])

@@ -29,30 +29,30 @@ impl<'a> Referee<'a> {
     pub(super) fn graph<'g>(
         self,
         walk: &'a Walk,
-        query: &Query,
+        ask: Ask,
         proof: &StateLabels,
-        last: &'g mut Option<(usize, StateGraph<'a>)>,
+        last: &'g mut Option<(Ask, StateGraph<'a>)>,
     ) -> Ruling<&'g StateGraph<'a>> {
-        let (index, space) = (query.plan.space, &self.game.rules.spaces[query.plan.space]);
+        let (space, key) = (self.game.space(ask), |ask| self.game.graph_key(ask));
         let graph = match (last.take(), &proof.states) {
-            (Some((of, graph)), states) if of == index && graph.states() == states.as_ref() => graph,
-            (_, None) => StateGraph::product(self.game, walk, space, usize::MAX).or_else(flaw)?,
+            (Some((of, graph)), states) if key(of) == key(ask) && graph.states() == states.as_ref() => graph,
+            (_, None) => StateGraph::product(self.game, walk, ask, usize::MAX).or_else(flaw)?,
             (_, Some(states)) => {
-                let width = space.tracked.len();
+                let width = self.game.variables(space).len();
                 ensure!(states.values.len() == states.cells.len() * width, "each state should have {width} values");
                 let is_closed = |found: &States, _| match found.cells.len() == states.cells.len() {
                     true => Ok(()),
                     false => Err(Error::input("a start or a move leads to a state that is not listed")),
                 };
-                StateGraph::listed(self.game, walk, space, States::clone(states), &is_closed).map_err(|error| {
-                    match error.kind() {
+                StateGraph::listed(self.game, walk, (space, ask), States::clone(states), &is_closed).map_err(
+                    |error| match error.kind() {
                         ErrorKind::Limit => Objection::Error(error),
                         _ => Objection::Flaw(error.message().into()),
-                    }
-                })?
+                    },
+                )?
             }
         };
-        Ok(&last.insert((index, graph)).1)
+        Ok(&last.insert((ask, graph)).1)
     }
 
     /// Checks `proof`, and that it gives the finding's value, and the `scores` of its route if it has one.

@@ -23,6 +23,19 @@ pub(super) fn features<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Option<
             _ if expr.reads.vars == 0 && !expr.mentions(is_stuck) => {
                 found.extend((!found.contains(expr)).then(|| expr.clone()))
             }
+            Op::Leaf(Leaf::Visited) => collect(&Expr::leaf(Leaf::Watched, expr.span), found)?,
+            // The members are the same from every cell, so only what they read of the asker tells cells apart.
+            Op::Over(_, set, each) if set.reads.is_constant() => {
+                let mut is_plain = true;
+                each.visit(&mut |part| {
+                    match &*part.op {
+                        Op::At(Frame::Asker, inner) => is_plain &= collect(inner, found).is_some(),
+                        op => is_plain &= op.is_arithmetic() || part.reads.cells <= 1 && !part.reads.moves,
+                    }
+                    part.op.is_arithmetic()
+                });
+                is_plain.then_some(())?;
+            }
             Op::At(Frame::Previous, inner) => {
                 found.extend(
                     features([inner])?.into_iter().map(|inner| Expr::new(Op::At(Frame::Previous, inner), expr.span)),

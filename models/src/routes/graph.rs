@@ -13,7 +13,7 @@ use crate::generic::{Arc, Bundles, Passage, WalkGraph};
 use crate::grid::Cell;
 use crate::id::Node;
 use crate::lists::Lists;
-use crate::outcome::{Solution, StateLabels, States};
+use crate::outcome::{Ask, Solution, StateLabels, States};
 use crate::play::{Game, Metric, Stepper, Vars};
 use crate::rules::Walk;
 use crate::rules::query::Space;
@@ -34,9 +34,10 @@ enum Form {
 
 impl<'a> StateGraph<'a> {
     /// The graph as a product of cells and modes, of at most about `room` nodes; or why there is none.
-    pub fn product(game: &'a Game, walk: &'a Walk, space: &Space, room: usize) -> Result<Self, &'static str> {
-        let stepper = Stepper::new(game, walk, space).map_err(|_| "`on` has no value at some cell")?;
-        let form = Form::Product(Box::new(tabulate(game, walk, &stepper, room)?));
+    pub fn product(game: &'a Game, walk: &'a Walk, ask: Ask, room: usize) -> Result<Self, &'static str> {
+        let space = game.space(ask);
+        let stepper = Stepper::new(game, walk, space, ask).map_err(|_| "`on` has no value at some cell")?;
+        let form = Form::Product(Box::new(tabulate(game, &stepper, room)?));
         Ok(Self { stepper, gathered: space.gathered.len(), form })
     }
 
@@ -45,11 +46,11 @@ impl<'a> StateGraph<'a> {
     pub fn listed(
         game: &'a Game,
         walk: &'a Walk,
-        space: &Space,
+        (space, ask): (&Space, Ask),
         known: States,
         room: &dyn Fn(&States, usize) -> Result<()>,
     ) -> Result<Self> {
-        let stepper = Stepper::new(game, walk, space).map_err(|fault| game.error(&fault))?;
+        let stepper = Stepper::new(game, walk, space, ask).map_err(|fault| game.error(&fault))?;
         let form = Form::Listed(Listed::explore(game, &stepper, known, room)?);
         Ok(Self { stepper, gathered: space.gathered.len(), form })
     }
@@ -126,7 +127,11 @@ impl<'a> StateGraph<'a> {
 
     /// The solution that a path is.
     pub fn solution(&self, path: &[Node]) -> Solution {
-        Solution::Route(self.route(path))
+        let walkers = |&node: &Node| self.stepper.walkers(&self.state(node).1);
+        if self.stepper.walk.walkers.is_none() {
+            return Solution::Route(self.route(path));
+        }
+        Solution::Routes(path.chunk_by(|a, b| walkers(a) == walkers(b)).skip(1).map(|own| self.route(own)).collect())
     }
 
     /// The states where a route may stop. In a product, no route need reach them.
@@ -180,21 +185,23 @@ impl<'a> StateGraph<'a> {
 }
 
 impl StateLabels {
-    /// The same proof with its states listed, as a saved result holds it. `counts` if it is that of a count.
-    pub fn listed(&self, game: &Game, walk: &Walk, space: &Space, counts: bool) -> Result<Self> {
+    /// The same proof of `ask` with its states listed, as a saved result holds it.
+    pub fn listed(&self, game: &Game, walk: &Walk, ask: Ask) -> Result<Self> {
         if self.states.is_some() {
             return Ok(self.clone());
         }
         let (graph, fault) =
-            (StateGraph::product(game, walk, space, usize::MAX).map_err(Error::unsupported)?, |fault| {
-                game.error(&fault)
-            });
+            (StateGraph::product(game, walk, ask, usize::MAX).map_err(Error::unsupported)?, |fault| game.error(&fault));
         let (moves, starts) = (graph.moves(None, None).map_err(fault)?, graph.starts(None).map_err(fault)?);
         let reached = moves.flood(starts.iter().map(|start| start.0), &game.clock, |_, _| true)?;
         let nodes: Vec<Node> = reached.ones().map(Node::new).filter(|&node| graph.values(node).is_some()).collect();
         let cells = nodes.iter().map(|&node| graph.cell(node)).collect();
         let values = nodes.iter().filter_map(|&node| graph.values(node)).flatten().copied().collect();
-        let order = if counts && self.order.is_empty() && moves.stride().is_some() { &nodes } else { &self.order };
+        let order = if game.queries[ask.query].tally.is_some() && self.order.is_empty() && moves.stride().is_some() {
+            &nodes
+        } else {
+            &self.order
+        };
         let renumbered =
             |order: &[Node]| order.iter().filter_map(|node| nodes.binary_search(node).ok().map(Node::new)).collect();
         Ok(Self {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::index::StateIndex;
+use crate::cell_set::CellSet;
 use crate::error::{Error, Result};
 use crate::grid::Cell;
 use crate::id::Node;
@@ -49,7 +50,15 @@ impl Listed {
             Node(node)
         };
         let (mut moves, mut starts, mut ends, mut brought) = (Lists::default(), Vec::new(), Vec::new(), Vec::new());
-        for cell in stepper.starts().map_err(fault)?.iter() {
+        // Walkers set out from a state of their own, where no route has begun.
+        let alone = if stepper.walk.walkers.is_none() {
+            stepper.starts().map_err(fault)?
+        } else {
+            starts.push(enter(&mut states, Cell::default(), &stepper.blank()));
+            brought.extend(stepper.brought(&stepper.blank(), 0));
+            CellSet::empty(game.board.size())
+        };
+        for cell in alone.iter() {
             game.clock.tick(16)?;
             let vars = stepper.open(cell).map_err(fault)?;
             starts.push(enter(&mut states, cell, &vars));
@@ -59,13 +68,27 @@ impl Listed {
         let mut heads = Vec::new();
         while let Some(&cell) = states.cells.get(moves.len()) {
             let vars = stepper.unpack(&states.values[moves.len() * width..]);
-            let visit = |to, after: &[i64]| {
+            let mut follow = |to, after: &[i64], steps| {
                 heads.push(enter(&mut states, to, after));
-                brought.extend(stepper.brought(after, 1));
+                brought.extend(stepper.brought(after, steps));
             };
-            stepper.moves(cell, &vars, visit).map_err(fault)?;
-            let is_end = stepper.may_end(cell, &vars, || Ok(heads.is_empty())).map_err(fault)?;
-            ends.extend(is_end.then_some(Node::new(moves.len())));
+            let (mut is_stuck, mut may_stop) = (true, true);
+            if stepper.walkers(&vars) != Some(0) {
+                stepper
+                    .moves(cell, &vars, |to, after| {
+                        is_stuck = false;
+                        follow(to, after, 1);
+                    })
+                    .map_err(fault)?;
+                may_stop = stepper.may_end(cell, &vars, || Ok(is_stuck)).map_err(fault)?;
+            }
+            if may_stop && stepper.has_room(&vars) {
+                for start in stepper.on.iter() {
+                    game.clock.tick(4)?;
+                    stepper.begin(&vars, start).map_err(fault)?.inspect(|after| follow(start, after, 0));
+                }
+            }
+            ends.extend((may_stop && stepper.suffices(&vars)).then_some(Node::new(moves.len())));
             moves.push(heads.drain(..));
             room(&states, moves.items().len().max(brought.len() / 2))?;
         }

@@ -28,6 +28,9 @@ const SPARSE: Obstacle = "the states are too many to index densely";
 /// With more steps than this from one cell, most lead off the board.
 const MOST_STEPS: usize = 512;
 
+/// There is a mode for each set of the watched cells.
+const MOST_WATCHED: usize = 16;
+
 /// The rules for entering a cell in some way, with all that the step alone decides worked out.
 struct Arrival {
     rules: Walk,
@@ -66,8 +69,14 @@ struct Builder<'a> {
 }
 
 /// The product of a walk, if it has one of at most `room` nodes.
-pub(super) fn tabulate(game: &Game, walk: &Walk, stepper: &Stepper, room: usize) -> Result<Product, Obstacle> {
-    let (size, eval) = (game.board.size(), Eval::new(game.env()));
+pub(super) fn tabulate(game: &Game, stepper: &Stepper, room: usize) -> Result<Product, Obstacle> {
+    let (size, eval, walk) = (game.board.size(), Eval::new(game.env()), &*stepper.walk);
+    if walk.walkers.is_some() {
+        return Err("there are several walkers");
+    }
+    if stepper.visits && game.watch.cells() > MOST_WATCHED {
+        return Err(SPARSE);
+    }
     let parts = parts(&walk.moves, size).ok_or("the moves are no union of steps, rays and groups")?;
     let chains: Vec<usize> =
         (0..parts.len()).filter(|&part| !matches!(parts[part].targets, Targets::Steps(_))).collect();
@@ -194,11 +203,18 @@ impl<'a> Builder<'a> {
         (mode, self.effects - 1)
     }
 
+    /// What a landing reads of its cell to note the visit.
+    fn watched(&self) -> Option<Expr> {
+        self.stepper.visits.then(|| Expr::leaf(Leaf::Watched, Default::default()))
+    }
+
     /// Each start, with its mode and effect.
     fn starts(&mut self) -> Result<Vec<(Cell, usize, u32)>, Obstacle> {
         let (stepper, env) = (self.stepper, self.game.env());
         let cells = stepper.starts().map_err(|_| NO_VALUE)?;
-        let read = features(stepper.updated.iter().map(|&var| &self.walk.vars[var].start)).ok_or(TANGLED)?;
+        let watched = self.watched();
+        let read =
+            features(stepper.updated.iter().map(|&var| &self.walk.vars[var].start).chain(&watched)).ok_or(TANGLED)?;
         let mut open = |cell| stepper.open(cell).map(|vars| self.land(&vars, 0)).map_err(|_| NO_VALUE);
         if cells.len() * 32 < env.board.size().area() {
             return cells.iter().map(|cell| open(cell).map(|(mode, effect)| (cell, mode, effect))).collect();
@@ -342,7 +358,8 @@ impl<'a> Builder<'a> {
         exprs.extend(self.stepper.has_walls.then_some(&mut rules.cross));
         exprs.iter_mut().for_each(|expr| **expr = self.for_step(expr, step));
         let walled = self.stepper.has_walls.then(|| Expr::leaf(Leaf::Walled, Default::default()));
-        let features = features(exprs.iter().map(|expr| &**expr).chain(&walled)).ok_or(TANGLED)?;
+        let features =
+            features(exprs.iter().map(|expr| &**expr).chain(&walled).chain(&self.watched())).ok_or(TANGLED)?;
         let step = match features.iter().any(|feature| feature.reads.moves) {
             true => Some(step.ok_or("a move of any distance reads the cell that it leaves")?),
             false => None,

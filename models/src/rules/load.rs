@@ -12,7 +12,7 @@ use crate::limits;
 
 /// Each verb, the keys it takes, and how many of those, from the first, it needs.
 const VERBS: [(&str, &[&str], usize); 3] = [
-    ("walk", &["start", "moves", "end", "on", "cross", "state", "gain", "allow"], 3),
+    ("walk", &["start", "moves", "end", "on", "cross", "state", "gain", "allow", "walkers"], 3),
     ("place", &["on", "picks", "gain", "conflict", "require"], 0),
     ("blast", &["from", "clears", "gain", "wastes", "breaks"], 3),
 ];
@@ -79,7 +79,7 @@ impl Loader {
         let mut verb = checker.verb()?;
         let (answer, mut queries) = checker.answer()?;
         let spaces = if let Verb::Walk(walk) = &mut verb {
-            checker.add_remainders(walk);
+            checker.add_derived(walk);
             plan::plan(walk, &mut queries)
         } else {
             Vec::new()
@@ -156,7 +156,10 @@ impl Loader {
             let list = items(Some(node));
             match (key.as_str(), &node.value) {
                 ("picks", _) if list.len() != 2 => return Err(self.document.mismatch(node, "[low, high]")),
-                ("picks" | "moves" | "require" | "conflict", _) => {}
+                ("walkers", _) if !(1..=2).contains(&list.len()) => {
+                    return Err(self.document.mismatch(node, "a number, or [least, most]"));
+                }
+                ("picks" | "walkers" | "moves" | "require" | "conflict", _) => {}
                 (_, Value::List(_)) => return Err(self.document.mismatch(node, "one expression")),
                 _ => {}
             }

@@ -20,4 +20,4 @@ mod verbs;
 pub use compiled::{Example, Rules};
 pub use document::{FORMAT, Source};
 pub use names::{Param, Written};
-pub use verbs::{Blast, Decided, Place, Var, Verb, Walk};
+pub use verbs::{Blast, Contact, Decided, Place, Var, Verb, Walk, Walkers};

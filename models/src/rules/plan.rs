@@ -4,20 +4,20 @@
 //! multiplies the search, so a variable is left out wherever it can be *gathered*: its updates only fold something
 //! into it, no rule or filter reads it, and the query optimises it. It then becomes the length of a path.
 
-use super::query::{Measure, Pool, Query, SearchPlan, Space, Stage};
-use super::verbs::Walk;
+use super::query::{Measure, Pool, Query, SearchPlan, Space, Stage, Tally};
+use super::verbs::{Contact, Walk};
 use crate::expr::arithmetic::{Binary, Fold, Sense};
-use crate::expr::{Expr, Frame, Op};
+use crate::expr::{Expr, Frame, Leaf, Op};
 use crate::id::VarId;
 
 const STEPS: VarId = VarId::STEPS;
 
 /// The variables whose bits are set in `mask`.
-fn bits(mask: u64) -> impl Iterator<Item = VarId> {
+fn bits(mask: u128) -> impl Iterator<Item = VarId> {
     VarId::all(64).filter(move |&var| mask & bit(var) != 0)
 }
 
-fn bit(var: VarId) -> u64 {
+fn bit(var: VarId) -> u128 {
     1 << var.0
 }
 
@@ -25,10 +25,12 @@ fn bit(var: VarId) -> u64 {
 pub(super) fn plan(walk: &Walk, queries: &mut [Query]) -> Vec<Space> {
     let mut spaces: Vec<Space> = Vec::new();
     for query in queries {
-        let for_every_cell = query.pool != Pool::Solutions && query.askers & 1 == 0;
-        let (space, measures) = space_of(walk, query, for_every_cell);
+        let through = through(walk, query);
+        let for_every_cell = through.is_some() || query.pool != Pool::Solutions && query.askers & 1 == 0;
+        query.plan.through = through;
+        let (space, measures) = space_of(walk, query, for_every_cell && through.is_none());
         let shared =
-            spaces.iter().position(|other| (&other.tracked, &other.horizon) == (&space.tracked, &space.horizon));
+            spaces.iter().position(|other| Space { gathered: space.gathered.clone(), ..other.clone() } == space);
         let index = shared.unwrap_or_else(|| {
             spaces.push(Space { gathered: Vec::new(), ..space.clone() });
             spaces.len() - 1
@@ -37,21 +39,53 @@ pub(super) fn plan(walk: &Walk, queries: &mut [Query]) -> Vec<Space> {
         gathered.extend(space.gathered);
         gathered.sort_by_key(|&(var, _)| var);
         gathered.dedup();
-        query.plan = SearchPlan { space: index, measures, for_every_cell, through: None };
+        query.plan = SearchPlan { space: index, measures, for_every_cell, through };
     }
     spaces
 }
 
+/// The stage of `query` that keeps the routes through the asking cell, if a search from each end can stand in for it.
+fn through(walk: &Walk, query: &Query) -> Option<usize> {
+    let passed = walk.contacts.iter().find(|contact| contact.level == 0 && !contact.is_start)?.var;
+    let index =
+        query.stages.iter().position(|stage| matches!(stage, Stage::Filter(test) if test.var() == Some(passed)))?;
+    let rest = Query { plan: SearchPlan { through: Some(index), ..SearchPlan::default() }, ..query.clone() };
+    let space = space_of(walk, &rest, false).0;
+    let is_asked = |contact: &Contact| contact.level == 0 && space.tracked.contains(&contact.var);
+    let reads_asker =
+        rest.searched().any(|stage| stage.expr().reads.cells & 0b10 != 0) || walk.contacts.iter().any(is_asked);
+    let optimised = query.stages[index..].iter().filter(|stage| matches!(stage, Stage::Best(..))).count();
+    // Where a cell has several states, a route may pass two of them and be counted twice.
+    let is_exact = match &query.tally {
+        None => optimised == 1,
+        Some(Tally::Against(limit)) if limit.constant() == Some(0) => optimised == 0,
+        Some(_) => optimised == 0 && space.tracked.is_empty(),
+    };
+    (query.pool == Pool::Solutions && is_exact && !reads_asker && !space.visits).then_some(index)
+}
+
+/// The contact with the cell where all routes that `query` looks at start, if it has one.
+fn origin(walk: &Walk, query: &Query) -> Option<VarId> {
+    let filters = query.stages.iter().take_while(|stage| matches!(stage, Stage::Filter(_)));
+    filters
+        .filter_map(|stage| stage.expr().var())
+        .find(|&var| walk.contacts.iter().any(|contact| contact.var == var && contact.is_start))
+}
+
 fn space_of(walk: &Walk, query: &Query, for_every_cell: bool) -> (Space, Vec<Measure>) {
-    let folds: Vec<Option<Fold>> =
-        VarId::all(walk.vars.len()).zip(&walk.vars).map(|(var, rule)| fold_of(&rule.next, var)).collect();
+    let folds: Vec<Option<Fold>> = VarId::all(walk.vars.len())
+        .zip(&walk.vars)
+        .map(|(var, rule)| fold_of(&rule.next, var).filter(|_| !rule.start.reads.var(var)))
+        .collect();
+    let count = walk.walkers.as_ref().map(|walkers| Expr::leaf(Leaf::Var(walkers.count), Default::default()));
     // Everything that must be evaluated exactly. It only grows, so this settles.
     let mut exact: Vec<&Expr> = vec![&walk.cross, &walk.allow, &walk.end];
     walk.moves.visit(&mut |expr| {
         exact.push(expr);
         false
     });
-    exact.extend(query.stages.iter().filter(|stage| matches!(stage, Stage::Filter(_))).map(Stage::expr));
+    exact.extend(count.iter().flat_map(|count| [count, &walk.start]));
+    exact.extend(query.searched().filter(|stage| matches!(stage, Stage::Filter(_))).map(Stage::expr));
     let (mut tracked, mut settled) = (0, None);
     loop {
         let mut needed = exact.clone();
@@ -78,13 +112,12 @@ fn space_of(walk: &Walk, query: &Query, for_every_cell: bool) -> (Space, Vec<Mea
         }
         let read = needed.iter().fold(0, |mask, expr| mask | expr.reads.vars);
         let horizon = horizon(&needed).filter(|_| (forced | tracked) & bit(STEPS) == 0);
-        tracked |= forced | read & !(u64::from(horizon.is_some()) << STEPS.0);
+        tracked |= forced | read & !(u128::from(horizon.is_some()) << STEPS.0);
         if settled.replace(tracked) == Some(tracked) {
             let gathered = bits(gathered).filter_map(|var| Some((var, folds[var]?))).collect();
-            return (
-                Space { tracked: bits(tracked | read).collect(), gathered, horizon: horizon.unwrap_or_default() },
-                measures,
-            );
+            let (visits, origin) = (tracked & bit(VarId::VISITED) != 0, origin(walk, query));
+            let (tracked, horizon) = (bits(tracked | read).collect(), horizon.unwrap_or_default());
+            return (Space { tracked, gathered, horizon, visits, origin }, measures);
         }
     }
 }

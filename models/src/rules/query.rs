@@ -100,6 +100,15 @@ impl Query {
         &self.stages[..self.stages.len() - usize::from(self.breaks_ties)]
     }
 
+    /// Its `space`, but with all that it reads tracked and nothing gathered.
+    pub fn whole(&self, space: &Space) -> Space {
+        let gathered = self.plan.measures.iter().flat_map(|measure| &measure.terms).map(|term| term.0);
+        let mut tracked: Vec<VarId> = gathered.chain(space.tracked.iter().copied()).collect();
+        tracked.sort_unstable();
+        tracked.dedup();
+        Space { tracked, gathered: Vec::new(), ..space.clone() }
+    }
+
     /// The stages that a search makes.
     pub fn searched(&self) -> impl Iterator<Item = &Stage> {
         self.stages.iter().enumerate().filter(|&(index, _)| Some(index) != self.plan.through).map(|stage| stage.1)
@@ -155,6 +164,10 @@ pub struct Space {
     pub gathered: Vec<(VarId, Fold)>,
     /// If `steps` is tracked only to be compared with constants, those constants: counting can stop past them all.
     pub horizon: Vec<Expr>,
+    /// Whether a state also holds which cells have been visited.
+    pub visits: bool,
+    /// The [contact](super::Contact) with the one cell where routes need be started, if there is such a one.
+    pub origin: Option<VarId>,
 }
 
 /// How one query is answered.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::expr::{Expr, Set};
-use crate::id::LayerId;
+use crate::id::{LayerId, VarId};
 use crate::layer::Domain;
 
 /// What a solution is.
@@ -25,7 +25,7 @@ pub struct Walk {
     pub start: Expr,
     /// Where a move may lead.
     pub moves: Set,
-    /// Whether the cell may be stood on.
+    /// Whether the cell may ever be stood on. Whatever else `on` asks of a route is part of `start` and `allow`.
     pub on: Expr,
     /// Whether a walled move is legal all the same.
     pub cross: Expr,
@@ -37,6 +37,38 @@ pub struct Walk {
     pub gain: Expr,
     /// `total`, `steps`, and the state.
     pub vars: Vec<Var>,
+    /// How many routes make a solution, if the rules say.
+    pub walkers: Option<Walkers>,
+    /// The variables that wait for a query's asking cell to be put into them.
+    pub contacts: Vec<Contact>,
+}
+
+impl Walk {
+    /// Every rule but `on` and `moves`.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let updates = self.vars.iter().flat_map(|var| [&var.start, &var.next]);
+        [&self.start, &self.cross, &self.allow, &self.end].into_iter().chain(updates)
+    }
+}
+
+/// Several routes, one after another.
+#[derive(Clone, Debug)]
+pub struct Walkers {
+    /// The fewest and the most.
+    pub range: [Expr; 2],
+    /// The variable that counts them, the one in hand included.
+    pub count: VarId,
+}
+
+/// A variable that says whether a route has met an asking cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Contact {
+    /// The variable.
+    pub var: VarId,
+    /// How many levels out that cell asks.
+    pub level: usize,
+    /// Whether only starting there counts.
+    pub is_start: bool,
 }
 
 /// A quantity that a route carries.

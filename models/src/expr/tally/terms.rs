@@ -144,7 +144,7 @@ impl<'a> Splitter<'a> {
             let holds = |cell| self.eval.holds(test, &Viewpoint::at(cell));
             return terms.into_iter().map(|term| self.keeping(term, holds)).collect();
         }
-        if let Some(stencil) = offsets::stencil(Env { board: self.eval.board, clock: self.eval.clock }, test) {
+        if let Some(stencil) = offsets::stencil(Env::new(self.eval.board, self.eval.clock), test) {
             return Some(terms.into_iter().map(|term| term.under(&stencil)).collect());
         }
         let (first, second) = guarded(test)?;

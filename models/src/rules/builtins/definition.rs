@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use crate::expr::syntax::{Form, Reader, Syntax};
 use crate::expr::{Cause, Expr, Leaf, Op, Set, Shape};
 use crate::grid::Offset;
+use crate::id::VarId;
 use crate::rules::query::{Pool, Stage};
 
 /// Stands before a name that must mean the built-in. No rules file can spell it, and so none can hide that name.
@@ -60,6 +61,10 @@ pub(crate) enum Needs {
     /// One route, or one whole solution of any verb.
     Solution,
     Route,
+    /// A cell, and a route so far, which `start` and `on` have too.
+    Visit,
+    /// The routes so far of several walkers.
+    Walkers,
     /// The route's own move.
     Move,
     /// The route's own cell, in `end`.
@@ -97,6 +102,10 @@ pub(crate) enum Meaning {
     Number(fn(&mut Arguments) -> Op),
     Shape(fn(&mut Arguments) -> Shape),
     Solutions(fn(&mut Arguments) -> Solutions),
+    /// The routes that meet the cell at hand like this.
+    Routes(Meeting),
+    /// The number of walkers.
+    Walkers,
     /// The best at the last stage of these solutions.
     Best(fn(&mut Arguments) -> Solutions),
     /// The number of these solutions.
@@ -107,6 +116,14 @@ pub(crate) enum Meaning {
     Choice,
     /// `grid`, which only the answer can print.
     Grid,
+}
+
+/// How a route meets a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Meeting {
+    Starts,
+    Passes,
+    Ends,
 }
 
 /// How the variables of a route read.
@@ -144,6 +161,8 @@ pub(crate) struct Arguments {
     pub moment: Moment,
     /// What `total` is for a whole solution.
     pub total: Op,
+    /// If there are several walkers, the variable that holds on the first cell of each.
+    pub first: Option<VarId>,
 }
 
 impl Arguments {
@@ -167,6 +186,11 @@ impl Arguments {
         let (pool, mut stages) = self.solutions();
         stages.push(stage(self.number()));
         (pool, stages)
+    }
+
+    /// What all walkers share: `later`, but 0 before a lone one has moved.
+    pub fn shared(&self, later: Op) -> Op {
+        if self.first.is_some() { later } else { self.once_moved(later) }
     }
 
     /// `later`, but 0 before any move.

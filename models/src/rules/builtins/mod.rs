@@ -3,7 +3,7 @@
 mod definition;
 mod table;
 
-pub(super) use definition::{Arguments, Checked, Meaning, Moment, Needs, Param, Solutions};
+pub(super) use definition::{Arguments, Checked, Meaning, Meeting, Moment, Needs, Param, Solutions};
 pub use definition::{Builtin, OWN, Sort};
 
 /// Every built-in. Those of one name are tried in this order.

@@ -2,9 +2,9 @@
 //! manual. `legend.md` says what the name of each argument stands for.
 
 use super::definition::Meaning::{Best, Choice, Count, Defined, Grid, Offsets};
-use super::definition::Needs::{Answer, Cell, Move, Nothing, Placement, Route, Routes, Solution, Stop};
+use super::definition::Needs::{Answer, Cell, Move, Nothing, Placement, Route, Routes, Solution, Stop, Visit};
 use super::definition::Sort::{Cells, Number, Solutions, Text, Truth};
-use super::definition::{Arguments, Builtin, Meaning, Moment, Needs, Sort};
+use super::definition::{Arguments, Builtin, Meaning, Meeting, Moment, Needs, Sort};
 use crate::expr::arithmetic::{Binary, Sense, Unary};
 use crate::expr::{Aggregate, Cause, Expr, Leaf, Op, Shape};
 use crate::grid::Offset;
@@ -31,10 +31,12 @@ const fn row(usage: &'static str, gives: Sort, needs: Needs, meaning: Meaning, d
 #[rustfmt::skip]
 const SOLUTIONS: &[Builtin] = &[
     row("solutions", Solutions, Answer, Meaning::Solutions(|_| (Pool::Solutions, Vec::new())), "all solutions"),
-    row("starting", Solutions, Routes, Meaning::Solutions(|_| (Pool::Starting, Vec::new())),
+    row("starting", Solutions, Routes, Meaning::Routes(Meeting::Starts),
         "the routes that start at the cell at hand"),
-    row("ending", Solutions, Routes, Meaning::Solutions(|_| (Pool::Ending, Vec::new())),
+    row("ending", Solutions, Routes, Meaning::Routes(Meeting::Ends),
         "the routes that end at the cell at hand"),
+    row("passing", Solutions, Routes, Meaning::Routes(Meeting::Passes),
+        "the routes that land on the cell at hand, first and last included"),
     row("where(R, p)", Solutions, Answer, Meaning::Solutions(|x| x.narrowed(Stage::Filter)), "those where `p` holds"),
     row("argmin(R, e)", Solutions, Answer, Meaning::Solutions(least), "those where `e` is least, all ties kept"),
     row("argmax(R, e)", Solutions, Answer, Meaning::Solutions(most), "those where `e` is greatest, all ties kept"),
@@ -44,7 +46,7 @@ const SOLUTIONS: &[Builtin] = &[
     row("max(R, e)", Number, Answer, Best(most), "the greatest `e`"),
     row("min", Number, Answer, Defined("min(solutions, total)"), "the least total of any solution"),
     row("max", Number, Answer, Defined("max(solutions, total)"), "the greatest total of any solution"),
-    row("total", Number, Solution, Meaning::Number(|x| x.once_moved(x.total.clone())), "the sum of a solution's gains"),
+    row("total", Number, Solution, Meaning::Number(|x| x.shared(x.total.clone())), "the sum of a solution's gains"),
 ];
 
 #[rustfmt::skip]
@@ -136,9 +138,12 @@ const SHAPES: &[Builtin] = &[
 
 #[rustfmt::skip]
 const ROUTE: &[Builtin] = &[
-    row("steps", Number, Route, Meaning::Number(|x| x.once_moved(Op::Leaf(Leaf::Var(VarId::STEPS)))),
+    row("steps", Number, Route, Meaning::Number(|x| x.shared(Op::Leaf(Leaf::Var(VarId::STEPS)))),
         "the moves made, the one in hand included"),
     row("first", Truth, Route, Meaning::Number(first), "holds at the start"),
+    row("visited", Truth, Visit, Meaning::Leaf(Leaf::Visited),
+        "whether the cell has been landed on. The landing in hand counts once `allow` has passed"),
+    row("walkers", Number, Needs::Walkers, Meaning::Walkers, "the routes begun, the one in hand included"),
     row("walled", Truth, Move, Meaning::Number(|x| x.once_moved(Op::Leaf(Leaf::Walled))),
         "a move along a row or column crosses a wall; a one-cell diagonal has a wall on both detours; no other does"),
     row("stuck", Truth, Stop, Meaning::Leaf(Leaf::Stuck), "in `end`: no move is legal from this cell with this state"),
@@ -192,6 +197,7 @@ fn first(x: &mut Arguments) -> Op {
     match x.moment {
         Moment::Opening | Moment::First => Op::Int(1),
         Moment::Moving => Op::Int(0),
+        Moment::Standing | Moment::Stopping if let Some(first) = x.first => Op::Leaf(Leaf::Var(first)),
         Moment::Nowhere | Moment::Standing | Moment::Stopping => {
             Op::Binary(Binary::Equal, Expr::leaf(Leaf::Var(VarId::STEPS), Default::default()), Expr::int(0))
         }

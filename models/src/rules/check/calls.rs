@@ -1,6 +1,6 @@
 //! Names and calls: the rules' own, and those of the table of built-ins.
 
-use super::checker::{Checker, address};
+use super::checker::{Checker, Derived, address};
 use super::scope::Scope;
 use crate::board::Kind;
 use crate::error::{Error, Result};
@@ -9,7 +9,7 @@ use crate::expr::syntax::{Form, Syntax};
 use crate::expr::{Expr, Leaf, Op, Set, Shape};
 use crate::id::VarId;
 use crate::layer::Layer;
-use crate::rules::builtins::{Arguments, Builtin, Checked, Meaning, Moment, Needs, OWN, Param, Solutions, Sort};
+use crate::rules::builtins::{Arguments, Builtin, Checked, Meaning, Moment, Needs, OWN, Param, Sort};
 use crate::rules::query::Tally;
 
 impl Checker<'_> {
@@ -46,7 +46,11 @@ impl Checker<'_> {
             }
             Meaning::Number(build) => number(build(arguments)),
             Meaning::Shape(build) => Checked::Cells(Set::new(build(arguments))),
-            Meaning::Solutions(build) => Checked::Solutions(build(arguments)),
+            Meaning::Solutions(build) => Checked::Solutions(self.noted(build(arguments), syntax)),
+            Meaning::Routes(meeting) => Checked::Solutions(self.meeting(meeting, 0, syntax)?),
+            Meaning::Walkers => {
+                number(self.of_walkers(Derived::Walkers).map_or(Op::Int(1), |count| Op::Leaf(Leaf::Var(count))))
+            }
             Meaning::Best(build) => number(self.ask(build(arguments), None, syntax)?),
             Meaning::Count(build) => number(self.ask(build(arguments), Some(Tally::Exact), syntax)?),
             Meaning::Choice => self.choice(arguments.number(), syntax, scope)?,
@@ -64,6 +68,13 @@ impl Checker<'_> {
         } else if let Some(state) = loader.written.state.get_index_of(name) {
             if scope.level.moment == Moment::Opening {
                 return Err(self.out_of_scope(syntax, scope, "a `start` is worked out before any state exists"));
+            }
+            if self.has_walkers() && scope.queries {
+                return Err(self.out_of_scope(
+                    syntax,
+                    scope,
+                    "each walker has its own; they share `total`, `steps` and `visited`",
+                ));
             }
             (Needs::Route, Leaf::Var(VarId::new(VarId::STEPS.index() + 1 + state)))
         } else {
@@ -84,9 +95,18 @@ impl Checker<'_> {
     /// Checks each argument as what the built-in's usage says that it is.
     fn arguments(&mut self, builtin: &Builtin, call: &Syntax, scope: Scope) -> Result<Arguments> {
         let asker = scope.sealed();
-        let member = if builtin.param(0) == Param::Solutions { asker.solution(self.verb) } else { scope.member() };
+        let member = if builtin.param(0) == Param::Solutions {
+            asker.solution(self.verb, self.has_walkers())
+        } else {
+            scope.member()
+        };
         let total = self.placed_total.as_ref().map_or(Op::Leaf(Leaf::Var(VarId::TOTAL)), |total| (*total.op).clone());
-        let mut arguments = Arguments { checked: Default::default(), moment: scope.level.moment, total };
+        let mut arguments = Arguments {
+            checked: Default::default(),
+            moment: scope.level.moment,
+            total,
+            first: self.of_walkers(Derived::First),
+        };
         for (index, syntax) in call.form.children().enumerate() {
             arguments.checked.push_back(match builtin.param(index) {
                 Param::Number => self.of_sort(Sort::Number, syntax, scope)?,
@@ -126,27 +146,13 @@ impl Checker<'_> {
         let [_, a, b] = syntax.form.children().collect::<Vec<_>>()[..] else { unreachable!("`if` takes three") };
         Ok(match self.sort(syntax)? {
             Sort::Cells => Checked::Cells(Set::new(Shape::If(test, self.cells(a, scope)?, self.cells(b, scope)?))),
-            Sort::Solutions => return Err(self.not_narrowed(syntax)),
+            Sort::Solutions => {
+                let error = self.error(syntax, "`if` cannot choose between sets of solutions");
+                return Err(error.help("choose between what is read of them, as in `if(test, count(a), count(b))`"));
+            }
             Sort::Truth | Sort::Number | Sort::Text => {
                 Checked::Number(test.choose(self.number(a, scope)?, self.number(b, scope)?))
             }
         })
-    }
-
-    pub(super) fn solutions(&mut self, syntax: &Syntax, scope: Scope) -> Result<Solutions> {
-        self.node(syntax, |this, syntax| match (&*syntax.form, this.sort(syntax)?) {
-            (Form::Name(_) | Form::Call(..), Sort::Solutions)
-                if let Checked::Solutions(all) = this.call(syntax, scope)? =>
-            {
-                Ok(all)
-            }
-            (_, Sort::Solutions) => Err(this.not_narrowed(syntax)),
-            _ => Err(this.mismatch(syntax, Sort::Solutions)),
-        })
-    }
-
-    fn not_narrowed(&self, syntax: &Syntax) -> Error {
-        let error = self.error(syntax, "sets of solutions cannot be combined or chosen between");
-        error.help("narrow one with `where`, `argmin` and `argmax`, as in `where(solutions, a || b)`")
     }
 }

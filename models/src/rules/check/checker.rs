@@ -9,9 +9,22 @@ use crate::expr::syntax::{Form, Infix, Syntax};
 use crate::grid::Address;
 use crate::id::VarId;
 use crate::limits;
-use crate::rules::builtins::{self, Builtin, OWN, Param, Sort};
+use crate::rules::builtins::{self, Builtin, OWN, Param, Solutions, Sort};
 use crate::rules::names::Loader;
 use crate::rules::query::Query;
+
+/// A variable of a route that the rules need and do not declare.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Derived {
+    /// `total` or `steps`, modulo a constant.
+    Remainder(VarId, Expr),
+    /// Whether the route has met the cell that asks from so many levels out; if `true`, by starting there.
+    Contact(usize, bool),
+    /// The routes begun.
+    Walkers,
+    /// Whether the walker in hand has not moved yet.
+    First,
+}
 
 /// Checks the expressions of one set of rules.
 pub(in crate::rules) struct Checker<'a> {
@@ -23,8 +36,10 @@ pub(in crate::rules) struct Checker<'a> {
     /// What `total` means for a placement.
     pub(super) placed_total: Option<Expr>,
     pub(super) queries: Vec<Query>,
-    /// The variables whose remainders are read, each with its modulus.
-    pub(super) remainders: Vec<(VarId, Expr)>,
+    /// The variables that the rules need and do not declare.
+    pub(super) derived: Vec<Derived>,
+    /// Each `argmin` and `argmax` of solutions, with the `min` or `max` that goes with it.
+    pub(super) optima: Vec<(Solutions, Syntax)>,
     depth: usize,
     nodes: usize,
 }
@@ -37,7 +52,12 @@ impl<'a> Checker<'a> {
             sorts: IndexMap::new(),
             placed_total: None,
             queries: Vec::new(),
-            remainders: Vec::new(),
+            derived: if loader.written.keys.contains_key("walkers") {
+                vec![Derived::Walkers, Derived::First]
+            } else {
+                Vec::new()
+            },
+            optima: Vec::new(),
             depth: 0,
             nodes: 0,
         };

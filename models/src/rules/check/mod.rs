@@ -3,10 +3,11 @@
 mod ambiguity;
 mod calls;
 mod checker;
+mod derived;
 mod operators;
 mod queries;
-mod remainders;
 mod scope;
+mod solutions;
 mod verbs;
 
 pub(super) use checker::Checker;

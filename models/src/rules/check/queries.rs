@@ -2,10 +2,10 @@
 
 use super::checker::Checker;
 use super::scope::Scope;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::expr::arithmetic::{Binary, Sense};
 use crate::expr::syntax::{Form, Piece, Syntax};
-use crate::expr::{Expr, Leaf, Op, Reply};
+use crate::expr::{Expr, Leaf, Op, Reads, Reply};
 use crate::id::{QueryId, VarId};
 use crate::outcome::Ask;
 use crate::rules::builtins::{OWN, Solutions, Sort};
@@ -63,9 +63,10 @@ impl Checker<'_> {
     }
 
     fn query(&self, (pool, stages): Solutions, tally: Option<Tally>, call: &Syntax) -> Result<Query> {
-        let askers = stages.iter().fold(0, |askers, stage| askers | stage.expr().reads.cells >> 1);
+        let reads = stages.iter().fold(Reads::default(), |reads, stage| reads | stage.expr().reads);
+        let askers = self.contacts(reads).fold(reads.cells >> 1, |askers, level| askers | 1 << level);
         if askers >> Ask::LEVELS != 0 {
-            return Err(self.error(call, format!("`here.` can go at most {} levels out of a query", Ask::LEVELS)));
+            return Err(self.too_far_out(call));
         }
         let (askers, plan, syntax) = (askers as u8, Default::default(), call.clone());
         let query = Query { pool, stages, tally, askers, breaks_ties: false, plan, syntax };
@@ -76,6 +77,10 @@ impl Checker<'_> {
         }
         query.stages.iter().try_for_each(|stage| self.joins_only(stage.expr(), matches!(stage, Stage::Filter(_))))?;
         Ok(query)
+    }
+
+    pub(super) fn too_far_out(&self, call: &Syntax) -> Error {
+        self.error(call, format!("`here.` can go at most {} levels out of a query", Ask::LEVELS))
     }
 
     /// The reply to `query`. Equal queries share one.

@@ -62,10 +62,17 @@ impl<'a> Scope<'a> {
         Self { level: Level { cell: self.level.cell, ..Level::BOARD }, sealed: true, ..self }
     }
 
-    /// About one solution of `verb`, in a query that is asked here. The scope must be [sealed](Self::sealed).
-    pub fn solution(&'a self, verb: &str) -> Self {
+    /// About one solution of `verb`, in a query that is asked here. The scope must be [sealed](Self::sealed). A lone
+    /// route has a last cell, and several walkers have none.
+    pub fn solution(&'a self, verb: &str, has_walkers: bool) -> Self {
         let moment = if verb == "walk" { Moment::Standing } else { Moment::Nowhere };
-        let level = Level { cell: verb == "walk", member: false, moment, picks: verb == "place", solution: true };
+        let level = Level {
+            cell: verb == "walk" && !has_walkers,
+            member: false,
+            moment,
+            picks: verb == "place",
+            solution: true,
+        };
         Self { level, ..self.member() }
     }
 
@@ -84,11 +91,12 @@ impl<'a> Scope<'a> {
             (Needs::Placement, _) if !picks => {
                 "it describes one placement: read it in `require`, in `grid(…)`, or in a query such as `max(solutions, count(placed))`"
             }
-            (Needs::Cell | Needs::Placement | Needs::Routes, _) if !cell => {
+            (Needs::Cell | Needs::Placement | Needs::Routes | Needs::Visit, _) if !cell => {
                 "it is about one cell, and no cell is at hand; range over some, as in `sum(board, value)`"
             }
             (Needs::Solution, Moment::Nowhere) if !solution => no_route,
-            (Needs::Route | Needs::Move | Needs::Stop, Moment::Nowhere) => no_route,
+            (Needs::Visit | Needs::Walkers, _) if verb == "walk" && ["start", "on"].contains(&self.key) => return None,
+            (Needs::Route | Needs::Move | Needs::Stop | Needs::Visit | Needs::Walkers, Moment::Nowhere) => no_route,
             (Needs::Move, Moment::Standing | Moment::Stopping) => {
                 "it describes a move: read it in `cross`, `gain`, `allow` or a state's `next`"
             }

@@ -1,16 +1,16 @@
 //! The keys of each verb, each checked in the scope that it is evaluated in.
 
-use super::checker::Checker;
+use super::checker::{Checker, Derived};
 use super::operators::both;
 use super::scope::Scope;
 use crate::error::Result;
-use crate::expr::arithmetic::Binary;
+use crate::expr::arithmetic::{Binary, Unary};
 use crate::expr::syntax::Syntax;
 use crate::expr::{Aggregate, Expr, Leaf, Op, Set, SetOp, Shape};
 use crate::id::{LayerId, VarId};
 use crate::layer::Domain;
 use crate::rules::builtins::{Moment, Sort};
-use crate::rules::verbs::{Blast, Decided, Place, Var, Verb, Walk};
+use crate::rules::verbs::{Blast, Decided, Place, Var, Verb, Walk, Walkers};
 
 impl<'a> Checker<'a> {
     /// A condition on the whole board.
@@ -86,7 +86,7 @@ impl<'a> Checker<'a> {
                 next: check(self, next, Scope::cell("next", Moment::Moving))?,
             });
         }
-        Ok(Walk {
+        let mut walk = Walk {
             start: self.truth_key("start", Moment::Nowhere, false)?,
             moves: self.shapes("moves", Moment::Standing)?,
             on: self.truth_key("on", Moment::Nowhere, true)?,
@@ -95,7 +95,23 @@ impl<'a> Checker<'a> {
             end: self.truth_key("end", Moment::Stopping, false)?,
             gain,
             vars,
-        })
+            walkers: self.walkers()?,
+            contacts: Vec::new(),
+        };
+        if walk.on.reads.vars != 0 {
+            (walk.start, walk.allow) = (walk.on.clone().and(walk.start), walk.on.clone().and(walk.allow));
+            walk.on = bound(&walk.on, true);
+        }
+        Ok(walk)
+    }
+
+    fn walkers(&mut self) -> Result<Option<Walkers>> {
+        let (Some(count), written @ [least, ..]) = (self.of_walkers(Derived::Walkers), self.written("walkers")) else {
+            return Ok(None);
+        };
+        let [least, most] =
+            [least, written.last().unwrap_or(least)].map(|end| self.number(end, Scope::board("walkers")));
+        Ok(Some(Walkers { range: [least?, most?], count }))
     }
 
     fn place(&mut self) -> Result<Place> {
@@ -147,5 +163,18 @@ impl<'a> Checker<'a> {
                 Err(error.help("write it on its own, after `->`, or joined by `&&` and `||`"))
             }
         }
+    }
+}
+
+/// A truth that reads no variable, and holds wherever `test` may if it is the `upper` bound; else only where it must.
+fn bound(test: &Expr, upper: bool) -> Expr {
+    match (&*test.op, test.reads.vars) {
+        (_, 0) => test.clone(),
+        (Op::Unary(Unary::Not, a), _) => bound(a, !upper).negated(),
+        (Op::If(test, a, b), _) if test.reads.vars == 0 => test.clone().choose(bound(a, upper), bound(b, upper)),
+        (Op::If(a, b, no), _) if no.constant() == Some(0) => bound(a, upper).and(bound(b, upper)),
+        (Op::If(a, yes, b), _) if yes.constant() == Some(1) => bound(a, upper).or(bound(b, upper)),
+        (Op::If(a, b, yes), _) if yes.constant() == Some(1) => bound(a, !upper).negated().or(bound(b, upper)),
+        _ => Expr::int(upper.into()),
     }
 }
