@@ -6,9 +6,10 @@ use include_dir::{Dir, include_dir};
 static PUZZLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/frontends/puzzles");
 
 /// Each group's folder, the prefix of its puzzles' names, and its title.
-pub(crate) const GROUPS: [(&str, &str, &str); 4] = [
+pub(crate) const GROUPS: [(&str, &str, &str); 5] = [
     ("founding", "", "Founding puzzles"),
     ("relatives", "", "Relatives"),
+    ("contest", "", "Contest problems"),
     ("constraints", "", "Constraint puzzles"),
     ("exam", "exam/", "Exam variants of the robot"),
 ];

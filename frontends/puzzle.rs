@@ -73,7 +73,7 @@ impl Puzzle {
         }
     }
 
-    /// Every board in the input: several, if the rules have `input.cases`.
+    /// Every board in the input: several, if the rules have `input.cases` or `input.until`.
     ///
     /// # Errors
     /// If the input is malformed, or a board fails `valid`.

@@ -7,6 +7,7 @@ use clap::Args;
 use gridproof_engine::{Backend, Options, Reason};
 use gridproof_models::board::Kind;
 use gridproof_models::error::{Result, counted, printable};
+use gridproof_models::id::ListId;
 use gridproof_models::outcome::{Certificate, Finding};
 use gridproof_models::play::Game;
 use gridproof_models::rules::Verb;
@@ -68,8 +69,11 @@ fn format(lines: &Lines) -> String {
 
 fn contents(Board { rules, board, .. }: &Board) -> Lines {
     let mut parts = vec![format!("{} ({})", board.size(), board.area()), counted(board.walls().count(), "wall")];
-    let of_kind = |kind: usize| board.size().cells().filter(|&cell| board.face(cell).is(Kind(kind as u8))).count();
-    parts.extend(rules.kinds.iter().enumerate().map(|(kind, name)| format!("{} {name}", of_kind(kind))));
+    let of_kind = |kind: Kind| match rules.layout.lists.iter().position(|list| list.is_edge() && list.kind == kind) {
+        Some(list) => board.entries(ListId::new(list)).len(),
+        None => board.size().cells().filter(|&cell| board.face(cell).is(kind)).count(),
+    };
+    parts.extend(rules.kinds.iter().zip(0..).map(|(name, kind)| format!("{} {name}", of_kind(Kind(kind)))));
     parts.extend(rules.params.iter().zip(board.params()).map(|(param, value)| format!("{} = {value}", param.name)));
     let lines = [("puzzle", rules.about.clone()), ("board", parts.join(", "))];
     lines.into_iter().filter(|line| !line.1.is_empty()).collect()
@@ -78,6 +82,7 @@ fn contents(Board { rules, board, .. }: &Board) -> Lines {
 fn method(outcome: &Outcome) -> Lines {
     let (report, Board { rules, board, .. }) = (&outcome.report, &outcome.board);
     let mut lines: Lines = report.notes.remarks.iter().cloned().collect();
+    lines.extend((!rules.written.has_verb).then(|| ("model", "none: the answer reads the board alone".into())));
     let sizes: Vec<String> = report.notes.sizes.iter().map(|(what, size)| format!("{size} {what}")).collect();
     lines.extend((!sizes.is_empty()).then(|| ("size", sizes.join(", "))));
     let proof = |finding: &Finding| match &finding.certificate {
@@ -110,7 +115,9 @@ fn contradiction(outcome: &Outcome, options: &Options) -> Lines {
     let game = Game::new(&outcome.board.rules, &outcome.board.board, outcome.report.clock.clone());
     let findings = outcome.report.claim.replies.findings();
     let is_unsolvable = outcome.answer().is_some() && findings.iter().all(|finding| finding.solution.is_none());
-    let (Verb::Place(place), true) = (&game.verb, is_unsolvable) else { return Vec::new() };
+    let (Verb::Place(place), true) = (&game.verb, is_unsolvable && game.rules.written.has_verb) else {
+        return Vec::new();
+    };
     let reasons = match gridproof_engine::contradiction(&game, options) {
         Ok(Some(reasons)) => reasons,
         Ok(None) => return Vec::new(),

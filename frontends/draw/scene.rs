@@ -9,6 +9,7 @@ use gridproof_models::clock::Clock;
 use gridproof_models::error::{counted, printable};
 use gridproof_models::expr::{Eval, Expr, Groups, Leaf, Op, Set, Shape, Viewpoint};
 use gridproof_models::grid::{Cell, Offset};
+use gridproof_models::layer::Site;
 use gridproof_models::outcome::{Certificate, Placement, Run, Solution};
 use gridproof_models::play::{Game, Replay};
 use gridproof_models::rules::{Blast, Verb};
@@ -82,8 +83,11 @@ impl<'a> Scene<'a> {
         {
             let Some(solution) = finding.solution.as_ref().filter(|_| panels.len() < MOST_PANELS) else { continue };
             let query = scene.game.describe(finding.ask);
-            let title =
-                if query.starts_with("grid") { "the solution".into() } else { format!("{query} = {}", finding.value) };
+            let title = if query.starts_with("grid") || query.starts_with("list") {
+                "the solution".into()
+            } else {
+                format!("{query} = {}", finding.value)
+            };
             let mut panel = scene.panel(title, solution, panels.len());
             if let Some(Certificate::Cover(cover)) = &finding.certificate {
                 panel.cliques = cover.cliques.iter().map(<[Cell]>::to_vec).collect();
@@ -210,6 +214,12 @@ impl<'a> Scene<'a> {
             Some(pieces) if !pieces.is_plain() => pieces.pick(cell).to_string(),
             Some(_) if face.value().is_none() || self.regions.is_some() => "●".into(),
             _ if token.is_empty() && self.is_solid(cell) => "#".into(),
+            // A listed cell with no token shows the initial of its kind.
+            _ if token.is_empty()
+                && let Some(list) = self.game.rules.layout.lists.iter().find(|list| face.is(list.kind)) =>
+            {
+                self.game.rules.kinds[usize::from(list.kind.0)].chars().take(1).collect()
+            }
             _ => token,
         }
     }
@@ -225,6 +235,13 @@ impl<'a> Scene<'a> {
     pub(super) fn fill(&self, cell: Cell) -> Option<u32> {
         let fill = self.game.rules.layout.fills.iter().find(|&&(_, kind)| self.board().face(cell).is(kind))?;
         Some(fill.0.unwrap_or(0xC0_C0C0))
+    }
+
+    /// Whether a list names the edge on one side of a cell.
+    pub(super) fn is_listed(&self, cell: Cell, side: Offset) -> bool {
+        let (board, mut lists) = (self.board(), self.game.rules.layout.lists.iter().filter(|list| list.is_edge()));
+        Site::link(board.size(), cell, side)
+            .is_some_and(|link| lists.any(|list| board.face_at(list.layer.id, link).is(list.kind)))
     }
 
     /// Whether a wall, the edge or the border of a region is on one side of a cell.

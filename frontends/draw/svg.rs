@@ -194,6 +194,10 @@ impl Scene<'_> {
                 sheet.append(stroke(frame.sides(is_rim), colours(Mark::Blast).0, 4.0));
             }
         }
+        let listed = frame.sides(|cell, side| side > Offset::HERE && self.is_listed(cell, side));
+        if !listed.is_empty() {
+            sheet.append(stroke(listed, INK, 3.0).set("stroke-dasharray", "2 5"));
+        }
         sheet.append(stroke(frame.sides(|cell, side| self.is_bounded(cell, side)), INK, 3.0));
         for cell in frame.cells() {
             let text = self.text(&panels[0], cell);

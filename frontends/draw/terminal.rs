@@ -64,7 +64,7 @@ impl Scene<'_> {
                 let filled = if self.fill(cell).is_some() { ('░', '░') } else { (' ', ' ') };
                 let (open, close, style) = panel.mark(cell).map_or((filled.0, filled.1, Style::new()), look);
                 let text = Some(self.text(panel, cell)).filter(|text| !text.is_empty()).unwrap_or("·".into());
-                let wall = if self.is_bounded(cell, Offset::RIGHT) { '│' } else { ' ' };
+                let wall = self.side(cell, Offset::RIGHT, ['│', '┆']);
                 write!(out, "{style}{open}{:pad$}{text}{close}{style:#}{wall}", "", pad = width - text.width())?;
             }
             out.push('\n');
@@ -108,6 +108,15 @@ impl Scene<'_> {
         Ok(out)
     }
 
+    /// What is drawn on one side of a cell: the first line for a wall, and the second for a listed edge.
+    fn side(&self, cell: Cell, side: Offset, [solid, dashed]: [char; 2]) -> char {
+        match (self.is_bounded(cell, side), self.is_listed(cell, side)) {
+            (true, _) => solid,
+            (false, true) => dashed,
+            (false, false) => ' ',
+        }
+    }
+
     /// The line above `row`: its walls, and where they meet those between columns.
     fn rule(&self, row: usize, cols: usize, width: usize) -> String {
         let size = self.board().size();
@@ -123,8 +132,10 @@ impl Scene<'_> {
                 .nth(arms.iter().rev().fold(0, |index, &arm| index * 2 + usize::from(arm)))
                 .unwrap_or(' ')
         };
+        let line =
+            |col| if row == size.rows { '─' } else { self.side(size.cell(row, col), Offset::UP, ['─', '┄']) };
         (0..cols)
-            .map(|col| format!("{}{}", joint(col), if across(col) { "─" } else { " " }.repeat(width)))
+            .map(|col| format!("{}{}", joint(col), line(col).to_string().repeat(width)))
             .chain([joint(cols).to_string()])
             .collect()
     }

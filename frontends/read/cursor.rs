@@ -1,8 +1,6 @@
 //! The integers round a grid, read one after another.
 
-use gridproof_models::cell_set::CellSet;
 use gridproof_models::error::{Error, Result, quoted};
-use gridproof_models::grid::Size;
 
 use super::fields::{File, Punctuation};
 use super::params::Params;
@@ -28,7 +26,7 @@ impl<'a> Cursor<'a> {
 
     /// The text from the next word on.
     pub fn ahead(&self) -> &'a str {
-        self.file.from(self.punctuation().word(self.rest))
+        self.file.from(self.rest.trim_start_matches(|c| self.punctuation().is_filler(c)))
     }
 
     /// The name that comes next, as in `k = 5`.
@@ -41,6 +39,11 @@ impl<'a> Cursor<'a> {
         let tokens = self.tokens?;
         let named = named::split(self.ahead()).filter(|_| !tokens.lists('='));
         Some(named.map_or(self.ahead(), |(_, value)| value.trim_start())).filter(|text| literal::opens(tokens, text))
+    }
+
+    /// Whether a bracket opens next, perhaps after a name.
+    pub fn is_at_bracket(&self) -> bool {
+        named::split(self.ahead()).map_or(self.ahead(), |(_, value)| value.trim_start()).starts_with(literal::OPEN)
     }
 
     /// Whether what comes next is written as in a program, where values have names and a grid shows its size.
@@ -63,7 +66,8 @@ impl<'a> Cursor<'a> {
     pub fn values(&mut self, order: &[usize], is_open: bool, params: &mut Params) -> Result<Vec<Spare<'a>>> {
         let is_open = is_open && !self.tokens.is_some_and(|tokens| tokens.lists('='));
         let mut spare = Vec::new();
-        while self.literal().is_none() {
+        let has_lists = !params.rules.layout.lists.is_empty();
+        while self.literal().is_none() && !(has_lists && self.is_at_bracket()) {
             let due = order.iter().filter(|&&param| params.given[param].is_none()).nth(spare.len());
             let (start, name) = (self.punctuation().word(self.rest), self.name());
             let what = match (name, due) {
@@ -96,18 +100,20 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    pub fn list(&mut self, count: i64, size: Size) -> Result<CellSet> {
-        let mut cells = CellSet::empty(size);
-        for _ in 0..count {
-            let mut coordinate =
-                |what: &str, extent: usize| match self.integer(&format!("the {what} of a listed cell"))? {
-                    (place, _) if (1..=extent as i64).contains(&place) => Ok(place as usize - 1),
-                    (place, word) => {
-                        Err(self.file.error(word, format!("{what} {place} is off the board; expected 1 to {extent}")))
-                    }
-                };
-            cells.insert(size.cell(coordinate("row", size.rows)?, coordinate("column", size.cols)?));
-        }
-        Ok(cells)
+    /// Skips the rest of the next line, if it has just the words of `line`.
+    pub fn skips(&mut self, line: &str) -> bool {
+        let (ahead, mut due) = (self.ahead(), self.punctuation().words(line));
+        // All boards may stand on one line, so no more of it is looked at than `line` has words.
+        let mut rest = ahead;
+        let is_there = due.all(|due| {
+            let word = self.punctuation().word(rest);
+            let is_beside = !rest[..self.file.offset(word) - self.file.offset(rest)].contains('\n');
+            rest = self.file.after(word);
+            is_beside && word == due
+        });
+        let after = rest.trim_start_matches(|c| c != '\n' && self.punctuation().is_filler(c));
+        let is_all = is_there && (after.is_empty() || after.starts_with('\n'));
+        self.rest = if is_all { after } else { self.rest };
+        is_all
     }
 }

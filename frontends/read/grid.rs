@@ -1,6 +1,6 @@
 //! The grid of a board, from text.
 
-use gridproof_models::board::Faces;
+use gridproof_models::board::{Face, Faces};
 use gridproof_models::error::{Result, counted};
 use gridproof_models::grid::{Area, Size};
 
@@ -17,6 +17,8 @@ pub(super) struct GridReader<'a, 't> {
     pub file: File<'a>,
     pub tokens: &'t Tokens<'t>,
     pub spacing: Spacing,
+    /// What short rows are padded with, if there may be any.
+    pub padding: Option<Face>,
 }
 
 /// A grid, whether marks stood between its cells, and the text after it.
@@ -29,12 +31,12 @@ pub(super) struct Grid<'a> {
 }
 
 impl<'a, 't> GridReader<'a, 't> {
-    fn punctuation(self) -> Punctuation<'t> {
+    pub fn punctuation(self) -> Punctuation<'t> {
         Punctuation(Some(self.tokens))
     }
 
-    fn rows(self, cols: Option<usize>, verdict: Verdict) -> Rows<'a, 't> {
-        Rows::new(self.file, self.tokens, cols, self.is_unspaced(verdict))
+    pub fn rows(self, cols: Option<usize>, verdict: Verdict) -> Rows<'a, 't> {
+        Rows::new(self.file, self.tokens, cols, self.is_unspaced(verdict), self.padding)
     }
 
     fn is_unspaced(self, verdict: Verdict) -> bool {

@@ -27,7 +27,7 @@ impl<'a> Preamble<'a> {
     pub fn read(rules: &Rules, file: File<'a>, tokens: Option<&Tokens>, has_cases: bool) -> Self {
         const MOST_TITLES: usize = 5;
         let (layout, punctuation) = (&rules.layout, Punctuation(tokens));
-        let is_bare = layout.header.is_empty() && layout.footer.is_empty() && layout.list.is_none() && !has_cases;
+        let is_bare = layout.header.is_empty() && layout.footer.is_empty() && layout.is_table() && !has_cases;
         let mut preamble = Self { rest: file.text, ..Self::default() };
         for _ in 0..MOST_TITLES {
             let mut lines = punctuation.lines(preamble.rest);
@@ -121,7 +121,7 @@ fn is_title(tokens: &Tokens, line: &str, next: &str) -> bool {
     let known = own.iter().filter(|&&is_token| is_token).count();
     // One word as long as a row is more likely a row of the wrong tokens.
     if punctuation.words(line).nth(1).is_none() && own.len() == cells(next).len() {
-        return margins::are_letters(punctuation, line);
+        return margins::are_letters(punctuation, line) && !punctuation.word(line).chars().all(|c| tokens.lists(c));
     }
     known == 0 && own.len() > 1
         || 2 * known <= own.len() + usize::from(!own[0])

@@ -20,16 +20,26 @@ pub(super) struct Rows<'a, 't> {
     pub rows: usize,
     /// The length of a row, once it is known.
     cols: Option<usize>,
+    /// What short rows are padded with, if there may be any.
+    padding: Option<Face>,
+    /// Where each row ends among the faces, if so.
+    ends: Vec<usize>,
 }
 
 impl<'a, 't> Rows<'a, 't> {
-    pub fn new(file: File<'a>, tokens: &'t Tokens<'t>, cols: Option<usize>, is_unspaced: bool) -> Self {
-        Self { file, tokens, is_unspaced, faces: Vec::new(), rows: 0, cols }
+    pub fn new(
+        file: File<'a>,
+        tokens: &'t Tokens<'t>,
+        cols: Option<usize>,
+        is_unspaced: bool,
+        padding: Option<Face>,
+    ) -> Self {
+        Self { file, tokens, is_unspaced, faces: Vec::new(), rows: 0, cols, padding, ends: Vec::new() }
     }
 
     /// The cells of the row in hand.
     pub fn pending(&self) -> usize {
-        self.faces.len() - self.rows * self.cols.unwrap_or(0)
+        self.faces.len() - self.ends.last().copied().unwrap_or(self.rows * self.cols.unwrap_or(0))
     }
 
     /// Adds the cell written `token`, which stands at `place` in the file.
@@ -52,6 +62,11 @@ impl<'a, 't> Rows<'a, 't> {
 
     pub fn end_row(&mut self, line: &'a str) -> Result<()> {
         let found = self.pending();
+        if self.padding.is_some() && self.cols.is_none_or(|cols| found <= cols) {
+            self.ends.push(self.faces.len());
+            self.rows += 1;
+            return Ok(());
+        }
         match *self.cols.get_or_insert(found) {
             cols if cols == found => self.rows += 1,
             cols => return Err(self.uneven(line, self.rows, found, cols)),
@@ -65,6 +80,14 @@ impl<'a, 't> Rows<'a, 't> {
     }
 
     pub fn finish(self, end: &'a str) -> Result<(Size, Faces)> {
+        if let Some(padding) = self.padding.filter(|_| !self.faces.is_empty()) {
+            let starts = [0].iter().chain(&self.ends);
+            let rows = starts.zip(&self.ends).map(|(&start, &end)| &self.faces[start..end]);
+            let cols = self.cols.or(rows.clone().map(<[Face]>::len).max()).unwrap_or(0);
+            let size = Size::checked(self.rows as i64, cols as i64).map_err(|error| error.about(self.file.name))?;
+            let padded = rows.flat_map(|row| row.iter().copied().chain(std::iter::repeat(padding)).take(cols));
+            return Ok((size, padded.collect()));
+        }
         let size = Size::checked(self.rows as i64, self.cols.unwrap_or(0) as i64)
             .map_err(|_| self.file.error(&end[..0], "expected a grid, and found no cell"))?;
         Ok((size, self.faces.into_iter().collect()))

@@ -18,7 +18,7 @@ use crate::workbook::{self, Choice, Course, Entry, Fill};
 
 pub(super) fn read(rules: &Rules, bytes: &[u8], reading: &Reading) -> Result<(Board, Vec<String>)> {
     let layout = &rules.layout;
-    let Some(alphabet) = layout.alphabet.as_ref().filter(|_| layout.list.is_none()) else {
+    let Some(alphabet) = layout.alphabet.as_ref().filter(|_| layout.is_table() && layout.until.is_none()) else {
         return Err(Error::input("this puzzle's input is not just a grid, so it must be text and not a workbook"));
     };
     if reading.cases {

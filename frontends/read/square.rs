@@ -23,6 +23,7 @@ pub(super) fn size(params: &Params, written: Size, faces: &Faces, clock: &Clock)
         return Ok(None);
     };
     let board = params.clone().finish(row).map(|values| Board::new(row, faces.clone(), values));
+    let board = board.map(|board| rules.layout.with_lists(board, Vec::new()));
     match board.and_then(|board| rules.admit(&board, clock)) {
         Ok(()) => Ok(None),
         Err(error) if error.kind() == ErrorKind::Limit => Err(error),

@@ -1,20 +1,23 @@
-//! Boards as text: a count of cases, and for each a header, a grid, a footer, a list of cells, and walls.
+//! Boards as text: for each case a header, a grid, a footer, lists and walls.
 
 use gridproof_models::board::{Board, Codes, Face, Faces};
+use gridproof_models::entry::Entry;
 use gridproof_models::error::{Error, Result, counted, quoted};
 use gridproof_models::grid::Size;
 use gridproof_models::limits;
+use gridproof_models::rules::list::List;
 use gridproof_models::rules::{Rules, Verb};
 
 use super::cursor::{Cursor, Spare};
 use super::digits::{Spacing, Verdict};
 use super::fields::File;
 use super::grid::{Grid, GridReader};
+use super::list::ListReader;
 use super::params::Params;
 use super::preamble::Preamble;
 use super::reading::Reading;
 use super::tokens::{Tokens, integer};
-use super::{named, square, walls};
+use super::{literal, named, square, walls};
 
 pub(super) fn read(
     rules: &Rules,
@@ -23,7 +26,13 @@ pub(super) fn read(
     spacing: Spacing,
 ) -> Result<(Vec<Board>, Vec<String>)> {
     let tokens = rules.layout.alphabet.as_ref().map(Tokens::new);
-    let has_cases = reading.cases || rules.layout.cases.is_some();
+    if reading.cases && rules.layout.until.is_some() {
+        return Err(Error::input("this puzzle's boards have no count before them, so --cases does not apply"));
+    }
+    if reading.range.is_some() && rules.layout.padding.is_some() {
+        return Err(Error::input("this puzzle's rows differ in length, so --range does not apply"));
+    }
+    let has_cases = reading.cases || rules.layout.cases.is_some() || rules.layout.until.is_some();
     let Preamble { rest, has_labels, digits, notes } = match reading.range {
         None => Preamble::read(rules, file, tokens.as_ref(), has_cases),
         Some(_) => Preamble { rest: file.text, ..Preamble::default() },
@@ -65,7 +74,11 @@ impl<'a> Reader<'a> {
     /// The cases, or one board that was pasted from a program and so has no count before it.
     fn cases_or_one(&mut self) -> Result<Vec<Board>> {
         let start = self.clone();
-        match self.cases() {
+        let cases = match &self.rules.layout.until {
+            Some(line) => self.cases_until(line),
+            None => self.counted_cases(),
+        };
+        match cases {
             Err(_) if start.at.is_code() => {
                 *self = start;
                 self.only_board().map(|board| vec![board])
@@ -74,7 +87,37 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn cases(&mut self) -> Result<Vec<Board>> {
+    /// Adds the next of several boards, and its `cells` to those of the others.
+    fn case(&mut self, boards: &mut Vec<Board>, cells: &mut usize) -> Result<()> {
+        boards.push(self.board(true, true)?);
+        *cells += self.weight(boards[boards.len() - 1].size()) + 50;
+        limits::within(*cells, 4 * limits::CELLS, "cells in all cases together")
+            .map_err(|error| error.about(self.at.file.name))
+    }
+
+    /// The cells of a board, each counted again for every field of a list.
+    fn weight(&self, size: Size) -> usize {
+        size.area() * (1 + self.rules.layout.lists.iter().map(|list| list.fields.len()).sum::<usize>())
+    }
+
+    fn cases_until(&mut self, line: &str) -> Result<Vec<Board>> {
+        let (mut boards, mut cells, title) = (Vec::new(), 0, format!("the line {}", quoted(line)));
+        while !self.at.skips(line) {
+            let ahead = self.at.ahead();
+            if ahead.is_empty() {
+                let message = format!("the input ends after {}; expected {title}", counted(boards.len(), "board"));
+                return Err(self.at.file.error(ahead, message));
+            }
+            self.case(&mut boards, &mut cells)?;
+            // A board that takes up no text would follow itself for ever.
+            if self.at.ahead().len() == ahead.len() {
+                break;
+            }
+        }
+        self.at.end(&title).map(|()| boards)
+    }
+
+    fn counted_cases(&mut self) -> Result<Vec<Board>> {
         let (count, word) = self.at.integer("the number of cases")?;
         if count < 0 {
             return Err(self.at.file.error(word, "the number of cases cannot be negative"));
@@ -87,10 +130,7 @@ impl<'a> Reader<'a> {
                     .file
                     .error(word, format!("the input promises {count} cases, and ends after {case}")));
             }
-            boards.push(self.board(true, true)?);
-            cells += boards[boards.len() - 1].size().area() + 50;
-            limits::within(cells, 4 * limits::CELLS, "cells in all cases together")
-                .map_err(|error| error.about(self.at.file.name))?;
+            self.case(&mut boards, &mut cells)?;
         }
         self.at.end(&counted(boards.len(), "case")).map(|()| boards)
     }
@@ -135,7 +175,7 @@ impl<'a> Reader<'a> {
         let start = self.at.punctuation().word(self.at.rest);
         let mut spare = self.at.values(if has_header { &layout.header } else { &[] }, true, &mut params)?;
         let (size, is_literal) = (params.size().transpose(), self.at.literal().is_some());
-        let Grid { size, mut faces, is_csv, verdict, rest } =
+        let Grid { size, faces, is_csv, verdict, rest } =
             self.grid(size.map_err(|error| self.at.file.point(start, error))?, &params, among_cases)?;
         self.at.rest = rest;
         self.notes.extend(verdict.note(size).filter(|note| !self.notes.contains(note)));
@@ -144,16 +184,13 @@ impl<'a> Reader<'a> {
             spare.extend(self.at.values(&layout.footer, !among_cases, &mut params)?);
         }
         self.refuse_spare(&spare, is_literal.then_some(size))?;
-        if let Some((kind, count)) = layout.list {
-            let count = params.written(count).unwrap_or(0);
-            if count < 0 {
-                return Err(self.at.file.error(start, format!("the list cannot hold {count} cells")));
-            }
-            faces = faces.with(kind, &self.at.list(count, size)?);
-        }
+        let lists = self.lists(size, &mut params, start, among_cases)?;
         let params = params.finish(size).map_err(|error| self.at.file.point(start, error))?;
-        let mut board =
-            Board::new(size, faces, params).at(self.reading.range.map(|range| range.first).unwrap_or_default());
+        let mut board = layout.with_lists(Board::new(size, faces, params), lists).at(self
+            .reading
+            .range
+            .map(|range| range.first)
+            .unwrap_or_default());
         for line in self.at.punctuation().lines(self.at.rest).take_while(|line| walls::is_wall(line)) {
             walls::add(&mut board, line).map_err(|error| self.at.file.point(line, error))?;
             self.at.rest = self.at.file.after(line);
@@ -168,6 +205,31 @@ impl<'a> Reader<'a> {
         Ok(board)
     }
 
+    /// The entries of each list of the board that begins at `start`, and the named values among them.
+    fn lists(&mut self, size: Size, params: &mut Params, start: &'a str, among_cases: bool) -> Result<Vec<Vec<Entry>>> {
+        let (lists, mut read) = (&self.rules.layout.lists, Vec::new());
+        limits::within(self.weight(size), 4 * limits::CELLS, "cells, counted once for each field of a list")
+            .map_err(|error| self.at.file.point(start, error))?;
+        for list in lists {
+            let leading = list.count.filter(|_| list.leads_with_count);
+            let start = leading.map_or(start, |_| self.at.punctuation().word(self.at.rest));
+            let spare = self.at.values(leading.as_slice(), !among_cases, params)?;
+            self.refuse_spare(&spare, None)?;
+            let length = |count| {
+                usize::try_from(count)
+                    .map_err(|_| self.at.file.error(start, format!("a list cannot have {count} entries")))
+            };
+            let count = list.count.and_then(|count| params.written(count)).map(length).transpose()?;
+            let mut reader = ListReader::new(self.rules, list, size, self.at);
+            let entries = reader.read(count, !among_cases && read.len() + 1 == lists.len())?;
+            list.count.into_iter().for_each(|count| params.given[count] = Some(entries.len() as i64));
+            self.at.rest = reader.at.rest;
+            read.push(entries);
+        }
+        let spare = self.at.values(&[], !among_cases && !lists.is_empty(), params)?;
+        self.refuse_spare(&spare, None).map(|()| read)
+    }
+
     fn grid(&mut self, size: Option<Size>, params: &Params, among_cases: bool) -> Result<Grid<'a>> {
         let Some(tokens) = self.at.tokens else {
             let size =
@@ -176,9 +238,14 @@ impl<'a> Reader<'a> {
             return Ok(Grid { size, faces, is_csv: false, verdict: Verdict::Cells, rest: self.at.rest });
         };
         let spacing = if self.digits.is_some() { Spacing::Tight } else { self.spacing };
-        let reader = GridReader { file: self.at.file, tokens, spacing };
+        let padding = self.rules.layout.padding;
+        let reader = GridReader { file: self.at.file, tokens, spacing, padding };
         let grid = match (self.at.literal(), size.or(self.digits)) {
+            _ if padding.is_some() && spacing == Spacing::Tight => return Err(Error::input("no width is called for")),
             (Some(text), _) => reader.literal(text)?,
+            (None, size) if padding.is_some() => {
+                reader.ragged(size.map_or_else(|| self.lines(params, among_cases), |_| self.at.rest), size)?
+            }
             (None, Some(size)) => {
                 // Cells that are spaced as usual were refused for some other reason, which still stands.
                 let grid = reader.sized(self.at.rest, size)?;
@@ -196,10 +263,16 @@ impl<'a> Reader<'a> {
         Ok(Grid { size, ..grid })
     }
 
-    /// The lines of a grid of unknown size: up to the walls, a name, or among cases an empty line, less the integers
-    /// that follow a grid.
+    /// The lines of a grid of unknown size: up to the walls, a name, a bracket or the line that ends the cases, less
+    /// the integers that follow a grid. Among cases, and before a list of unknown length, an empty line ends it too;
+    /// before such a list, so does a number that is no token.
     fn lines(&self, params: &Params, among_cases: bool) -> &'a str {
-        let text = if among_cases { self.at.rest.trim_start() } else { self.at.rest };
+        let (layout, punctuation) = (&self.rules.layout, self.at.punctuation());
+        let is_open = layout.has_open_list();
+        let text = match self.at.rest.split_inclusive('\n').find(|line| !line.trim().is_empty()) {
+            Some(first) if among_cases || is_open => self.at.file.from(first),
+            _ => self.at.rest,
+        };
         let starts = std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1));
         let mut lines = starts
             .map(|start| &text[start..])
@@ -207,18 +280,27 @@ impl<'a> Reader<'a> {
         let is_named = |line: &str| {
             !self.at.tokens.is_some_and(|tokens| tokens.lists('=')) && named::split(line.trim_start()).is_some()
         };
-        let end = lines.find(|line| walls::is_wall(line) || is_named(line) || among_cases && line.trim().is_empty());
+        let is_bracketed = |line: &str| {
+            !layout.lists.is_empty() && self.at.tokens.is_some_and(|tokens| literal::opens(tokens, line.trim_start()))
+        };
+        let is_number = |word| integer(word).is_some() && !self.at.tokens.is_some_and(|tokens| tokens.spells(word));
+        let is_last =
+            |line| layout.until.as_ref().is_some_and(|last| punctuation.words(line).eq(punctuation.words(last)));
+        let end = lines.find(|&line| {
+            let is_gap =
+                (among_cases || is_open) && line.trim().is_empty() || is_open && is_number(punctuation.word(line));
+            walls::is_wall(line) || is_named(line) || is_bracketed(line) || is_last(line) || is_gap
+        });
         let mut text = &text[..end.map_or(text.len(), |line| self.at.file.offset(line) - self.at.file.offset(text))];
-        let layout = &self.rules.layout;
-        let listed = layout
-            .list
-            .and_then(|(_, count)| params.written(count))
-            .map_or(0, |count| count.clamp(0, i32::MAX.into()) as usize);
+        let length = |list: &List| list.count.and_then(|count| params.written(count)).unwrap_or(0);
+        let words = |list: &List| length(list).clamp(0, i32::MAX.into()) as usize * list.columns.len();
         let footer = layout.footer.iter().filter(|&&param| params.given[param].is_none()).count();
-        if let Some(last) = (if end.is_some_and(is_named) { 0 } else { footer + 2 * listed })
-            .checked_sub(1)
-            .and_then(|after| self.at.punctuation().words(text).nth_back(after))
-        {
+        let after = match end {
+            Some(end) if is_bracketed(end) => footer,
+            _ if is_open || end.is_some_and(is_named) => 0,
+            _ => footer + layout.lists.iter().map(words).sum::<usize>(),
+        };
+        if let Some(last) = after.checked_sub(1).and_then(|after| self.at.punctuation().words(text).nth_back(after)) {
             let (line, _) = text[..self.at.file.offset(last) - self.at.file.offset(text)]
                 .rsplit_once('\n')
                 .filter(|(_, before)| self.at.punctuation().word(before).is_empty())

@@ -1,16 +1,17 @@
-//! A board as text: header, grid, footer, list, walls.
+//! A board as text: header, grid, footer, lists, walls.
 
 use std::fmt::Write;
 
 use gridproof_models::board::{self, Face};
-use gridproof_models::grid::{Address, Cell, Offset};
+use gridproof_models::grid::{Address, Offset};
+use gridproof_models::id::ListId;
 use gridproof_models::rules::Rules;
 use gridproof_models::rules::layout::{Alphabet, Layout};
 
 use crate::puzzle::Board;
 
 impl Board {
-    /// The board in its puzzle's input layout, after a count of 1 if the rules have `input.cases`.
+    /// The board in its puzzle's input layout, as the only case if the rules have several.
     ///
     /// [`Puzzle::board`](crate::Puzzle::board) reads the text back to the same board, less what only a workbook can
     /// hold: fills, and a corner other than A1.
@@ -19,10 +20,13 @@ impl Board {
     }
 }
 
-/// A whole input that holds one board. It starts with a count if the rules or `cases` ask for one.
+/// A whole input that holds one board. It ends as the rules say, or starts with a count if they or `cases` ask for one.
 pub(crate) fn input(board: &Board, cases: bool) -> String {
-    let mut text = String::from(if cases || board.rules.layout.cases.is_some() { "1\n" } else { "" });
-    append(&mut text, &board.rules, &board.board);
+    let layout = &board.rules.layout;
+    let among_cases = cases || layout.cases.is_some() || layout.until.is_some();
+    let mut text = String::from(if among_cases && layout.until.is_none() { "1\n" } else { "" });
+    append(&mut text, &board.rules, &board.board, among_cases);
+    text.extend(layout.until.iter().filter(|line| !line.is_empty()).map(|line| format!("{line}\n")));
     text
 }
 
@@ -31,14 +35,12 @@ pub(crate) fn output(board: &Board, answer: &str) -> String {
     format!("{}{answer}\n", board.rules.layout.cases.as_deref().unwrap_or_default().replace("{case}", "1"))
 }
 
-fn append(text: &mut String, rules: &Rules, board: &board::Board) {
-    let (layout, size) = (&rules.layout, board.size());
-    let listed: Vec<Cell> =
-        layout.list.map_or(Vec::new(), |(kind, _)| size.cells().filter(|&cell| board.face(cell).is(kind)).collect());
-    // A list that was read may have named a cell twice, so its count is taken afresh.
-    let value = |&param: &usize| match layout.list {
-        Some((_, count)) if count == param => listed.len().to_string(),
-        _ => board.params()[param].to_string(),
+fn append(text: &mut String, rules: &Rules, board: &board::Board, among_cases: bool) {
+    let layout = &rules.layout;
+    // `--set` may have given a count another meaning than the length of its list.
+    let value = |&param: &usize| match layout.lists.iter().position(|list| list.count == Some(param)) {
+        Some(list) => board.entries(ListId::new(list)).len().to_string(),
+        None => board.params()[param].to_string(),
     };
     let line = |params: &[usize]| match params {
         [] => String::new(),
@@ -47,11 +49,22 @@ fn append(text: &mut String, rules: &Rules, board: &board::Board) {
     *text += &line(&layout.header);
     if let Some(alphabet) = &layout.alphabet {
         grid(text, layout, alphabet, board);
+        if layout.has_open_list() && (layout.rows.is_none() || layout.cols.is_none()) {
+            text.push('\n');
+        }
     }
     *text += &line(&layout.footer);
-    for &cell in &listed {
-        let (row, col) = size.position(cell);
-        let _ = writeln!(text, "{} {}", row + 1, col + 1);
+    for (id, list) in ListId::all(layout.lists.len()).zip(&layout.lists) {
+        *text += &line(list.count.filter(|_| list.leads_with_count).as_slice());
+        let entries = board.entries(id).iter().map(|entry| list.written(entry, board.size()));
+        let entries = entries.map(|entry| Vec::from_iter(entry.map(|value| value.to_string())));
+        // Only brackets can end a list that has no count, if anything is to follow it.
+        if list.count.is_none() && (among_cases || id.index() + 1 < layout.lists.len()) {
+            let _ =
+                writeln!(text, "[{}]", Vec::from_iter(entries.map(|entry| format!("[{}]", entry.join(",")))).join(","));
+        } else {
+            text.extend(entries.map(|entry| entry.join(list.separator) + "\n"));
+        }
     }
     walls(text, board);
 }
@@ -59,8 +72,10 @@ fn append(text: &mut String, rules: &Rules, board: &board::Board) {
 fn grid(text: &mut String, layout: &Layout, alphabet: &Alphabet, board: &board::Board) {
     let (size, faces) = (board.size(), board.faces());
     let mut tokens: Vec<String> = faces.palette.iter().map(|&face| layout.token(face)).collect();
+    let pads: Vec<bool> = faces.palette.iter().map(|&face| layout.is_padding(face)).collect();
+    let is_blank = |code: usize| tokens[code].is_empty() && !pads[code];
     // In plain rows, a blank at the edge of the grid cannot be told from no cell at all.
-    let is_json = alphabet.tokens.contains_key("") || size.cells().any(|cell| tokens[faces.code(cell)].is_empty());
+    let is_json = alphabet.tokens.contains_key("") || size.cells().any(|cell| is_blank(faces.code(cell)));
     if is_json {
         tokens.iter_mut().for_each(|token| *token = serde_json::Value::from(token.as_str()).to_string());
     }
@@ -79,7 +94,7 @@ fn grid(text: &mut String, layout: &Layout, alphabet: &Alphabet, board: &board::
         if is_json {
             *text += if row == 0 { "[[" } else { " [" };
         }
-        for col in 0..size.cols {
+        for col in (0..size.cols).take_while(|&col| !pads[faces.code(size.cell(row, col))]) {
             *text += if col == 0 { "" } else { gap };
             *text += &tokens[faces.code(size.cell(row, col))];
         }
@@ -107,6 +122,15 @@ fn walls(text: &mut String, board: &board::Board) {
             };
         }
     }
+}
+
+/// Whether text can hold the padding of a board: it ends its row, no row is all of it, and some row has none.
+pub(crate) fn can_pad(layout: &Layout, board: &board::Board) -> bool {
+    let size = board.size();
+    let pads = |row| (0..size.cols).map(move |col| layout.is_padding(board.face(size.cell(row, col))));
+    layout.padding.is_none()
+        || (0..size.rows).all(|row| pads(row).is_sorted() && pads(row).next() == Some(false))
+            && (0..size.rows).any(|row| pads(row).next_back() == Some(false))
 }
 
 /// Whether text would lose something of a face: a kind that only a fill gives it.

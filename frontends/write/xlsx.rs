@@ -18,7 +18,7 @@ const EXACT: u64 = 1 << 53;
 /// The bytes of an .xlsx file.
 pub(crate) fn workbook(board: &Board) -> Result<Vec<u8>> {
     let layout = &board.rules.layout;
-    if layout.alphabet.is_none() || layout.list.is_some() {
+    if !layout.is_table() || layout.until.is_some() {
         return Err(Error::input("this puzzle's input is not just a grid, so it must be text and not a workbook"));
     }
     limits::within(board.board.size().area(), MOST_CELLS, "cells for a workbook")?;

@@ -1,11 +1,12 @@
-//! A board: what its cells show, the walls between them, and the parameters that came with it.
+//! A board: what its cells show, the walls between them, and the lists and parameters that came with it.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::cell_set::CellSet;
+use crate::entry::Entry;
 use crate::grid::{Address, Area, Cell, Offset, Size};
-use crate::id::LayerId;
+use crate::id::{LayerId, ListId};
 use crate::layer::{Domain, Marks, Site};
 
 /// A kind of cell: its place among the kinds that the rules name.
@@ -138,6 +139,7 @@ pub struct Board {
     layers: Vec<Faces>,
     /// The links that are walls. The outer edge is no link.
     walls: Marks,
+    lists: Vec<Vec<Entry>>,
     params: Vec<i64>,
 }
 
@@ -163,7 +165,23 @@ impl Board {
     /// A board with no walls, whose corner is A1. `params` follows the order of the rules' parameters.
     pub fn new(size: Size, faces: Faces, params: Vec<i64>) -> Self {
         assert_eq!(faces.len(), size.area(), "a face for every cell");
-        Self { size, origin: Address::default(), layers: vec![faces], walls: Marks::none(size, Domain::Links), params }
+        let walls = Marks::none(size, Domain::Links);
+        Self { size, origin: Address::default(), layers: vec![faces], walls, lists: Vec::new(), params }
+    }
+
+    /// The same board with one more list, and with the cells that it has `marked` also of its kind.
+    pub(crate) fn with_list(mut self, entries: Vec<Entry>, marked: Option<(Kind, CellSet)>) -> Self {
+        if let Some((kind, cells)) = marked {
+            self.layers[LayerId::GRID] = self.faces().with(kind, &cells);
+        }
+        self.lists.push(entries);
+        self
+    }
+
+    /// The entries of a list, in the order that they were written.
+    #[inline]
+    pub fn entries(&self, list: ListId) -> &[Entry] {
+        &self.lists[list]
     }
 
     /// The same board with one more given layer.

@@ -69,6 +69,11 @@ id! {
     LayerId
 }
 
+id! {
+    /// A list, by its place among those that come with a board.
+    ListId
+}
+
 impl VarId {
     /// The sum of the gains.
     pub const TOTAL: Self = Self(0);

@@ -6,6 +6,7 @@
 pub mod board;
 pub mod cell_set;
 pub mod clock;
+pub mod entry;
 pub mod error;
 #[warn(clippy::wildcard_enum_match_arm)]
 pub mod expr;

@@ -4,6 +4,8 @@ use crate::error::{Error, ErrorKind, Result};
 
 /// Cells on one board.
 pub const CELLS: usize = 30_000_000;
+/// Entries in one list.
+pub const ENTRIES: usize = 10_000_000;
 /// Edges, or terms of constraints, in a model that is written out in full.
 pub const EDGES: usize = 40_000_000;
 /// Variables in a linear model.

@@ -26,7 +26,9 @@ fn a_seed_gives_the_same_board_in_every_release() {
 #[test]
 fn boards_of_the_whole_catalogue_read_back_and_all_back_ends_agree_on_them() {
     for name in Puzzle::catalogue() {
-        let puzzle = Puzzle::load(&name, &["generate.n=[1, 3]"]).unwrap();
+        // One puzzle has its size in no header, and so cannot vary it.
+        let small: &[&str] = if name == "falling-bytes" { &["n=3", "fallen=2"] } else { &["generate.n=[1, 3]"] };
+        let puzzle = Puzzle::load(&name, small).unwrap();
         for seed in seeds(8) {
             let board = puzzle.generate(seed).unwrap_or_else(|error| panic!("{name}: {error}"));
             let (text, story) = (board.to_text(), format!("{name}, seed {seed}"));

@@ -76,6 +76,33 @@ const GRAMMAR: &[(&str, &str)] = &[
         "max ¦ max ¦ max ¦ min ¦ count(solutions) ¦ count(solutions) > 2 ¦ count(argmax(solutions, total)) ¦ «sense»(arg«sense»(solutions, «worth»), «worth») ¦ max(where(solutions, count(placed) <= 2), «worth») ¦ grid(pick)",
     ),
     ("figure", "square ¦ diamond ¦ cross"),
+    // Boards with an edge list `door`, a list of cells `key` and a list of rectangles `lake`.
+    ("size", "header = ['rows', 'cols'], cells = 'numbers' ¦ cells = 'numbers' ¦ cells = 'digits', ragged = 'gap'"),
+    (
+        "cases",
+        "from = 0 }] ¦ count = 'c' }] ¦ from = 2 }], until = '-1' ¦ count = 'm' }], cases = '' ¦ count = 'c' }], until = ''",
+    ),
+    ("ahead", "right | down ¦ right | down | down_right ¦ ray(right | down, !lake) ¦ down | step(0, 1 + key)"),
+    (
+        "listed",
+        "key ¦ !lake ¦ (key && opens > 1) ¦ (lake -> depth == 1) ¦ any(each(key), row == here.row && opens > 1) ¦ all(each(lake), row2 >= here.row || depth > 1) ¦ any(sides, key)",
+    ),
+    (
+        "tally",
+        "1 ¦ if(key, opens, 0) ¦ if(lake, depth, 2) ¦ («listed») ¦ sum(each(key), opens * (col == here.col)) ¦ count(each(door), col2 > here.col) ¦ sum(each(key), entry * count(sides, lake && depth == here.opens))",
+    ),
+    (
+        "crossing",
+        "true ¦ !door ¦ (door -> toll > 1) ¦ (door -> any(each(key), opens == here.toll)) ¦ (door -> s >= toll) ¦ (prev.key || !door) ¦ count(each(key), opens <= s) != 1 ¦ «listed»",
+    ),
+    (
+        "demand",
+        "true ¦ all(each(key), placed -> opens > 1) ¦ all(each(key), count(sides, placed) <= opens - 1) ¦ sum(each(lake), depth * pick) != 2 ¦ (placed -> count(each(door), placed && row == here.row) <= 1) ¦ (count(each(key)) > 0 -> «sense»(each(key), opens * pick) < 2) ¦ (placed -> «listed») ¦ count(each(key), placed) <= 1",
+    ),
+    (
+        "printed",
+        "list(each(door), '{entry}:{toll},{row2} {«tally»}') ¦ list(«listed», '{row} {«tally»}') ¦ grid(«tally», '') ¦ sum(board, «tally») ¦ any(each(lake), «listed»)",
+    ),
     // Any number, truth or set, with no regard for where it may stand. `own` and `mine` are what the verb adds.
     (
         "N",
@@ -83,7 +110,7 @@ const GRAMMAR: &[(&str, &str)] = &[
     ),
     (
         "T",
-        "true ¦ false ¦ red ¦ top_left ¦ wall(up) ¦ mine ¦ mine ¦ («N» < «N») ¦ («N» == «N») ¦ («N» >= «N») ¦ (!«T») ¦ («T» && «T») ¦ («T» || «T») ¦ («T» -> «T») ¦ here.(«T») ¦ prev.(«T»)",
+        "true ¦ false ¦ red ¦ top_left ¦ wall(up) ¦ mine ¦ mine ¦ («N» < «N») ¦ («N» == «N») ¦ («N» >= «N») ¦ (!«T») ¦ («T» && «T») ¦ («T» || «T») ¦ («T» -> «T») ¦ here.(«T») ¦ prev.(«T») ¦ any(«S», «T») ¦ all(«S», «T»)",
     ),
     (
         "S",

@@ -229,8 +229,8 @@ fn groups_are_read_once() {
     let board: String =
         (0..side).map(|row| (0..side).map(|col| ((row + col) % 2).to_string()).collect::<String>() + "\n").collect();
     for (rules, expected) in [
-        ("answer = '{sum(board, count(same(value)))}'\nplace = {}", 2 * (side * side / 2usize).pow(2)),
-        ("answer = '{sum(board, count(board, row == 1 && value == here.value))}'\nplace = {}", side.pow(3) / 2),
+        ("answer = '{sum(board, count(same(value)))}'", 2 * (side * side / 2usize).pow(2)),
+        ("answer = '{sum(board, count(board, row == 1 && value == here.value))}'", side.pow(3) / 2),
         ("answer = '{max}'\nplace.conflict = 'rook(true) & value == here.value'", 2 * side),
         ("answer = '{max}'\nplace.conflict = 'same(value) & (same(row) | same(col))'", 2 * side),
         (

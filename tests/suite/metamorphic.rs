@@ -11,7 +11,7 @@ use crate::support::{Dice, limits, seeds};
 const WALK: &str =
     "extends = 'robot'\nlet.own = 's'\nlet.mine = 'first'\nwalk.state.s = { start = 0, next = 's + red' }";
 const PLACE: &str = "let.own = 'pick'\nlet.mine = 'placed'\nplace.picks = [1, 2]";
-const BOARD: &str = "let.own = 'value'\nlet.mine = 'red'\nplace = {}";
+const BOARD: &str = "let.own = 'value'\nlet.mine = 'red'";
 
 /// Rules with any expression in some key. No answer depends on which way the board lies.
 fn templates() -> [String; 8] {

@@ -199,7 +199,7 @@ fn inputs_go_by_name() {
     same(&puzzle, "1 2\n3 4\n5 6", &texts);
     refuses(&puzzle, &["a = 5, g = [[1]], b = 6, a = 7", "g = [[1]]\na = 5\nb = 2 * 3", "g = [[1]], a = 5, b = 1.5"]);
     same(&builtin("mine"), "1 3 2\n.#g", &["k = 2, cols = 3, rows = 1\n.#g", "k = 2\n.#g", "g = ['.#g'], k = 2"]);
-    let defaulted = Puzzle::from_toml("answer = '{k}'\nplace = {}\nparams.k = 1\ninput.cells = 'numbers'").unwrap();
+    let defaulted = Puzzle::from_toml("answer = '{k}'\nparams.k = 1\ninput.cells = 'numbers'").unwrap();
     for text in ["k = 2\n1 2\n3 4", "int k = 2;\n[[1, 2]]", "Try this with k = 2:\n1 2\n3 4"] {
         assert_eq!(answer(&defaulted, text).as_deref(), Ok("2"), "{text}");
     }

@@ -2,8 +2,8 @@
 
 use gridproof::{Error, ErrorKind, Puzzle};
 
-use crate::grammar::draw;
-use crate::support::{cross_check, limits, seeds};
+use crate::grammar::{draw, expand};
+use crate::support::{Dice, cross_check, limits, seeds};
 
 /// Checks rules made from `template`, and that brute force, or at least a second back end, usually took part.
 fn hold_equal(template: &str, usual: u64, sizes: &[(usize, usize)]) {
@@ -65,6 +65,41 @@ fn blasts() {
             &[(1, 6), (2, 3), (2, 4)],
         );
     }
+}
+
+/// The boards are generated, and must read back from their text.
+#[test]
+fn lists_in_any_layout() {
+    let input = "generate = { rows = [1, 3], cols = [1, 3], toll = [1, 3], opens = [1, 3], depth = [1, 2] }
+        input = { «size», list = [{ kind = 'door', count = 'm', fields = 'row col row2 col2 toll', edge = true },
+            { kind = 'key', fields = 'opens,col,row' }, { kind = 'lake', fields = 'row row2 col col2 depth', «cases» }";
+    let verbs = [
+        r#"answer = "{«printed»} {«printed»}""#,
+        r#"answer = "{«sense»} {any(solutions, s > 2)} {all(solutions, «listed»)}"
+        [walk]
+        start = "top_left || key"
+        moves = "«ahead»"
+        state.s = { start = "0 + «tally»", next = "max(s, «tally»)" }
+        gain = "if(door, toll, «tally»)"
+        allow = "«crossing»"
+        end = "stuck || «listed»""#,
+        r#"answer = "{min}"
+        let.s = "2"
+        walk = { start = "top_left", moves = ["«ahead»", "left | up"], gain = "1 + door", allow = "«crossing»", end = "bottom_right" }"#,
+        r#"answer = "{max} {count(solutions)} {all(solutions, any(each(key), placed))}"
+        place = { on = "«listed»", gain = "«tally»", require = ["«demand»", "«demand»"] }"#,
+    ];
+    let mut compared = 0;
+    for (seed, verb) in seeds(800).zip(verbs.iter().cycle()) {
+        let rules = expand(&mut Dice::new(seed), &format!("{input}\n{verb}"), usize::MAX, &mut |_, part| part);
+        let puzzle = Puzzle::from_toml(&rules).unwrap_or_else(|error| panic!("{rules}\n{error}"));
+        let text = puzzle.generate(seed).unwrap_or_else(|error| panic!("{rules}\n{error}")).to_text();
+        let story = format!("seed {seed}\n{rules}\n{text}");
+        let board = puzzle.board(&text).unwrap_or_else(|error| panic!("{story}\n{error}"));
+        assert_eq!(board.to_text(), text, "{story}");
+        compared += u64::from(cross_check(&board, &story) >= 2);
+    }
+    assert!(compared * 10 >= seeds(800).end * 8, "only {compared} boards were compared");
 }
 
 /// Most of these rules are refused, and many have no value on their board. Back ends may differ on whether

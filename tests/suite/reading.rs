@@ -155,7 +155,7 @@ fn a_line_that_can_be_a_row_is_no_margin() {
 
 #[test]
 fn the_header_sizes_the_board_over_params() {
-    let rules = "answer = '{rows} {count(board)}'\nplace = {}\nparams = { rows = 5, cols = 6 }\ninput.header = ['n']";
+    let rules = "answer = '{rows} {count(board)}'\nparams = { rows = 5, cols = 6 }\ninput.header = ['n']";
     assert_eq!(answer(&Puzzle::from_toml(rules).unwrap(), "2").as_deref(), Ok("2 4"));
     let with_cells = Puzzle::from_toml(&format!("{rules}\ninput.cells = 'digits'")).unwrap();
     assert_eq!(answer(&with_cells, "2\n12\n34").as_deref(), Ok("2 4"));

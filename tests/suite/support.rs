@@ -56,6 +56,27 @@ pub fn answer(puzzle: &Puzzle, input: impl AsRef<[u8]>) -> Result<String, String
     outcome.map(|outcome| outcome.answer().unwrap().to_owned()).map_err(|error| error.to_string())
 }
 
+/// The answers of `rules` for the boards of `input`, with ` | ` between them, or the error. All back ends must agree,
+/// and each board must read back from its text.
+pub fn answers(rules: &str, input: &str) -> Result<String, String> {
+    let puzzle = Puzzle::from_toml(rules).map_err(|error| error.to_string())?;
+    let each = |board: &Board| {
+        let story = format!("{rules}\n{}", board.to_text());
+        assert!(cross_check(board, &story) >= 2, "{story}");
+        let outcome = board.solve(&Options::default()).map_err(|error| error.to_string())?;
+        assert_eq!(answer(&puzzle, board.to_text()).ok().as_deref(), outcome.answer(), "{story}");
+        Ok(outcome.answer().unwrap().to_owned())
+    };
+    let boards = puzzle.boards(input).map_err(|error| error.to_string())?;
+    Ok(boards.iter().map(each).collect::<Result<Vec<_>, String>>()?.join(" | "))
+}
+
+/// Holds that `rules` refuse `input` with a message that has each of the `parts`.
+pub fn assert_refuses(rules: &str, input: &str, parts: &[&str]) {
+    let error = answers(rules, input).expect_err(&format!("{rules}\n{input}"));
+    assert!(parts.iter().all(|part| error.contains(part)), "{rules}\n{input}\n{error}");
+}
+
 /// Limits at which a back end gives up on a random board.
 pub fn limits() -> Options {
     Options::default().time_limit(Duration::from_secs(3)).state_limit(20_000)

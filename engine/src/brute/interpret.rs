@@ -5,6 +5,7 @@ use gridproof_models::expr::arithmetic::{Binary, Sense, Unary};
 use gridproof_models::expr::syntax::{Form, Infix, Syntax};
 use gridproof_models::expr::{Cause, Fault};
 use gridproof_models::grid::{Address, Cell, Offset};
+use gridproof_models::id::ListId;
 use gridproof_models::outcome::{Placement, Solution};
 
 use gridproof_models::rules::{Rules, Verb};
@@ -20,6 +21,8 @@ const BUILT_IN_SOLUTIONS: &str = "the solutions";
 #[derive(Clone, Copy, Default)]
 pub(super) struct Position<'a> {
     pub cell: Cell,
+    /// The entry at hand, by its list and its place there.
+    pub entry: Option<(ListId, usize)>,
     pub asker: Option<&'a Position<'a>>,
     /// The variables that are read by name.
     pub now: Option<&'a Landing>,
@@ -41,7 +44,7 @@ impl<'a> Position<'a> {
     }
 
     pub fn member(&'a self, cell: Cell) -> Self {
-        Self { cell, asker: Some(self), ..*self }
+        Self { cell, entry: None, asker: Some(self), ..*self }
     }
 }
 
@@ -95,11 +98,11 @@ impl<'a> Interpreter<'a> {
 
     pub fn sort(&self, syntax: &Syntax) -> Sort {
         const SHAPES: &str = "board here up down left right up_left up_right down_left down_right sides corners";
-        const NUMBERS: &str = "value row col rows cols total steps pick min max";
+        const NUMBERS: &str = "value row col rows cols total steps pick min max entry row2 col2";
         let among = |words: &str, name: &str| words.split(' ').any(|word| word == name);
         match &*self.resolved(syntax).form {
             Form::Name(name) if let Some([start, _]) = self.rules.written.state.get(name) => self.sort(start),
-            Form::Name(name) if self.rules.param(name).is_some() => Sort::Number,
+            Form::Name(name) if self.rules.param(name).is_some() || self.list_with(name).is_some() => Sort::Number,
             Form::Name(name) if self.is_declared(name) => Sort::Truth,
             Form::Name(name) if among("solutions starting ending", name) || name == BUILT_IN_SOLUTIONS => {
                 Sort::Solutions
@@ -115,8 +118,10 @@ impl<'a> Interpreter<'a> {
             Form::Call(name, arguments) if among("where argmin argmax", name) => {
                 self.sort(&arguments[0]).max(Sort::Cells)
             }
-            Form::Call(name, _) if among("square diamond cross same step leap ray rook bishop", name) => Sort::Cells,
-            Form::Call(name, _) if among("wall connected", name) => Sort::Truth,
+            Form::Call(name, _) if among("square diamond cross same step leap ray rook bishop each", name) => {
+                Sort::Cells
+            }
+            Form::Call(name, _) if among("wall connected any all", name) => Sort::Truth,
             _ => Sort::Number,
         }
     }
@@ -151,7 +156,7 @@ impl<'a> Interpreter<'a> {
         let fault = |cause| Stop::Fault(Fault::new(cause, syntax.span, Some(position.cell)));
         match &*syntax.form {
             Form::Int(value) => Ok(*value),
-            Form::Text(_) => unreachable!("the checker admits text only where it is printed"),
+            Form::Text(_) | Form::Template(_) => unreachable!("the checker admits text only where it is printed"),
             Form::Name(name) => self.name(name, position)?.map_err(fault),
             Form::Of(frame, inner) => self.number(inner, &self.framed(frame, syntax, position)?),
             Form::Negate(a) => Binary::Subtract.apply(0, self.number(a, position)?).map_err(fault),
@@ -170,11 +175,14 @@ impl<'a> Interpreter<'a> {
         let (row, col) = board.size().position(position.cell);
         let (top, left, bottom, right) = (row == 0, col == 0, row + 1 == board.rows(), col + 1 == board.cols());
         Ok(Ok(match name {
+            _ if let Some(crosses) = self.crosses(name, position)? => crosses.into(),
             _ if let Some(kind) = rules.kinds.iter().position(|kind| kind == name) => face.is(Kind(kind as u8)).into(),
             _ if let Some(param) = rules.param(name) => board.params()[param],
             _ if let Some(state) = rules.written.state.get_index_of(name) => {
                 position.now.map_or(0, |now| now.state[state])
             }
+            _ if self.list_with(name).is_some() => return self.field(name, position),
+            "entry" | "row2" | "col2" => return self.field(name, position),
             "value" => return Ok(face.value().ok_or(Cause::NoValue)),
             "true" | "false" => (name == "true").into(),
             "row" => row as i64 + 1,
@@ -234,7 +242,7 @@ impl<'a> Interpreter<'a> {
         let number = |index: usize| self.number(&arguments[index], position);
         let sense = if name == "min" { Sense::Min } else { Sense::Max };
         let each = |read: &dyn Fn(&Position) -> Result<i64, Stop>| -> Result<Vec<i64>, Stop> {
-            self.cells(&arguments[0], position)?.into_iter().map(|cell| read(&position.member(cell))).collect()
+            self.members(&arguments[0], position)?.iter().map(read).collect()
         };
         let values = || each(&|member| self.number(&arguments[1], member));
         Ok(match (name, self.sort(&arguments[0])) {
@@ -255,6 +263,11 @@ impl<'a> Interpreter<'a> {
                 .any(|(rows, cols)| self.board.closed(position.cell, Offset::new(rows as i32, cols as i32)))
                 .into()),
             ("connected", _) => Ok(self.is_connected(self.cells(&arguments[0], position)?).into()),
+            ("any", _) => self.call("count", arguments, position)?.map(|count| (count > 0).into()),
+            ("all", _) => {
+                let fails = Syntax::new(Form::Not(arguments[1].clone()), arguments[1].span);
+                self.call("count", &[arguments[0].clone(), fails], position)?.map(|count| (count == 0).into())
+            }
             ("count", Sort::Solutions) => Ok(self.query(name, arguments, position)?.1.len() as i64),
             (_, Sort::Solutions) => self.query(name, arguments, position)?.0.ok_or(Cause::Empty),
             ("count", _) => {
@@ -279,24 +292,40 @@ impl<'a> Interpreter<'a> {
             Form::Call(name, arguments) if name == "if" => {
                 self.text(&arguments[if self.truth(&arguments[0], position)? { 1 } else { 2 }], position)
             }
+            Form::Template(pieces) => pieces.iter().map(|piece| self.text(piece, position)).collect(),
+            Form::Call(name, arguments) if name == "list" => {
+                let shown = self.showing(None, syntax, position)?;
+                let lines =
+                    self.members(&arguments[0], &shown)?.into_iter().map(|member| self.text(&arguments[1], &member));
+                Ok(lines.collect::<Result<Vec<_>, _>>()?.join("\n"))
+            }
             Form::Call(name, arguments) if name == "grid" => {
-                let mut shown = *position;
-                if matches!(self.rules.verb, Verb::Place(_)) {
-                    let best = self.best_total("max", arguments.first().filter(|_| arguments.len() == 2), position)?.1;
-                    let first = best.first().ok_or_else(|| Fault::new(Cause::Empty, syntax.span, None))?;
-                    if let Solution::Placement(placement) = &self.listing.solutions[*first].solution {
-                        shown.placement = Some(placement);
-                    }
-                }
-                let cells = self
-                    .board
-                    .size()
-                    .cells()
-                    .map(|cell| self.text(&arguments[arguments.len() - 1], &shown.member(cell)));
+                let (pool, rest) = arguments.split_at((self.sort(&arguments[0]) == Sort::Solutions).into());
+                let shown = self.showing(pool.first(), syntax, position)?;
+                let gap = rest.get(1).map_or(Ok(" ".into()), |gap| self.text(gap, position))?;
+                let cells = self.board.size().cells().map(|cell| self.text(&rest[0], &shown.member(cell)));
                 let cells = cells.collect::<Result<Vec<_>, _>>()?;
-                Ok(cells.chunks(self.board.cols()).map(|row| row.join(" ")).collect::<Vec<_>>().join("\n"))
+                Ok(cells.chunks(self.board.cols()).map(|row| row.join(&gap)).collect::<Vec<_>>().join("\n"))
             }
             _ => Ok(self.number(syntax, position)?.to_string()),
         }
+    }
+
+    /// `position`; in a placement, with one of the best solutions in `pool`.
+    fn showing<'p>(
+        &'p self,
+        pool: Option<&Syntax>,
+        call: &Syntax,
+        position: &Position<'p>,
+    ) -> Result<Position<'p>, Stop> {
+        let mut shown = *position;
+        if matches!(self.rules.verb, Verb::Place(_)) && self.rules.written.has_verb {
+            let best = self.best_total("max", pool, position)?.1;
+            let first = best.first().ok_or_else(|| Fault::new(Cause::Empty, call.span, None))?;
+            if let Solution::Placement(placement) = &self.listing.solutions[*first].solution {
+                shown.placement = Some(placement);
+            }
+        }
+        Ok(shown)
     }
 }

@@ -4,6 +4,7 @@
 //! lowering. What it does share with the other back ends: the parser, the checker's verdict on which rules are
 //! admitted and which queries they hold, the board, and the arithmetic on integers.
 
+mod entries;
 mod enumerate;
 mod interpret;
 mod listing;

@@ -69,7 +69,7 @@ impl Grounder<'_> {
                     (a, b) => Formula::all([Formula::any([!condition.clone(), a]), Formula::any([condition, b])]),
                 }
             }
-            Op::Int(_) | Op::Leaf(_) | Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::Over(..) => {
+            Op::Int(_) | Op::Leaf(_) | Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::Over(..) | Op::Each(..) => {
                 let term = self.term(expr, view)?;
                 self.compare(Binary::Unequal, term, Term::known(0)).ok_or_else(|| overflow(expr, view))?
             }
@@ -118,15 +118,14 @@ impl Grounder<'_> {
                     }
                 }
             }
-            Op::Over(Aggregate::Sum, set, each) => {
-                let mut sum = Sum::default();
-                for (cell, is_member) in self.members(set, view)? {
-                    let term = self.under(&is_member, true, |this| this.term(each, &view.member(cell)))?;
-                    sum = sum.plus(1, &self.gated(term, &is_member)).ok_or_else(overflow)?;
-                }
-                Term::Sum(sum)
+            Op::Over(how, set, each) => {
+                let members = self.members(set, view)?.into_iter().map(|(cell, when)| (view.member(cell), when));
+                self.aggregate(*how, members.collect(), each)?.ok_or_else(overflow)?
             }
-            Op::Over(Aggregate::Best(sense), set, each) => self.best(*sense, set, each, view)?,
+            Op::Each(how, list, each) => {
+                let members = self.eval.entries(*list, view)?.map(|entry| (entry, Formula::Known(true)));
+                self.aggregate(*how, members.collect(), each)?.ok_or_else(overflow)?
+            }
             Op::Leaf(Leaf::Placed(_)) | Op::Unary(Unary::Not, _) | Op::Binary(..) | Op::In(_) | Op::Connected(_) => {
                 Term::of_truth(self.truth(expr, view)?)
             }
@@ -175,6 +174,7 @@ impl Grounder<'_> {
             | Op::If(..)
             | Op::At(..)
             | Op::Over(..)
+            | Op::Each(..)
             | Op::In(_)
             | Op::Connected(_) => return self.term(expr, view).map(Extreme::One),
         };
@@ -312,12 +312,32 @@ impl Grounder<'_> {
         })
     }
 
+    /// One number made of `each` at the `members`, each of which has the condition that it is one; `None` if it
+    /// overflows.
+    fn aggregate(
+        &mut self,
+        how: Aggregate,
+        members: Vec<(Viewpoint, Formula)>,
+        each: &Expr,
+    ) -> Result<Option<Term>, Stop> {
+        if let Aggregate::Best(sense) = how {
+            return self.best(sense, members, each).map(Some);
+        }
+        let mut sum = Sum::default();
+        for (member, is_member) in members {
+            let term = self.under(&is_member, true, |this| this.term(each, &member))?;
+            let Some(more) = sum.plus(1, &self.gated(term, &is_member)) else { return Ok(None) };
+            sum = more;
+        }
+        Ok(Some(Term::Sum(sum)))
+    }
+
     /// A value is the best if some member has it and none has a better.
-    fn best(&mut self, sense: Sense, set: &Set, each: &Expr, view: &Viewpoint) -> Result<Term, Stop> {
-        let (members, mut offers) = (self.members(set, view)?, Vec::new());
+    fn best(&mut self, sense: Sense, members: Vec<(Viewpoint, Formula)>, each: &Expr) -> Result<Term, Stop> {
+        let mut offers = Vec::new();
         self.hazard(Formula::all(members.iter().map(|member| !member.1.clone())));
-        for (cell, is_member) in members {
-            let term = self.under(&is_member, true, |this| this.term(each, &view.member(cell)))?;
+        for (member, is_member) in members {
+            let term = self.under(&is_member, true, |this| this.term(each, &member))?;
             offers.extend(
                 self.cases(term)?.into_iter().map(|(value, when)| (value, Formula::all([is_member.clone(), when]))),
             );

@@ -5,6 +5,7 @@
 
 mod dice;
 mod draft;
+mod entries;
 mod paint;
 mod ranges;
 mod repair;
@@ -15,17 +16,20 @@ use gridproof_models::board::{self, Codes, Face, Faces, Kind};
 use gridproof_models::clock::Clock;
 use gridproof_models::error::{Error, ErrorKind, Result};
 use gridproof_models::grid::Size;
+use gridproof_models::id::ListId;
+use gridproof_models::limits;
 use gridproof_models::rules::generate::Pattern;
 
 pub(crate) use self::dice::Dice;
 use self::dice::{CERTAIN, Chance, chance};
 pub(crate) use self::draft::Draft;
+use self::entries::Length;
 use self::paint::Painter;
 pub(crate) use self::ranges::Ranges;
 use self::repertoire::Repertoire;
 pub(crate) use self::repertoire::{lower, plainest};
 use crate::puzzle::{Board, Puzzle};
-use crate::write::text::is_filled;
+use crate::write::text::{can_pad, is_filled};
 
 /// The patterns that a board is given one of. Noise finds the most mistakes, and so stands thrice.
 const MIX: [Pattern; 9] = {
@@ -102,8 +106,8 @@ impl<'a> Generator<'a> {
             rules.layout.cols.into_iter().for_each(|param| params[param] = size.cols as i64);
             let clock = self.limits.clock();
             let board = self.misfit(size, &params, &clock).unwrap_or_else(|| {
-                painted += size.area();
                 let draft = self.draft(size, params, dice);
+                painted += size.area() + draft.lists.iter().map(Vec::len).sum::<usize>();
                 repair::repair(rules, &self.repertoire, draft, dice, &clock)
             });
             // A repair that was cut short would give the seed another board.
@@ -127,14 +131,16 @@ impl<'a> Generator<'a> {
     pub fn admit(&self, board: board::Board) -> Result<Board> {
         let rules = &self.puzzle.rules;
         rules.admit(&board, &self.limits.clock())?;
-        if let Some((_, count)) = rules.layout.list
-            && self.ranges.params[count].as_ref().is_some_and(|range| !range.contains(&board.params()[count]))
-        {
-            let name = &rules.params[count].name;
-            return Err(Error::input(format!(
-                "a board of {} cannot list as many cells as `{name}` asks",
-                board.size()
-            )));
+        for (id, list) in ListId::all(rules.layout.lists.len()).zip(&rules.layout.lists) {
+            let Some(count) = list.count else { continue };
+            let (length, range) = (board.entries(id).len() as i64, &self.ranges.params[count]);
+            if length != board.params()[count] || range.as_ref().is_some_and(|range| !range.contains(&length)) {
+                let (size, name) = (board.size(), &rules.params[count].name);
+                return Err(Error::input(format!("a board of {size} cannot list as many cells as `{name}` asks")));
+            }
+        }
+        if !can_pad(&rules.layout, &board) {
+            return Err(Error::input("its gaps are not those that short rows leave"));
         }
         if !self.has_fills && !rules.layout.fills.is_empty() {
             let filled = board.size().cells().find(|&cell| is_filled(&rules.layout, board.face(cell)));
@@ -155,7 +161,7 @@ impl<'a> Generator<'a> {
         let blank = board::Board::new(size, faces, params.to_vec());
         let fails = |condition| !repair::reads_cells(condition) && !repair::holds(condition, &blank, clock);
         // The length of a list is a parameter that painting may still change.
-        (layout.list.is_none() && layout.valid.iter().any(fails)).then_some(blank)
+        (layout.lists.is_empty() && layout.valid.iter().any(fails)).then_some(blank)
     }
 
     fn draft(&self, size: Size, params: Vec<i64>, dice: &mut Dice) -> Draft {
@@ -166,8 +172,10 @@ impl<'a> Generator<'a> {
         let weights = weights.unwrap_or_else(|| (0..self.repertoire.len()).map(|_| dice.pick(&[1, 2, 4, 8])).collect());
         let walls = guide.walls.map(chance).filter(|&chance| chance > 0);
         let mut draft = Draft::filled(size, Face::BLANK, params);
-        Painter { repertoire: &self.repertoire, weights, walls, dice }.paint(pattern, &mut draft);
-        match layout.list {
+        let mut painter = Painter { repertoire: &self.repertoire, weights, walls, dice };
+        painter.paint(pattern, &mut draft);
+        layout.padding.into_iter().for_each(|padding| painter.pad(padding, &mut draft));
+        match layout.marking {
             Some((kind, count)) if self.ranges.params[count].is_some() => {
                 let count = usize::try_from(draft.params[count]).unwrap_or(0);
                 for at in dice.sample((0..size.area()).collect(), count) {
@@ -178,12 +186,34 @@ impl<'a> Generator<'a> {
                 let chance = self.share(kind).unwrap_or_else(|| dice.pick(&[0, 1, 2, 4, 6, 8]) * CERTAIN / 8);
                 draft.faces.iter_mut().filter(|_| dice.happens(chance)).for_each(|face| *face = face.with(kind));
             }
-            None => {}
+            None => self.list(&mut draft, dice),
         }
         if self.has_fills {
             self.fill(&mut draft, dice);
         }
         draft
+    }
+
+    /// Gives a draft the entries of each list.
+    fn list(&self, draft: &mut Draft, dice: &mut Dice) {
+        let layout = &self.puzzle.rules.layout;
+        for (list, fields) in layout.lists.iter().zip(&self.ranges.fields) {
+            let is_given = |&count: &usize| {
+                self.ranges.params[count].is_some() || [layout.rows, layout.cols].contains(&Some(count))
+            };
+            let twin =
+                layout.lists.iter().zip(&draft.lists).find(|(own, _)| own.count.is_some() && own.count == list.count);
+            let length = match (list.count.filter(is_given), twin) {
+                // A length that no list can have is refused along with the board.
+                (Some(count), _) => {
+                    let length = usize::try_from(draft.params[count]).ok();
+                    Length::Exactly(length.filter(|&length| length <= limits::ENTRIES).unwrap_or(0))
+                }
+                (None, Some((_, entries))) => Length::Exactly(entries.len()),
+                (None, None) => self.share(list.kind).map_or(Length::Any, Length::Share),
+            };
+            draft.lists.push(entries::draw(list, draft.size, length, fields, dice));
+        }
     }
 
     fn share(&self, kind: Kind) -> Option<Chance> {

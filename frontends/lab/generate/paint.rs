@@ -36,6 +36,16 @@ impl Painter<'_> {
         }
     }
 
+    /// Cuts rows short, at random or to a triangle. One row keeps its length.
+    pub fn pad(&mut self, padding: Face, draft: &mut Draft) {
+        let (Size { rows, cols }, is_triangle) = (draft.size, self.dice.pick(&[true, false]));
+        let whole = if is_triangle { rows - 1 } else { self.dice.below(rows) };
+        for (row, faces) in draft.faces.chunks_mut(cols).enumerate().filter(|&(row, _)| row != whole) {
+            let length = 1 + if is_triangle { row } else { self.dice.below(cols) };
+            faces[length.min(cols)..].fill(padding);
+        }
+    }
+
     fn face(&mut self) -> Face {
         let family = if self.weights.len() == 1 { 0 } else { self.dice.weighted(&self.weights) };
         self.repertoire.draw(family, self.dice)

@@ -8,7 +8,7 @@ use gridproof_models::rules::Rules;
 
 /// The rows and the columns, unless the rules say.
 const SIDE: RangeInclusive<i64> = 1..=10;
-/// A parameter of the header or the footer that has neither a range nor a default.
+/// A parameter or a field that has neither a range nor a default.
 const PARAM: RangeInclusive<i64> = 1..=5;
 
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub(crate) struct Ranges {
     pub cols: Option<RangeInclusive<i64>>,
     /// For each parameter. `None` is one that the board itself gives: a size, or a list's length that is left open.
     pub params: Vec<Option<RangeInclusive<i64>>>,
+    /// For each list, those of its own fields.
+    pub fields: Vec<Vec<RangeInclusive<i64>>>,
 }
 
 impl Ranges {
@@ -26,7 +28,7 @@ impl Ranges {
         // A parameter that a board's text does not hold cannot vary, or the text would not read back.
         let fixed = |param: usize| {
             let own = &rules.params[param];
-            let is_written = layout.header.contains(&param) || layout.footer.contains(&param);
+            let is_written = layout.holds(param);
             match own.pinned.or(own.default.filter(|_| !is_written)) {
                 None if !is_written => Err(Error::input(format!("nothing gives `{}` a value", own.name))
                     .help(format!("add --set {}=…", own.name))),
@@ -45,10 +47,12 @@ impl Ranges {
         let cols = Some(cols).filter(|cols| !is_square && (guide.side.is_none() || *cols != rows));
         let range = |param: usize| match fixed[param].clone().or(guided(param)) {
             _ if [layout.rows, layout.cols].contains(&Some(param)) => None,
-            None if layout.list.is_some_and(|(_, count)| count == param) => None,
+            None if layout.is_count(param) => None,
             range => Some(range.or(rules.params[param].default.map(|value| value..=value)).unwrap_or(PARAM)),
         };
-        let ranges = Self { rows, cols, params: (0..rules.params.len()).map(range).collect() };
+        let field = |name: &String| guide.fields.iter().find(|own| own.0 == *name).map_or(PARAM, |own| own.1.clone());
+        let fields = layout.lists.iter().map(|list| list.fields.iter().map(field).collect()).collect();
+        let ranges = Self { rows, cols, fields, params: (0..rules.params.len()).map(range).collect() };
         Size::checked(*ranges.rows.start(), *ranges.cols().start())?;
         Size::checked(*ranges.rows.end(), *ranges.cols().end())?;
         Ok(ranges)
@@ -64,6 +68,6 @@ impl Ranges {
             let width = (range.end() - range.start()) as u128 * part.min(whole) as u128;
             *range.start()..=range.start() + width.div_ceil(whole.max(1) as u128) as i64
         };
-        Self { rows: narrow(&self.rows), cols: self.cols.as_ref().map(narrow), params: self.params.clone() }
+        Self { rows: narrow(&self.rows), cols: self.cols.as_ref().map(narrow), ..self.clone() }
     }
 }

@@ -42,7 +42,10 @@ fn kinds(condition: &Expr) -> Vec<Kind> {
 
 /// Whether a condition is about more than the size and the parameters.
 pub(super) fn reads_cells(condition: &Expr) -> bool {
-    !gather(condition, |part| matches!(*part.op, Op::Over(..) | Op::Connected(_) | Op::At(..)).then_some(())).is_empty()
+    !gather(condition, |part| {
+        matches!(*part.op, Op::Over(..) | Op::Each(..) | Op::Connected(_) | Op::At(..)).then_some(())
+    })
+    .is_empty()
 }
 
 /// The board of the draft, after changes that may have made it valid.
@@ -57,7 +60,7 @@ pub(super) fn repair(
     let named: Vec<Kind> = valid.iter().flat_map(kinds).collect();
     for _ in 0..TURNS * valid.len() {
         let Some(condition) = valid.iter().find(|condition| !holds(condition, &board, clock)) else { break };
-        let own = kinds(condition);
+        let own: Vec<Kind> = kinds(condition).into_iter().filter(|&kind| repertoire.can_paint(kind)).collect();
         if own.is_empty() {
             break;
         }

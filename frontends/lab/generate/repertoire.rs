@@ -70,6 +70,13 @@ impl<'a> Repertoire<'a> {
         }
     }
 
+    /// Whether a cell is of `kind` by its face alone, and not by an entry or by the length of its row.
+    pub(super) fn can_paint(&self, kind: Kind) -> bool {
+        let layout = &self.rules.layout;
+        let mut extra = layout.fills.iter().map(|fill| fill.1).chain(layout.marking.map(|list| list.0));
+        extra.any(|own| own == kind) || (0..self.len()).any(|family| self.is(family, kind))
+    }
+
     pub(super) fn draw(&self, family: usize, dice: &mut Dice) -> Face {
         match &self.families[family] {
             Family::Listed(faces) if faces.len() == 1 => faces[0],
@@ -117,8 +124,9 @@ impl<'a> Repertoire<'a> {
             _ => self.ends(family).into(),
         };
         let mut faces: Vec<Face> = (0..self.len()).flat_map(of).collect();
+        faces.extend(self.rules.layout.padding.filter(|padding| !faces.contains(padding)));
         faces.dedup();
-        if let Some((kind, _)) = self.rules.layout.list {
+        if let Some((kind, _)) = self.rules.layout.marking {
             faces.extend(faces.clone().into_iter().map(|face| face.with(kind)));
         }
         faces
@@ -126,7 +134,7 @@ impl<'a> Repertoire<'a> {
 
     /// Faces that are plainer than `face`, the plainest first. No chain of them comes back to where it began.
     pub fn plainer(&self, face: Face) -> Vec<Face> {
-        if let Some((kind, _)) = self.rules.layout.list.filter(|&(kind, _)| face.is(kind)) {
+        if let Some((kind, _)) = self.rules.layout.marking.filter(|&(kind, _)| face.is(kind)) {
             return vec![face.without(kind)];
         }
         let holds = |family: &Family| match family {

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use gridproof_models::board::Face;
-use gridproof_models::grid::Size;
+use gridproof_models::entry::Entry;
+use gridproof_models::grid::{Cell, Size};
 
 use crate::lab::generate::{Draft, Generator, lower, plainest};
 
@@ -21,6 +22,10 @@ pub(super) enum Edit {
     /// Gives each of these cells the plainest face that is plainer than its own.
     Clear(Range<usize>),
     Face(usize, Face),
+    /// Drops these entries of a list.
+    Drop(usize, Range<usize>),
+    /// Puts a simpler entry at this place of a list.
+    Entry(usize, usize, Entry),
 }
 
 /// `0..length` whole, then in halves, then in quarters, and so on.
@@ -34,8 +39,14 @@ fn pieces(length: usize) -> impl Iterator<Item = Range<usize>> + Clone {
 pub(super) fn edits(generator: &Generator, draft: &Draft) -> Vec<Edit> {
     let (ranges, area) = (&generator.ranges, draft.size.area());
     let mut edits = cuts(generator, draft.size);
+    for (list, entries) in draft.lists.iter().enumerate().filter(|(_, entries)| !entries.is_empty()) {
+        edits.extend(pieces(entries.len()).map(|some| Edit::Drop(list, some)));
+        for (at, entry) in entries.iter().enumerate().take(MOST_PIECES) {
+            edits.extend(simpler(generator, list, entry).into_iter().map(|entry| Edit::Entry(list, at, entry)));
+        }
+    }
     for (param, (range, &value)) in ranges.params.iter().zip(&draft.params).enumerate() {
-        let is_count = generator.puzzle.rules.layout.list.is_some_and(|(_, count)| count == param);
+        let is_count = generator.puzzle.rules.layout.is_count(param);
         let values = range.iter().filter(|_| !is_count).flat_map(|range| lower(value, plainest(range)));
         edits.extend(values.map(|value| Edit::Param(param, value)));
     }
@@ -53,6 +64,21 @@ pub(super) fn edits(generator: &Generator, draft: &Draft) -> Vec<Edit> {
         }
     }
     edits
+}
+
+/// `entry` with its rectangle shrunk to a corner, or with one field plainer.
+fn simpler(generator: &Generator, list: usize, entry: &Entry) -> Vec<Entry> {
+    let is_rectangle = entry.cell != entry.other && !generator.puzzle.rules.layout.lists[list].is_edge();
+    let corners = [entry.cell, entry.other].into_iter().filter(|_| is_rectangle);
+    let mut simpler: Vec<Entry> = corners.map(|cell| Entry { cell, other: cell, ..entry.clone() }).collect();
+    for (field, range) in generator.ranges.fields[list].iter().enumerate() {
+        simpler.extend(lower(entry.values[field], plainest(range)).into_iter().map(|value| {
+            let mut entry = entry.clone();
+            entry.values[field] = value;
+            entry
+        }));
+    }
+    simpler
 }
 
 fn cuts(generator: &Generator, size: Size) -> Vec<Edit> {
@@ -86,7 +112,15 @@ impl Edit {
                 let is_kept = |at: &usize| !rows.contains(&(at / old.cols)) && !cols.contains(&(at % old.cols));
                 draft.faces = (0..old.area()).filter(is_kept).map(|at| draft.faces[at]).collect();
                 draft.walls = (0..old.area()).filter(is_kept).map(|at| draft.walls[at]).collect();
-                draft.size = Size { rows: old.rows - rows.len(), cols: old.cols - cols.len() };
+                let size = Size { rows: old.rows - rows.len(), cols: old.cols - cols.len() };
+                let closed_up = |at: usize, cut: &Range<usize>| if at < cut.start { at } else { at - cut.len() };
+                let moved = |cell: Cell| {
+                    let (row, col) = old.position(cell);
+                    is_kept(&cell.index()).then(|| size.cell(closed_up(row, rows), closed_up(col, cols)))
+                };
+                let kept = |entry: Entry| Some(Entry { cell: moved(entry.cell)?, other: moved(entry.other)?, ..entry });
+                draft.lists = draft.lists.into_iter().map(|list| list.into_iter().filter_map(kept).collect()).collect();
+                draft.size = size;
             }
             Self::Param(param, value) => draft.params[*param] = *value,
             Self::Open(cells, side) => draft.walls[cells.clone()].iter_mut().for_each(|walls| walls[*side] = false),
@@ -96,6 +130,8 @@ impl Edit {
                 }
             }
             Self::Face(at, face) => draft.faces[*at] = *face,
+            Self::Drop(list, some) => drop(draft.lists[*list].drain(some.clone())),
+            Self::Entry(list, at, entry) => draft.lists[*list][*at] = entry.clone(),
         }
         draft
     }

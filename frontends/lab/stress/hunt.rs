@@ -99,7 +99,7 @@ impl Hunt<'_> {
         let (mut tries, mut start) = (TRIES, 0);
         while tries > 0 {
             (self.watch)(Step::Shrinking(&worst.board));
-            let draft = Draft::of(&worst.board.board);
+            let draft = Draft::of(&generator.puzzle.rules, &worst.board.board);
             let mut edits = edits(generator, &draft);
             // Edits that have just been tried in vain are left for last.
             let skipped = if start < edits.len() { start } else { 0 };

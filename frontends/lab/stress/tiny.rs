@@ -15,6 +15,11 @@ const MOST_CELLS: i64 = 64;
 /// A long range is stood for by its ends if it is of values, and by its two least numbers if it is of a parameter.
 pub(super) fn boards(generator: &Generator, budget: usize, dice: &mut Dice) -> Vec<Board> {
     let (ranges, faces, mut boards) = (&generator.ranges, generator.repertoire.representatives(), Vec::new());
+    // Entries in any order and number are too many to count out, and random boards start small as well.
+    let layout = &generator.puzzle.rules.layout;
+    if !layout.lists.is_empty() && layout.marking.is_none() {
+        return boards;
+    }
     let sides = || 1..=MOST_CELLS;
     let mut sizes: Vec<Size> = (sides().flat_map(|rows| sides().map(move |cols| (rows, cols))))
         .filter(|(rows, cols)| ranges.rows.contains(rows) && rows * cols <= MOST_CELLS)

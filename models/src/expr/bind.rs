@@ -50,6 +50,7 @@ impl Binder<'_> {
                 Op::Over(Aggregate::Sum, self.set(&Set::new(Shape::Where(set.clone(), each.clone()))), Expr::int(1))
             }
             Op::Over(how, set, each) => Op::Over(*how, self.set(set), self.expr(each)),
+            Op::Each(how, list, each) => Op::Each(*how, *list, self.expr(each)),
             Op::In(set) => Op::In(self.set(set)),
             Op::Connected(set) => Op::Connected(self.set(set)),
         };
@@ -95,7 +96,7 @@ impl Binder<'_> {
                 Op::Unary(op, a) => op.apply(at(a, face)?).ok(),
                 Op::Binary(op, a, b) => op.apply(at(a, face)?, at(b, face)?).ok(),
                 Op::If(condition, a, b) => at(if at(condition, face)? != 0 { a } else { b }, face),
-                Op::Leaf(_) | Op::At(..) | Op::Over(..) | Op::In(_) | Op::Connected(_) => None,
+                Op::Leaf(_) | Op::At(..) | Op::Over(..) | Op::Each(..) | Op::In(_) | Op::Connected(_) => None,
             }
         }
         let palette = &self.0.board.layer(layer).palette;

@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::fault::{Cause, Fault, Span};
-use super::tree::{Aggregate, Expr, Leaf, Op, Set};
+use super::tree::{Aggregate, Expr, Leaf, Op};
 use super::viewpoint::Viewpoint;
 use crate::board::{Board, Face};
 use crate::cell_set::CellSet;
 use crate::clock::Clock;
 use crate::grid::Cell;
-use crate::id::{LayerId, VarId};
+use crate::id::{LayerId, ListId, VarId};
 use crate::layer::{Domain, Layer, Placement, Site};
 use crate::outcome::{Ask, Replies, Value};
 
@@ -109,8 +109,12 @@ impl<'a> Eval<'a> {
             Op::If(condition, a, b) => self.int(if self.holds(condition, view)? { a } else { b }, view)?,
             Op::At(frame, a) => self.int(a, &view.frame(*frame))?,
             Op::In(set) => self.contains(set, view, view.cell)?.into(),
-            Op::Over(how, set, each) => {
-                self.once(expr, view.cell, || self.over(*how, set, each, view)?.map_err(fault))?
+            Op::Over(how, set, each) => self.once(expr, view.cell, || {
+                let members = self.members(set, view)?.into_iter().map(|cell| view.member(cell));
+                self.over(*how, members, each)?.map_err(fault)
+            })?,
+            Op::Each(how, list, each) => {
+                self.once(expr, view.cell, || self.over(*how, self.entries(*list, view)?, each)?.map_err(fault))?
             }
             Op::Connected(set) => self.once(expr, view.cell, || {
                 let cells = CellSet::of(self.board.size(), self.members(set, view)?);
@@ -131,6 +135,9 @@ impl<'a> Eval<'a> {
             Leaf::Col => board.size().position(cell).1 as i64 + 1,
             Leaf::Value(layer) => self.face(layer, view).value().ok_or_else(|| fault(Cause::NoValue))?,
             Leaf::Is(layer, kind) => self.face(layer, view).is(kind).into(),
+            Leaf::Field(list, field) => {
+                board.entries(list)[view.entry as usize].read(field, view.entry as usize, board.size())
+            }
             Leaf::Lookup(ref table) => table.at(board, cell),
             Leaf::Named(address) => {
                 let off_board = || Fault::new(Cause::OffBoard, expr.span, None);
@@ -206,11 +213,27 @@ impl<'a> Eval<'a> {
         Ok(value)
     }
 
+    /// The viewpoint at each entry of a list that is asked for at `view`.
+    pub fn entries<'v>(
+        &self,
+        list: ListId,
+        view: &'v Viewpoint<'v>,
+    ) -> Result<impl Iterator<Item = Viewpoint<'v>> + use<'a, 'v>, Fault> {
+        let entries = self.board.entries(list);
+        self.clock.tick(1 + entries.len())?;
+        Ok(entries.iter().zip(0..).map(|(own, entry)| Viewpoint { entry, ..view.member(own.cell) }))
+    }
+
     /// The outer fault is a member's; the inner cause is the aggregate's own.
-    fn over(&self, how: Aggregate, set: &Set, each: &Expr, view: &Viewpoint) -> Result<Result<i64, Cause>, Fault> {
+    fn over<'v>(
+        &self,
+        how: Aggregate,
+        members: impl Iterator<Item = Viewpoint<'v>>,
+        each: &Expr,
+    ) -> Result<Result<i64, Cause>, Fault> {
         let (mut sum, mut best) = (0i128, None);
-        for cell in self.members(set, view)? {
-            let value = self.int(each, &view.member(cell))?;
+        for member in members {
+            let value = self.int(each, &member)?;
             match how {
                 Aggregate::Sum => sum += i128::from(value),
                 Aggregate::Best(sense) => best = Some(best.map_or(value, |best| sense.better(best, value))),

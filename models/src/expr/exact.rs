@@ -31,6 +31,13 @@ impl Eval<'_> {
         let operand = |part: &Expr, view: &Viewpoint| {
             if part.reads_a_count() { self.unbounded(part, view) } else { self.int(part, view).map(BigInt::from) }
         };
+        let over = |how: Aggregate, members: &mut dyn Iterator<Item = Viewpoint>, each: &Expr| {
+            let values = members.map(|member| operand(each, &member)).collect::<Result<Vec<_>, _>>()?;
+            match how {
+                Aggregate::Sum => Ok(values.into_iter().sum()),
+                Aggregate::Best(sense) => sense.best(values).ok_or_else(|| fault(Cause::Empty)),
+            }
+        };
         match &*expr.op {
             Op::Leaf(Leaf::Query(reply)) if let Value::Big(count) = self.reply(view.ask(*reply), expr.span)? => {
                 Ok((**count).clone().into())
@@ -40,13 +47,9 @@ impl Eval<'_> {
             Op::Unary(op, a) => unary(*op, operand(a, view)?).map_err(fault),
             Op::Binary(op, a, b) => binary(*op, operand(a, view)?, operand(b, view)?).map_err(fault),
             Op::Over(how, set, each) => {
-                let values = self.members(set, view)?.into_iter().map(|cell| operand(each, &view.member(cell)));
-                let values = values.collect::<Result<Vec<_>, _>>()?;
-                match how {
-                    Aggregate::Sum => Ok(values.into_iter().sum()),
-                    Aggregate::Best(sense) => sense.best(values).ok_or_else(|| fault(Cause::Empty)),
-                }
+                over(*how, &mut self.members(set, view)?.into_iter().map(|cell| view.member(cell)), each)
             }
+            Op::Each(how, list, each) => over(*how, &mut self.entries(*list, view)?, each),
             Op::Call(function, arguments) => {
                 let narrow = |argument| operand(argument, view)?.try_into().map_err(|_| fault(Cause::Overflow));
                 (function.apply)(&arguments.iter().map(narrow).collect::<Result<Vec<_>, _>>()?)

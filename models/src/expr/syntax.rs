@@ -32,6 +32,8 @@ pub enum Form {
     Int(i64),
     /// `'x'`
     Text(String),
+    /// `'{row} {col}'`, as the text of a `list`: its plain pieces and its expressions, in order.
+    Template(Vec<Syntax>),
     /// `value`
     Name(String),
     /// `prev.value`
@@ -89,6 +91,7 @@ impl Syntax {
             Form::Name(name) => return replace(name, self.span),
             Form::Of(frame, a) => Form::Of(frame.clone(), inner(a)),
             Form::Call(name, arguments) => Form::Call(name.clone(), arguments.iter().map(inner).collect()),
+            Form::Template(pieces) => Form::Template(pieces.iter().map(inner).collect()),
             Form::Negate(a) => Form::Negate(inner(a)),
             Form::Not(a) => Form::Not(inner(a)),
             Form::Infix(op, a, b) => Form::Infix(*op, inner(a), inner(b)),
@@ -107,7 +110,7 @@ impl Form {
         let (list, last): (&[Syntax], _) = match self {
             Self::Int(_) | Self::Text(_) | Self::Name(_) => (&[], None),
             Self::Of(_, inner) | Self::Negate(inner) | Self::Not(inner) => (&[], Some(inner)),
-            Self::Call(_, arguments) => (arguments, None),
+            Self::Call(_, arguments) | Self::Template(arguments) => (arguments, None),
             Self::Infix(_, left, right) => (std::slice::from_ref(left), Some(right)),
         };
         list.iter().chain(last)
@@ -215,18 +218,41 @@ impl Reader<'_> {
 
     /// A text with expressions in braces. `{{` and `}}` stand for the braces themselves.
     pub fn template(&self, text: &str) -> Result<Vec<Piece>, Mistake> {
-        let input = &mut Input::new(text);
-        let mut pieces = Vec::new();
-        while !input.is_empty() {
-            let mut plain = opt(alt(("{{".value("{"), "}}".value("}"), take_till(1.., ['{', '}']))));
-            if let Some(text) = plain.parse_next(input)? {
+        self.pieces(&mut Input::new(text), None, 0)
+    }
+
+    /// The text of a `list`, from its opening quote on. An expression in it may hold quotes of its own.
+    fn quoted_template(&self, input: &mut Input<'_>, depth: usize) -> Result<Syntax, Mistake> {
+        multispace0.parse_next(input)?;
+        let start = input.current_token_start();
+        if !eat(input, '\'')? {
+            return Err(expected(input, "the text of a line in quotes, such as '{row} {col}'"));
+        }
+        let pieces = self.pieces(input, Some('\''), depth + 1)?;
+        if !eat(input, '\'')? {
+            return Err(Mistake { at: start, message: "this quote is never closed".into() });
+        }
+        let span = (self.locate)(start..input.current_token_start());
+        let syntax = |piece| match piece {
+            Piece::Text(text) => Syntax::new(Form::Text(text), span),
+            Piece::Hole(syntax) => syntax,
+        };
+        Ok(Syntax::new(Form::Template(pieces.into_iter().map(syntax).collect()), span))
+    }
+
+    /// The pieces up to the end, or up to a `quote` that stands in no braces.
+    fn pieces(&self, input: &mut Input<'_>, quote: Option<char>, depth: usize) -> Result<Vec<Piece>, Mistake> {
+        let (mut pieces, is_quote) = (Vec::new(), |c| Some(c) == quote);
+        while !input.is_empty() && !input.starts_with(is_quote) {
+            let words = take_till(1.., |c| c == '{' || c == '}' || is_quote(c));
+            if let Some(text) = opt(alt(("{{".value("{"), "}}".value("}"), words))).parse_next(input)? {
                 pieces.push(Piece::Text(text.to_owned()));
                 continue;
             }
             if !eat(input, '{')? {
                 return Err(expected(input, "text or `{`"));
             }
-            pieces.push(Piece::Hole(self.operation(input, 0, 0)?));
+            pieces.push(Piece::Hole(self.operation(input, 0, depth)?));
             if !eat(input, '}')? {
                 return Err(expected(input, "an operator or `}`"));
             }
@@ -289,7 +315,9 @@ impl Reader<'_> {
         }
         let mut arguments = vec![self.operation(input, 0, depth)?];
         while eat(input, ',')? {
-            arguments.push(self.operation(input, 0, depth)?);
+            // In any other text, a brace is just a brace.
+            let is_line = name == "list" && arguments.len() == 1;
+            arguments.push(if is_line { self.quoted_template(input, depth) } else { self.operation(input, 0, depth) }?);
         }
         if eat(input, ')')? { Ok(Form::Call(name, arguments)) } else { Err(expected(input, "`,` or `)`")) }
     }
@@ -306,6 +334,7 @@ mod tests {
                 Form::Int(value) => value.to_string(),
                 Form::Text(name) | Form::Name(name) => name.clone(),
                 Form::Of(name, _) | Form::Call(name, _) => format!("({name} {inner})"),
+                Form::Template(_) => format!("[{inner}]"),
                 Form::Negate(_) => format!("(- {inner})"),
                 Form::Not(_) => format!("(! {inner})"),
                 Form::Infix(Infix::Binary(op), ..) => format!("({op:?} {inner})"),
@@ -324,6 +353,7 @@ mod tests {
             ("a -> b -> c || d", "(Implies a (Implies b (Or c d)))"),
             ("!a & !b | c & v > 1", "(Union (Intersection (! a) (! b)) (Intersection c (Greater v 1)))"),
             ("x + !a + 1", "(Add (Add x (! a)) 1)"),
+            ("list(a, '{row - 1},{{{if(b, '}', '{')}')", "(list a [(Subtract row 1) , { (if b } {)])"),
             ("prev.wall(up) * 2", "(Multiply (prev (wall up)) 2)"),
         ] {
             assert_eq!(parsed(text).as_deref(), Ok(tree));
@@ -335,7 +365,13 @@ mod tests {
         for (text, message) in [("1 +", "found the end"), ("a = 1", "write `==`"), ("1 < a < 3", "do not chain")] {
             assert!(parsed(text).unwrap_err().contains(message), "{text}");
         }
-        for deep in ["(".repeat(100_000), "1+".repeat(100_000) + "1", "!".repeat(100_000), "a.".repeat(100_000)] {
+        for deep in [
+            "(".repeat(100_000),
+            "1+".repeat(100_000) + "1",
+            "!".repeat(100_000),
+            "a.".repeat(100_000),
+            "list(a, '{".repeat(100_000),
+        ] {
             assert!(parsed(&deep).unwrap_err().contains("nests more than"));
         }
     }

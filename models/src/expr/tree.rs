@@ -8,8 +8,9 @@ use super::reads::{Frame, Reads};
 use super::table::Table;
 use crate::board::Kind;
 use crate::cell_set::CellSet;
+use crate::entry::Field;
 use crate::grid::{Address, Cell, Offset};
-use crate::id::{LayerId, QueryId, VarId};
+use crate::id::{LayerId, ListId, QueryId, VarId};
 use crate::layer::{Domain, Layer};
 use crate::lists::Lists;
 use crate::stencil::{Figure, Stencil};
@@ -60,6 +61,8 @@ pub enum Leaf {
     Value(Layer),
     /// Whether it is of a kind there.
     Is(Layer, Kind),
+    /// A field of the entry at hand, which is of this list.
+    Field(ListId, Field),
     /// Whatever a table holds for the cell's face.
     Lookup(Arc<Table>),
     /// Whether the cell has this name.
@@ -92,7 +95,7 @@ impl Leaf {
                 Domain::Links => Reads { moves: true, ..Reads::PLACE },
             },
             Self::Lookup(ref table) => face(table.layer),
-            Self::Row | Self::Col | Self::Named(_) | Self::Closed(_) | Self::Fail(_) => Reads::PLACE,
+            Self::Row | Self::Col | Self::Field(..) | Self::Named(_) | Self::Closed(_) | Self::Fail(_) => Reads::PLACE,
             Self::Var(var) => Reads { vars: 1 << var.0, ..Reads::NOTHING },
             Self::Walled | Self::Stuck => Reads { moves: true, ..Reads::NOTHING },
             Self::Placed(_) | Self::Pick(_) => Reads { picks: true, ..Reads::PLACE },
@@ -127,6 +130,8 @@ pub enum Op {
     At(Frame, Expr),
     /// An expression evaluated at each member of a set, and made into one number.
     Over(Aggregate, Set, Expr),
+    /// The same, at each entry of a list.
+    Each(Aggregate, ListId, Expr),
     /// Whether the cell is in a set.
     In(Set),
     /// Whether a set is joined by sides.
@@ -163,6 +168,7 @@ impl Expr {
             Op::At(Frame::Asker, a) if a.reads.cells == 0 => return a.clone(),
             Op::At(frame, a) => a.reads.seen_from(*frame),
             Op::Over(_, set, each) => set.reads | each.reads.of_members(),
+            Op::Each(_, _, each) => each.reads.of_members(),
             Op::In(set) => set.reads | Reads::PLACE,
             Op::Connected(set) => set.reads,
         };
@@ -228,7 +234,9 @@ impl Expr {
             Op::Binary(op, a, b) => Op::Binary(*op, map(a), map(b)),
             Op::Call(function, arguments) => Op::Call(*function, arguments.iter().map(map).collect()),
             Op::If(condition, a, b) => return map(condition).choose(map(a), map(b)),
-            Op::Int(_) | Op::Leaf(_) | Op::At(..) | Op::Over(..) | Op::In(_) | Op::Connected(_) => return self.clone(),
+            Op::Int(_) | Op::Leaf(_) | Op::At(..) | Op::Over(..) | Op::Each(..) | Op::In(_) | Op::Connected(_) => {
+                return self.clone();
+            }
         };
         Self::new(op, self.span)
     }
@@ -243,7 +251,7 @@ impl Expr {
             Op::If(_, a, b) => a.is_truth() && b.is_truth(),
             Op::At(_, inner) => inner.is_truth(),
             Op::In(_) | Op::Connected(_) => true,
-            Op::Call(..) | Op::Over(..) => false,
+            Op::Call(..) | Op::Over(..) | Op::Each(..) => false,
         }
     }
 
@@ -257,7 +265,7 @@ impl Expr {
             Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::If(..) => {
                 self.op.operands().for_each(|a| a.visit(visit))
             }
-            Op::At(_, a) => a.visit(visit),
+            Op::At(_, a) | Op::Each(_, _, a) => a.visit(visit),
             Op::Over(_, set, each) => {
                 set.visit(visit);
                 each.visit(visit);
@@ -291,9 +299,13 @@ impl Op {
             Self::Binary(_, a, b) => ([Some(a), Some(b), None], &[]),
             Self::If(condition, a, b) => ([condition, a, b].map(Some), &[]),
             Self::Call(_, arguments) => ([None; 3], arguments),
-            Self::Int(_) | Self::Leaf(_) | Self::At(..) | Self::Over(..) | Self::In(_) | Self::Connected(_) => {
-                ([None; 3], &[])
-            }
+            Self::Int(_)
+            | Self::Leaf(_)
+            | Self::At(..)
+            | Self::Over(..)
+            | Self::Each(..)
+            | Self::In(_)
+            | Self::Connected(_) => ([None; 3], &[]),
         };
         few.into_iter().flatten().chain(many)
     }

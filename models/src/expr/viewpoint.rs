@@ -21,6 +21,8 @@ pub struct Before<'a> {
 pub struct Viewpoint<'a> {
     /// The cell at hand.
     pub cell: Cell,
+    /// The entry at hand, by its place in its list.
+    pub entry: u32,
     /// Where the set that this cell is a member of was asked for.
     pub asker: Option<&'a Viewpoint<'a>>,
     /// The variables of the route.

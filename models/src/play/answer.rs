@@ -48,11 +48,15 @@ impl Game<'_> {
 
 fn bound(piece: &Print, binder: Binder) -> Print {
     let inner = |piece| Box::new(bound(piece, binder));
+    let line = |pieces: &[Print]| pieces.iter().map(|piece| bound(piece, binder)).collect();
     match piece {
         Print::Text(_) => piece.clone(),
         Print::Number(number) => Print::Number(binder.expr(number)),
         Print::If(condition, a, b) => Print::If(binder.expr(condition), inner(a), inner(b)),
-        Print::Grid(query, each) => Print::Grid(*query, inner(each)),
+        Print::Grid(each, gap) => Print::Grid(inner(each), gap.clone()),
+        Print::Cells(set, pieces) => Print::Cells(binder.set(set), line(pieces)),
+        Print::Entries(list, pieces) => Print::Entries(*list, line(pieces)),
+        Print::Placing(query, piece) => Print::Placing(*query, inner(piece)),
     }
 }
 
@@ -66,25 +70,43 @@ fn print(piece: &Print, eval: &Eval, replies: &Replies, view: &Viewpoint, out: &
         Print::If(condition, a, b) => {
             print(if eval.holds(condition, view)? { a } else { b }, eval, replies, view, out)?
         }
-        Print::Grid(query, each) => {
-            let mut placing = None;
-            if let Some(query) = *query {
-                eval.reply(Ask::of(query), Default::default())?;
-                if let Some(Solution::Placement(placement)) =
-                    replies.finding(Ask::of(query)).and_then(|f| f.solution.as_ref())
-                {
-                    placing = Some(eval.placing(placement));
-                }
+        Print::Placing(query, piece) => {
+            eval.reply(Ask::of(*query), Default::default())?;
+            match replies.finding(Ask::of(*query)).and_then(|finding| finding.solution.as_ref()) {
+                Some(Solution::Placement(placement)) => print(piece, &eval.placing(placement), replies, view, out)?,
+                _ => print(piece, eval, replies, view, out)?,
             }
+        }
+        Print::Cells(set, pieces) => {
+            let members = eval.members(set, view)?.into_iter().map(|cell| view.member(cell));
+            print_lines(pieces, eval, replies, members, out)?
+        }
+        Print::Entries(list, pieces) => print_lines(pieces, eval, replies, eval.entries(*list, view)?, out)?,
+        Print::Grid(each, gap) => {
             let size = eval.board().size();
             for cell in size.cells() {
                 eval.clock().tick(1)?;
                 if cell.index() > 0 {
-                    out.push(if cell.index() % size.cols == 0 { '\n' } else { ' ' });
+                    out.push_str(if cell.index() % size.cols == 0 { "\n" } else { gap });
                 }
-                print(each, placing.as_ref().unwrap_or(eval), replies, &view.member(cell), out)?;
+                print(each, eval, replies, &view.member(cell), out)?;
             }
         }
+    }
+    Ok(())
+}
+
+/// Prints a line of `pieces` for each member.
+fn print_lines<'v>(
+    pieces: &[Print],
+    eval: &Eval,
+    replies: &Replies,
+    members: impl Iterator<Item = Viewpoint<'v>>,
+    out: &mut String,
+) -> Result<(), Fault> {
+    for (index, member) in members.enumerate() {
+        out.extend((index > 0).then_some('\n'));
+        pieces.iter().try_for_each(|piece| print(piece, eval, replies, &member, out))?;
     }
     Ok(())
 }

@@ -105,7 +105,9 @@ impl Rules {
             Cause::NegativeRoot => ("`sqrt` of a negative number", None),
             Cause::NoValue => (
                 "the rules read a value that is not there",
-                Some("the cell is blank, or its token has no value: fill it in, or keep the rules from reading it"),
+                Some(
+                    "the cell is blank, or its token or its list gives it no value: fill it in, or keep the rules from reading it",
+                ),
             ),
             Cause::NoPrevious => {
                 ("`prev` is read before any move,", Some("guard it, as in `if(first, value, prev.value)`"))

@@ -67,6 +67,7 @@ fn trend(expr: &Expr) -> Trend {
         | Op::Call(..)
         | Op::At(..)
         | Op::Over(..)
+        | Op::Each(..)
         | Op::In(_)
         | Op::Connected(_) => Trend::ANY,
     }
@@ -88,7 +89,7 @@ fn never_negative(expr: &Expr) -> bool {
         Op::Int(value) => *value >= 0,
         Op::Leaf(Leaf::Pick(_)) => true,
         Op::Binary(Binary::Add | Binary::Multiply, a, b) | Op::If(_, a, b) => never_negative(a) && never_negative(b),
-        Op::Over(_, _, inner) | Op::At(_, inner) => never_negative(inner),
+        Op::Over(_, _, inner) | Op::Each(_, _, inner) | Op::At(_, inner) => never_negative(inner),
         Op::Leaf(_) | Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::In(_) | Op::Connected(_) => expr.is_truth(),
     }
 }

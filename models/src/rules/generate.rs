@@ -50,6 +50,8 @@ pub struct Guide {
     pub side: Option<RangeInclusive<i64>>,
     /// The range of each parameter that has one.
     pub params: Vec<(usize, RangeInclusive<i64>)>,
+    /// The range of each field of a list that has one, by its name.
+    pub fields: Vec<(String, RangeInclusive<i64>)>,
     /// The values of cells that are numbers.
     pub value: Option<RangeInclusive<i64>>,
     /// The share of the cells that are of each kind.
@@ -60,17 +62,19 @@ pub struct Guide {
     pub pattern: Option<Pattern>,
 }
 
-/// The keys of `[generate]`, other than the names of kinds and parameters.
+/// The keys of `[generate]`, other than the names of kinds, parameters and fields.
 pub(super) const KEYS: [&str; 6] = ["rows", "cols", "n", "value", "walls", "pattern"];
 
 impl Loader {
     pub(super) fn guide(&self, node: Option<&Node>) -> Result<Guide> {
-        let names = self.params.iter().map(|param| &param.name).chain(&self.kinds).map(String::as_str);
+        let names = self.params.iter().map(|param| &param.name).chain(&self.kinds);
+        let names = names.chain(self.lists.iter().flat_map(|list| &list.fields)).map(String::as_str);
         let mut guide = Guide::default();
         for (key, node) in &self.document.table(node, &names.chain(KEYS).collect::<Vec<_>>())? {
             let param = self.params.iter().position(|param| param.name == *key);
             match (key.as_str(), param, self.kinds.iter().position(|kind| kind == key)) {
                 (_, _, Some(kind)) => guide.densities.push((Kind(kind as u8), self.share(node)?)),
+                _ if self.is_field(key) => guide.fields.push((key.clone(), self.range(node)?)),
                 ("rows", ..) => guide.rows = Some(self.range(node)?),
                 ("cols", ..) => guide.cols = Some(self.range(node)?),
                 (_, Some(param), _) => guide.params.push((param, self.range(node)?)),

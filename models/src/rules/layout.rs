@@ -3,12 +3,14 @@
 use indexmap::IndexMap;
 
 use super::document::{Node, Table, Value, items};
+use super::list::List;
 use super::names::Loader;
-use crate::board::{Face, Kind};
+use crate::board::{Board, Face, Kind};
+use crate::entry::Entry;
 use crate::error::{Result, quoted};
 use crate::expr::Expr;
 
-/// How a board is written: header, grid, footer, list.
+/// How a board is written: header, grid, footer, lists.
 #[derive(Debug, Default)]
 pub struct Layout {
     /// The parameters that stand before the grid.
@@ -23,10 +25,16 @@ pub struct Layout {
     pub alphabet: Option<Alphabet>,
     /// The kinds that fills stand for, by colour; `None` is any colour.
     pub fills: Vec<(Option<u32>, Kind)>,
-    /// The kind of the cells that are listed by row and column, and the parameter that says how many are.
-    pub list: Option<(Kind, usize)>,
-    /// The prefix of each answer, if a count of boards comes first.
+    /// The face that short rows are padded with, if there may be any.
+    pub padding: Option<Face>,
+    /// The lists, in order.
+    pub lists: Vec<List>,
+    /// The kind and the count of the only list, if all that the rules can tell of it is which cells it names.
+    pub marking: Option<(Kind, usize)>,
+    /// The prefix of each answer, if there are several boards. Unless a line ends them, their count comes first.
     pub cases: Option<String>,
+    /// The line that ends the boards. An empty one is the end of the input.
+    pub until: Option<String>,
     /// What must hold of the whole board.
     pub valid: Vec<Expr>,
 }
@@ -67,12 +75,61 @@ impl Alphabet {
 impl Layout {
     /// The token of a cell.
     pub fn token(&self, face: Face) -> String {
-        let extra = self.fills.iter().map(|&(_, kind)| kind).chain(self.list.map(|(kind, _)| kind));
-        let bare = extra.fold(face, Face::without);
-        let exact = |alphabet: &Alphabet| alphabet.tokens.values().any(|&listed| listed == face);
-        self.alphabet
-            .as_ref()
-            .map_or_else(String::new, |alphabet| alphabet.token(if exact(alphabet) { face } else { bare }))
+        self.alphabet.as_ref().map_or_else(String::new, |alphabet| alphabet.token(self.bare(face)))
+    }
+
+    /// `face` without the kinds that only a fill or a list gives it.
+    pub fn bare(&self, face: Face) -> Face {
+        let extra = self.fills.iter().map(|&(_, kind)| kind).chain(self.lists.iter().map(|list| list.kind));
+        let bare = extra.clone().fold(face, Face::without);
+        // A token may have some of those kinds for its own.
+        let tokens = self.alphabet.iter().flat_map(|alphabet| alphabet.tokens.values().copied());
+        let numbers = self.alphabet.iter().filter_map(|alphabet| Some(alphabet.numbers?.with_value(face.value()?)));
+        let written = || tokens.clone().chain(numbers.clone()).chain(self.padding);
+        let is_under = |&own: &Face| {
+            extra.clone().fold(own, Face::without) == bare && extra.clone().all(|kind| face.is(kind) || !own.is(kind))
+        };
+        if face == bare || written().any(|own| own == face) { face } else { written().find(is_under).unwrap_or(bare) }
+    }
+
+    /// Whether a cell with this face stands for no token, but pads a short row.
+    pub fn is_padding(&self, face: Face) -> bool {
+        let is_token = |face| self.alphabet.iter().any(|alphabet| alphabet.tokens.values().any(|&own| own == face));
+        self.padding.is_some_and(|padding| self.bare(face) == padding && !is_token(padding))
+    }
+
+    /// Whether a board is just a full grid, as a workbook can hold.
+    pub fn is_table(&self) -> bool {
+        self.alphabet.is_some() && self.lists.is_empty() && self.padding.is_none()
+    }
+
+    /// Whether a board's text holds the value of `param`.
+    pub fn holds(&self, param: usize) -> bool {
+        let leads = |list: &List| list.leads_with_count && list.count == Some(param);
+        self.header.contains(&param) || self.footer.contains(&param) || self.lists.iter().any(leads)
+    }
+
+    /// Whether `param` is the length of a list.
+    pub fn is_count(&self, param: usize) -> bool {
+        self.lists.iter().any(|list| list.count == Some(param))
+    }
+
+    /// Whether the length of some list is not yet known where the grid is read.
+    pub fn has_open_list(&self) -> bool {
+        self.lists.iter().any(|list| list.count.is_none() || list.leads_with_count)
+    }
+
+    /// `board` with the entries of each list. A list that `entries` does not reach is empty.
+    pub fn with_lists(&self, board: Board, entries: Vec<Vec<Entry>>) -> Board {
+        let entries = entries.into_iter().chain(std::iter::repeat(Vec::new()));
+        self.lists.iter().zip(entries).fold(board, |board, (list, entries)| list.lay(board, entries))
+    }
+
+    /// What [`marking`](Self::marking) is, if the rules read no entry.
+    pub(super) fn plain_list(&self) -> Option<(Kind, usize)> {
+        let [list] = &self.lists[..] else { return None };
+        let count = list.count.filter(|&count| ![self.rows, self.cols].contains(&Some(count)))?;
+        (list.columns.len() == 2).then_some((list.kind, count))
     }
 }
 
@@ -95,16 +152,15 @@ impl Loader {
             };
             layout.fills.push((colour, self.kind(&kind)?));
         }
-        if let Some(node) = input.get("list") {
-            let list = self.document.table(Some(node), &["kind", "count"])?;
-            let count = self.document.required(&list, "count", node)?;
-            let name = self.document.text(count)?;
-            let Some(param) = self.params.iter().position(|param| param.name == name) else {
-                let error = self.document.error(count.span, format!("{} is not a parameter", quoted(name)));
-                return Err(error.suggest(name, self.params.iter().map(|param| &param.name)));
-            };
-            layout.list = Some((self.kind(self.document.required(&list, "kind", node)?)?, param));
+        if let Some(ragged) = input.get("ragged") {
+            if layout.alphabet.is_none() {
+                return Err(self.document.error(ragged.key, "without `cells` no grid is read, and so no short row"));
+            }
+            layout.padding = Some(Face::BLANK.with(self.kind(ragged)?));
         }
+        items(input.get("list")).iter().try_for_each(|list| self.list(list))?;
+        layout.lists = self.lists.clone();
+        layout.until = input.get("until").map(|line| self.document.words(line)).transpose()?;
         layout.cases = input.get("cases").map(|prefix| self.document.words(prefix)).transpose()?;
         self.size(&mut layout, input)?;
         Ok(layout)
@@ -112,14 +168,10 @@ impl Loader {
 
     fn size(&self, layout: &mut Layout, input: &Table) -> Result<()> {
         let find = |name: &str| self.params.iter().position(|param| param.name == name);
-        let sizes = |param: &usize| {
-            layout.header.contains(param) || layout.alphabet.is_none() && !layout.footer.contains(param)
-        };
+        let sizes = |param: &usize| layout.header.contains(param) || layout.alphabet.is_none() && !layout.holds(*param);
         let (mut rows, mut cols) = (find("rows"), find("cols"));
         // What the board says of its size stands over the defaults in `params`.
-        let is_default = |param: Option<usize>| {
-            param.is_some_and(|param| !layout.header.contains(&param) && !layout.footer.contains(&param))
-        };
+        let is_default = |param: Option<usize>| param.is_some_and(|param| !layout.holds(param));
         if find("n").is_some_and(|side| layout.header.contains(&side)) && is_default(rows) && is_default(cols) {
             (rows, cols) = (None, None);
         }

@@ -53,7 +53,7 @@ impl Loader {
             let param = self.param(&name, default.key)?;
             self.params[param].default = Some(self.document.int(&default)?);
         }
-        let input = ["header", "footer", "cells", "fills", "list", "cases", "valid"];
+        let input = ["header", "footer", "cells", "ragged", "fills", "list", "cases", "until", "valid"];
         let input = self.document.table(top.get("input"), &input)?;
         let verb = self.verb(&top)?;
         let mut layout = self.layout(&input)?;
@@ -78,6 +78,7 @@ impl Loader {
         }
         let mut verb = checker.verb()?;
         let (answer, mut queries) = checker.answer()?;
+        layout.marking = layout.plain_list().filter(|_| !checker.reads_entries);
         let spaces = if let Verb::Walk(walk) = &mut verb {
             checker.add_remainders(walk);
             plan::plan(walk, &mut queries)
@@ -108,13 +109,14 @@ impl Loader {
 
     /// An override by a bare name: a parameter's value, or a key of `[generate]`.
     fn set(&mut self, top: &mut Table, key: String, node: Node) -> Result<()> {
+        let is_guided = self.kinds.contains(&key) || self.is_field(&key) || generate::KEYS.contains(&key.as_str());
         let param = self.params.iter_mut().find(|param| param.name == key);
         match (param, &node.value) {
             (Some(param), &Value::Int(value)) => param.pinned = Some(value),
             (Some(_), Value::Text(_) | Value::Float(_) | Value::Bool(_)) => {
                 return Err(self.document.mismatch(&node, "an integer"));
             }
-            (None, _) if !self.kinds.contains(&key) && !generate::KEYS.contains(&key.as_str()) => {
+            (None, _) if !is_guided => {
                 let error =
                     self.document.error(node.key, format!("{} is not a parameter or a key of the rules", quoted(&key)));
                 if let Some((verb, ..)) =
@@ -133,11 +135,11 @@ impl Loader {
         Ok(())
     }
 
-    /// Parses the keys of the one verb, and returns its name.
+    /// Parses the keys of the one verb, and returns its name: none, for a question about the board alone.
     fn verb(&mut self, top: &Table) -> Result<&'static str> {
         let mut given = VERBS.iter().filter_map(|verb| Some((verb, top.get(verb.0)?)));
-        let (&(verb, keys, needed), node) =
-            given.next().ok_or_else(|| self.lacks("a verb: [walk], [place] or [blast]"))?;
+        let Some((&(verb, keys, needed), node)) = given.next() else { return Ok("") };
+        self.written.has_verb = true;
         if let Some((other, node)) = given.next() {
             return Err(self
                 .document

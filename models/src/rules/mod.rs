@@ -10,7 +10,9 @@ mod compiled;
 mod document;
 pub mod generate;
 pub mod layout;
+pub mod list;
 mod load;
+mod load_list;
 mod names;
 #[warn(clippy::wildcard_enum_match_arm)]
 mod plan;

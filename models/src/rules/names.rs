@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::document::{Document, Node};
+use super::list::List;
 use crate::board::Kind;
 use crate::error::{Result, quoted};
 use crate::expr::Span;
@@ -25,6 +26,8 @@ pub struct Param {
 pub struct Written {
     /// The named expressions.
     pub lets: IndexMap<String, Syntax>,
+    /// Whether there is a verb. Without one the rules hold an empty placement, which nothing can ask about.
+    pub has_verb: bool,
     /// The keys of the verb that are given.
     pub keys: IndexMap<String, Vec<Syntax>>,
     /// Each state variable's `start` and `next`.
@@ -39,6 +42,7 @@ pub(super) struct Loader {
     pub document: Document,
     pub kinds: Vec<String>,
     pub params: Vec<Param>,
+    pub lists: Vec<List>,
     pub written: Written,
     /// Where each name was first declared.
     pub declared: IndexMap<String, Span>,
@@ -55,6 +59,11 @@ impl Loader {
             return Err(error.help("kinds, parameters, `let` and state share one space of names"));
         }
         Ok(())
+    }
+
+    /// Whether `name` is a list's own field.
+    pub fn is_field(&self, name: &str) -> bool {
+        self.lists.iter().flat_map(|list| &list.fields).any(|field| field == name)
     }
 
     /// The parameter called `name`, declared now if it is new.

@@ -3,8 +3,8 @@
 use crate::expr::arithmetic::{Fold, Sense};
 use crate::expr::bind::Binder;
 use crate::expr::syntax::Syntax;
-use crate::expr::{Aggregate, Expr, Leaf, Op, Shape};
-use crate::id::{LayerId, QueryId, VarId};
+use crate::expr::{Aggregate, Expr, Leaf, Op, Set, Shape};
+use crate::id::{LayerId, ListId, QueryId, VarId};
 
 /// A piece of the answer.
 #[derive(Clone, Debug)]
@@ -15,17 +15,23 @@ pub enum Print {
     Number(Expr),
     /// One piece or another.
     If(Expr, Box<Print>, Box<Print>),
-    /// A piece for every cell, a line a row; for a placement, about the solution of a query.
-    Grid(Option<QueryId>, Box<Print>),
+    /// A piece for every cell, a line a row, with this text between the cells.
+    Grid(Box<Print>, String),
+    /// A line of pieces for each cell of a set.
+    Cells(Set, Vec<Print>),
+    /// A line of pieces for each entry of a list.
+    Entries(ListId, Vec<Print>),
+    /// A piece about the placement that a query finds.
+    Placing(QueryId, Box<Print>),
 }
 
 impl Print {
     /// Whether it draws one solution, where another might be just as good.
     pub fn draws_a_solution(&self) -> bool {
         match self {
-            Self::Grid(query, _) => query.is_some(),
+            Self::Placing(..) => true,
             Self::If(_, a, b) => a.draws_a_solution() || b.draws_a_solution(),
-            Self::Text(_) | Self::Number(_) => false,
+            Self::Text(_) | Self::Number(_) | Self::Grid(..) | Self::Cells(..) | Self::Entries(..) => false,
         }
     }
 }

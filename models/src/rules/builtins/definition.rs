@@ -2,9 +2,11 @@
 
 use std::collections::VecDeque;
 
+use crate::entry::Field;
 use crate::expr::syntax::{Form, Reader, Syntax};
 use crate::expr::{Cause, Expr, Leaf, Op, Set, Shape};
 use crate::grid::Offset;
+use crate::id::ListId;
 use crate::rules::query::{Pool, Stage};
 
 /// Stands before a name that must mean the built-in. No rules file can spell it, and so none can hide that name.
@@ -19,6 +21,8 @@ pub enum Sort {
     Number,
     /// A set of cells.
     Cells,
+    /// The entries of a list.
+    Entries,
     /// A set of solutions.
     Solutions,
     /// Something to print.
@@ -31,6 +35,7 @@ impl Sort {
             Self::Number => "a number",
             Self::Truth => "a truth",
             Self::Cells => "a set of cells",
+            Self::Entries => "a list's entries",
             Self::Solutions => "a set of solutions",
             Self::Text => "text",
         }
@@ -80,6 +85,7 @@ pub(crate) enum Param {
     Steps,
     /// A set of side steps that is known outright.
     Sides,
+    Entries,
     Solutions,
     /// A number or a truth about each member of the first argument, or of the shape that the call makes.
     Each(Sort),
@@ -105,8 +111,12 @@ pub(crate) enum Meaning {
     Defined(&'static str),
     /// `if`, which is checked as whatever its branches are.
     Choice,
-    /// `grid`, which only the answer can print.
-    Grid,
+    /// `each`, whose argument is the name of a list's kind.
+    Entries,
+    /// A field that every list has.
+    Field(Field),
+    /// `grid` or `list`, which only the answer can print.
+    Printed,
 }
 
 /// How the variables of a route read.
@@ -134,6 +144,7 @@ pub(crate) type Solutions = (Pool, Vec<Stage>);
 pub(crate) enum Checked {
     Number(Expr),
     Cells(Set),
+    Entries(ListId),
     Solutions(Solutions),
 }
 
@@ -155,6 +166,11 @@ impl Arguments {
     pub fn cells(&mut self) -> Set {
         let Some(Checked::Cells(set)) = self.checked.pop_front() else { unreachable!("the usage names a set") };
         set
+    }
+
+    pub fn entries(&mut self) -> ListId {
+        let Some(Checked::Entries(list)) = self.checked.pop_front() else { unreachable!("the usage names entries") };
+        list
     }
 
     pub fn solutions(&mut self) -> Solutions {
@@ -202,6 +218,7 @@ impl Builtin {
             "S" => Param::Cells,
             "D" => Param::Steps,
             "sides" => Param::Sides,
+            "L" => Param::Entries,
             "R" => Param::Solutions,
             "e" => Param::Each(Sort::Number),
             "p" => Param::Each(Sort::Truth),

@@ -1,10 +1,11 @@
 //! The table of built-ins: how each is written, its sort, what it needs at hand, its meaning, and its line in the
 //! manual. `legend.md` says what the name of each argument stands for.
 
-use super::definition::Meaning::{Best, Choice, Count, Defined, Grid, Offsets};
+use super::definition::Meaning::{Best, Choice, Count, Defined, Offsets, Printed};
 use super::definition::Needs::{Answer, Cell, Move, Nothing, Placement, Route, Routes, Solution, Stop};
-use super::definition::Sort::{Cells, Number, Solutions, Text, Truth};
+use super::definition::Sort::{Cells, Entries, Number, Solutions, Text, Truth};
 use super::definition::{Arguments, Builtin, Meaning, Moment, Needs, Sort};
+use crate::entry::Field;
 use crate::expr::arithmetic::{Binary, Sense, Unary};
 use crate::expr::{Aggregate, Cause, Expr, Leaf, Op, Shape};
 use crate::grid::Offset;
@@ -15,7 +16,9 @@ use crate::stencil::Figure;
 
 pub(super) const SECTIONS: &[(&str, &[Builtin])] = &[
     ("Solutions", SOLUTIONS),
+    ("Over entries", OVER_ENTRIES),
     ("Over cells", OVER_CELLS),
+    ("Over any set", OVER_ANY),
     ("Numbers", NUMBERS),
     ("The cell at hand", CELL),
     ("Shapes", SHAPES),
@@ -45,6 +48,29 @@ const SOLUTIONS: &[Builtin] = &[
     row("min", Number, Answer, Defined("min(solutions, total)"), "the least total of any solution"),
     row("max", Number, Answer, Defined("max(solutions, total)"), "the greatest total of any solution"),
     row("total", Number, Solution, Meaning::Number(|x| x.once_moved(x.total.clone())), "the sum of a solution's gains"),
+];
+
+#[rustfmt::skip]
+const OVER_ENTRIES: &[Builtin] = &[
+    row("each(kind)", Entries, Nothing, Meaning::Entries,
+        "the entries of that list. Each has its own fields, and the names of the cell at its `row` and `col`"),
+    row("count(L)", Number, Nothing, Meaning::Number(|x| Op::Each(Aggregate::Sum, x.entries(), Expr::int(1))),
+        "the number of entries"),
+    row("count(L, p)", Number, Nothing, Meaning::Number(|x| each(Aggregate::Sum, x)),
+        "the number of entries where `p` holds"),
+    row("sum(L, e)", Number, Nothing, Meaning::Number(|x| each(Aggregate::Sum, x)), "the sum of `e`"),
+    row("min(L, e)", Number, Nothing, Meaning::Number(|x| each(Aggregate::Best(Sense::Min), x)), "the least `e`"),
+    row("max(L, e)", Number, Nothing, Meaning::Number(|x| each(Aggregate::Best(Sense::Max), x)), "the greatest `e`"),
+    row("entry", Number, Cell, Meaning::Field(Field::Place),
+        "an entry's place in its list, from 1. With only one list, a cell or an edge has that of its first entry"),
+    row("row2", Number, Cell, Meaning::Field(Field::Row2), "the row of an entry's second cell, from 1"),
+    row("col2", Number, Cell, Meaning::Field(Field::Col2), "the column of that cell, from 1"),
+];
+
+#[rustfmt::skip]
+const OVER_ANY: &[Builtin] = &[
+    row("any(X, p)", Truth, Nothing, Defined("count(X, p) > 0"), "whether `p` holds of some member"),
+    row("all(X, p)", Truth, Nothing, Defined("count(X, !p) == 0"), "whether it holds of every member, if any"),
 ];
 
 #[rustfmt::skip]
@@ -146,9 +172,15 @@ const PLACEMENT: &[Builtin] = &[
 
 #[rustfmt::skip]
 const PRINTING: &[Builtin] = &[
-    row("grid(text)", Text, Answer, Grid,
+    row("grid(text)", Text, Answer, Printed,
         "a number or a text for every cell, a line a row. In a placement, it reads one `max` solution"),
-    row("grid(R, text)", Text, Answer, Grid, "the same, of one of those placements that has the greatest total"),
+    row("grid(R, text)", Text, Answer, Printed, "the same, of one of those placements that has the greatest total"),
+    row("grid(text, gap)", Text, Answer, Printed, "with the text `gap` between cells, and not a space: `grid(value, '')`"),
+    row("grid(R, text, gap)", Text, Answer, Printed, "likewise"),
+    row("list(L, line)", Text, Answer, Printed,
+        "a line for each entry in order: a text in quotes with expressions in braces, such as `'{row} {col}'`"),
+    row("list(S, line)", Text, Answer, Printed,
+        "the same for each cell, in reading order. In a placement, a list reads one `max` solution"),
 ];
 
 fn least(x: &mut Arguments) -> (Pool, Vec<Stage>) {
@@ -161,6 +193,10 @@ fn most(x: &mut Arguments) -> (Pool, Vec<Stage>) {
 
 fn over(how: Aggregate, x: &mut Arguments) -> Op {
     Op::Over(how, x.cells(), x.number())
+}
+
+fn each(how: Aggregate, x: &mut Arguments) -> Op {
+    Op::Each(how, x.entries(), x.number())
 }
 
 fn fold(op: Binary, x: &mut Arguments) -> Op {

@@ -20,6 +20,7 @@ impl Checker<'_> {
         }
         let (reads_member, reads_asker) = (each.reads.cells & 1 != 0, each.reads.cells > 1);
         let is_ambiguous = match (&arguments.checked[0], reads_member) {
+            (Checked::Entries(_), _) => false,
             (Checked::Cells(set), _) => match (picks_cells(set), reads_member) {
                 (false, false) => true,
                 // With no cell at hand, what reads a cell can only be about the members.

@@ -29,7 +29,10 @@ impl Checker<'_> {
         if let Form::Name(name) = &*syntax.form
             && self.declared(name).is_some()
         {
-            return self.own(name, syntax, scope).map(|leaf| number(Op::Leaf(leaf)));
+            return self
+                .listed(name, syntax, scope)
+                .unwrap_or_else(|| self.own(name, syntax, scope).map(Op::Leaf))
+                .map(number);
         }
         let builtin = self.builtin(syntax)?;
         self.provide(builtin.needs, syntax, scope)?;
@@ -50,7 +53,9 @@ impl Checker<'_> {
             Meaning::Best(build) => number(self.ask(build(arguments), None, syntax)?),
             Meaning::Count(build) => number(self.ask(build(arguments), Some(Tally::Exact), syntax)?),
             Meaning::Choice => self.choice(arguments.number(), syntax, scope)?,
-            Meaning::Defined(_) | Meaning::Grid => unreachable!("definitions are expanded, and text is printed"),
+            Meaning::Entries => Checked::Entries(self.entries(syntax)?),
+            Meaning::Field(field) => number(self.common_field(field, syntax, scope)?),
+            Meaning::Defined(_) | Meaning::Printed => unreachable!("definitions are expanded, and text is printed"),
         })
     }
 
@@ -77,6 +82,7 @@ impl Checker<'_> {
             Sort::Truth => self.truth(syntax, scope).map(Checked::Number),
             Sort::Number | Sort::Text => self.number(syntax, scope).map(Checked::Number),
             Sort::Cells => self.cells(syntax, scope).map(Checked::Cells),
+            Sort::Entries => self.entries(syntax).map(Checked::Entries),
             Sort::Solutions => self.solutions(syntax, scope).map(Checked::Solutions),
         }
     }
@@ -84,7 +90,7 @@ impl Checker<'_> {
     /// Checks each argument as what the built-in's usage says that it is.
     fn arguments(&mut self, builtin: &Builtin, call: &Syntax, scope: Scope) -> Result<Arguments> {
         let asker = scope.sealed();
-        let member = if builtin.param(0) == Param::Solutions { asker.solution(self.verb) } else { scope.member() };
+        let mut member = if builtin.param(0) == Param::Solutions { asker.solution(self.verb) } else { scope.member() };
         let total = self.placed_total.as_ref().map_or(Op::Leaf(Leaf::Var(VarId::TOTAL)), |total| (*total.op).clone());
         let mut arguments = Arguments { checked: Default::default(), moment: scope.level.moment, total };
         for (index, syntax) in call.form.children().enumerate() {
@@ -98,6 +104,11 @@ impl Checker<'_> {
                 Param::Cells => self.of_sort(Sort::Cells, syntax, scope)?,
                 Param::Steps => Checked::Cells(self.steps(syntax, scope)?),
                 Param::Sides => Checked::Cells(self.sides(syntax, scope)?),
+                Param::Entries => {
+                    let list = self.entries(syntax)?;
+                    member = scope.entry(list);
+                    Checked::Entries(list)
+                }
                 Param::Solutions => self.of_sort(Sort::Solutions, syntax, scope)?,
                 Param::Each(sort) => self.of_sort(sort, syntax, member)?,
                 Param::Any => continue,
@@ -126,6 +137,7 @@ impl Checker<'_> {
         let [_, a, b] = syntax.form.children().collect::<Vec<_>>()[..] else { unreachable!("`if` takes three") };
         Ok(match self.sort(syntax)? {
             Sort::Cells => Checked::Cells(Set::new(Shape::If(test, self.cells(a, scope)?, self.cells(b, scope)?))),
+            Sort::Entries => Checked::Entries(self.entries(syntax)?),
             Sort::Solutions => return Err(self.not_narrowed(syntax)),
             Sort::Truth | Sort::Number | Sort::Text => {
                 Checked::Number(test.choose(self.number(a, scope)?, self.number(b, scope)?))

@@ -16,7 +16,7 @@ use crate::rules::query::Query;
 /// Checks the expressions of one set of rules.
 pub(in crate::rules) struct Checker<'a> {
     pub(super) loader: &'a Loader,
-    /// `walk`, `place` or `blast`.
+    /// `walk`, `place` or `blast`; empty if the rules have none.
     pub(super) verb: &'static str,
     /// The sort of each `let` and each state variable.
     sorts: IndexMap<&'a str, Sort>,
@@ -25,6 +25,8 @@ pub(in crate::rules) struct Checker<'a> {
     pub(super) queries: Vec<Query>,
     /// The variables whose remainders are read, each with its modulus.
     pub(super) remainders: Vec<(VarId, Expr)>,
+    /// Whether the order of a list's entries, or a repeat among them, can make a difference.
+    pub reads_entries: bool,
     depth: usize,
     nodes: usize,
 }
@@ -38,6 +40,7 @@ impl<'a> Checker<'a> {
             placed_total: None,
             queries: Vec::new(),
             remainders: Vec::new(),
+            reads_entries: false,
             depth: 0,
             nodes: 0,
         };
@@ -89,9 +92,14 @@ impl<'a> Checker<'a> {
                     (Sort::Truth | Sort::Cells, Sort::Number) => {
                         error.help("a number is never truth: compare it, as in `x != 0`")
                     }
-                    (Sort::Number, Sort::Cells | Sort::Solutions) => error.help("`count(…)` gives the size of a set"),
+                    (Sort::Truth | Sort::Cells, Sort::Entries) => error.help(
+                        "entries have `count`, `sum`, `min`, `max`, `any`, `all` and `list`; their kind is their cells",
+                    ),
+                    (Sort::Number, Sort::Cells | Sort::Entries | Sort::Solutions) => {
+                        error.help("`count(…)` gives the size of a set")
+                    }
                     (_, Sort::Text) => {
-                        error.help("text can only be printed: by the answer, a `grid`, or an `if` in those")
+                        error.help("text can only be printed: by the answer, a `grid`, a `list`, or an `if` in those")
                     }
                     _ => error,
                 }
@@ -136,7 +144,7 @@ impl<'a> Checker<'a> {
         let widest = |a, b| self.sort(a).and_then(|a| Ok(a.max(self.sort(b)?)));
         Ok(match &*syntax.form {
             Form::Int(_) | Form::Negate(_) => Sort::Number,
-            Form::Text(_) => Sort::Text,
+            Form::Text(_) | Form::Template(_) => Sort::Text,
             Form::Name(name) if let Some(sort) = self.declared(name) => sort,
             Form::Of(_, inner) => self.sort(inner)?,
             Form::Not(_) | Form::Infix(Infix::And | Infix::Or | Infix::Implies, ..) => Sort::Truth,
@@ -168,7 +176,9 @@ impl<'a> Checker<'a> {
         let admits = |builtin: &&Builtin| {
             matches!(
                 (builtin.param(0), first),
-                (Param::Solutions, Some(Sort::Solutions)) | (Param::Cells, Some(Sort::Cells | Sort::Truth))
+                (Param::Solutions, Some(Sort::Solutions))
+                    | (Param::Entries, Some(Sort::Entries))
+                    | (Param::Cells, Some(Sort::Cells | Sort::Truth))
             )
         };
         Ok(overloads(syntax).find(admits).or(overloads(syntax).last()).expect("the name or call is known"))

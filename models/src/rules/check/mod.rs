@@ -3,7 +3,9 @@
 mod ambiguity;
 mod calls;
 mod checker;
+mod entries;
 mod operators;
+mod printing;
 mod queries;
 mod remainders;
 mod scope;

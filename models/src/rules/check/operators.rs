@@ -89,7 +89,9 @@ impl Checker<'_> {
             Form::Name(_) | Form::Call(..) if let Checked::Number(number) = self.call(syntax, scope)? => {
                 return Ok(number);
             }
-            Form::Name(_) | Form::Call(..) | Form::Text(_) => return Err(self.mismatch(syntax, Sort::Number)),
+            Form::Name(_) | Form::Call(..) | Form::Text(_) | Form::Template(_) => {
+                return Err(self.mismatch(syntax, Sort::Number));
+            }
             Form::Negate(a) => Op::Binary(Binary::Subtract, Expr::int(0), self.number(a, scope)?),
             Form::Not(a) => Op::Unary(Unary::Not, self.truth(a, scope)?),
             Form::Of(frame, inner) => match self.frame(frame, syntax, scope)? {
@@ -143,8 +145,11 @@ impl Checker<'_> {
             let same = || self.means_one_cell(syntax, scope).map(|()| Framed::Same);
             return scope.outer().map_or_else(same, |asker| Ok(Framed::At(Frame::Asker, asker)));
         }
-        let before =
-            Scope { level: Level { moment: Moment::Standing, member: false, ..scope.level }, asker: None, ..scope };
+        let before = Scope {
+            level: Level { moment: Moment::Standing, member: false, entry: None, ..scope.level },
+            asker: None,
+            ..scope
+        };
         match scope.level.moment {
             Moment::Moving => Ok(Framed::At(Frame::Previous, before)),
             Moment::First | Moment::Opening => Ok(Framed::Nowhere(before)),

@@ -1,4 +1,4 @@
-//! The answer: what it prints, and the queries about the solutions in it.
+//! The answer, and the queries about the solutions in it.
 
 use super::checker::Checker;
 use super::scope::Scope;
@@ -8,7 +8,7 @@ use crate::expr::syntax::{Form, Piece, Syntax};
 use crate::expr::{Expr, Leaf, Op, Reply};
 use crate::id::{QueryId, VarId};
 use crate::outcome::Ask;
-use crate::rules::builtins::{OWN, Solutions, Sort};
+use crate::rules::builtins::{OWN, Solutions};
 use crate::rules::query::{Print, Query, Stage, Tally};
 
 impl Checker<'_> {
@@ -22,38 +22,14 @@ impl Checker<'_> {
         Ok((pieces.collect::<Result<_>>()?, std::mem::take(&mut self.queries)))
     }
 
-    fn print(&mut self, syntax: &Syntax, scope: Scope) -> Result<Print> {
-        self.node(syntax, |this, syntax| match (&*syntax.form, this.sort(syntax)?) {
-            (Form::Text(text), _) => Ok(Print::Text(text.clone())),
-            (Form::Call(name, arguments), Sort::Text) if name == "if" => {
-                let [a, b] = [1, 2].map(|index| this.print(&arguments[index], scope).map(Box::new));
-                Ok(Print::If(this.truth(&arguments[0], scope)?, a?, b?))
-            }
-            (Form::Call(..), Sort::Text) if scope.level.cell => {
-                Err(this.error(syntax, "a grid cannot stand inside a grid"))
-            }
-            (Form::Call(_, arguments), Sort::Text) => this.grid(arguments, syntax, scope),
-            _ => Ok(Print::Number(this.number(syntax, scope)?)),
-        })
-    }
-
-    fn grid(&mut self, arguments: &[Syntax], syntax: &Syntax, scope: Scope) -> Result<Print> {
-        let (each, pool) = (&arguments[arguments.len() - 1], arguments.first().filter(|_| arguments.len() == 2));
-        if self.verb != "place" {
-            return match pool {
-                None => Ok(Print::Grid(None, Box::new(self.print(each, scope.member())?))),
-                Some(pool) => {
-                    Err(self.error(pool, "only a placement can be printed as a grid; `--show` draws any solution"))
-                }
-            };
-        }
+    /// The query for the placement that `syntax` prints: one of those in `pool` that has the greatest total.
+    pub(super) fn best_placement(&mut self, pool: Option<&Syntax>, syntax: &Syntax, scope: Scope) -> Result<QueryId> {
         let own = |name| Syntax::new(Form::Name(format!("{OWN}{name}")), syntax.span);
         let (pool, total) = (pool.cloned().unwrap_or(own("solutions")), own("total"));
         let mut best = self.solutions(&pool, scope)?;
         best.1.push(Stage::Best(Sense::Max, self.number(&total, scope.placing())?));
         let query = self.query(best, None, &Syntax::new(Form::Call("max".into(), vec![pool, total]), syntax.span))?;
-        let query = self.register(Query { breaks_ties: !self.loader.written.keys.contains_key("gain"), ..query }).query;
-        Ok(Print::Grid(Some(query), Box::new(self.print(each, scope.placing().member())?)))
+        Ok(self.register(Query { breaks_ties: !self.loader.written.keys.contains_key("gain"), ..query }).query)
     }
 
     /// Reads the reply to the query that `call` is.

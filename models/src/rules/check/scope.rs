@@ -1,5 +1,6 @@
 //! What an expression may read, which depends on where it stands.
 
+use crate::id::ListId;
 use crate::rules::builtins::{Moment, Needs};
 
 /// What can be read at one cell.
@@ -9,6 +10,8 @@ pub(super) struct Level {
     pub cell: bool,
     /// Whether that is a member of a set, and so not the route's own.
     pub member: bool,
+    /// The list whose entry that member is, if it is one.
+    pub entry: Option<ListId>,
     pub moment: Moment,
     /// Whether there is a placement.
     pub picks: bool,
@@ -18,7 +21,8 @@ pub(super) struct Level {
 
 impl Level {
     /// About the board as a whole.
-    pub const BOARD: Self = Self { cell: false, member: false, moment: Moment::Nowhere, picks: false, solution: false };
+    pub const BOARD: Self =
+        Self { cell: false, member: false, entry: None, moment: Moment::Nowhere, picks: false, solution: false };
 }
 
 /// What can be read here, and at each cell that asks.
@@ -54,24 +58,31 @@ impl<'a> Scope<'a> {
 
     /// About a member of a set of cells that is asked for here.
     pub fn member(&'a self) -> Self {
-        Self { level: Level { cell: true, member: true, ..self.level }, asker: Some(self), sealed: false, ..*self }
+        let level = Level { cell: true, member: true, entry: None, ..self.level };
+        Self { level, asker: Some(self), sealed: false, ..*self }
+    }
+
+    /// About an entry of a list that is asked for here.
+    pub fn entry(&'a self, list: ListId) -> Self {
+        let member = self.member();
+        Self { level: Level { entry: Some(list), ..member.level }, ..member }
     }
 
     /// The same, as a query that is asked here sees it.
     pub fn sealed(self) -> Self {
-        Self { level: Level { cell: self.level.cell, ..Level::BOARD }, sealed: true, ..self }
+        Self { level: Level { cell: self.level.cell, entry: self.level.entry, ..Level::BOARD }, sealed: true, ..self }
     }
 
     /// About one solution of `verb`, in a query that is asked here. The scope must be [sealed](Self::sealed).
     pub fn solution(&'a self, verb: &str) -> Self {
         let moment = if verb == "walk" { Moment::Standing } else { Moment::Nowhere };
-        let level = Level { cell: verb == "walk", member: false, moment, picks: verb == "place", solution: true };
+        let level = Level { cell: verb == "walk", moment, picks: verb == "place", solution: true, ..Level::BOARD };
         Self { level, ..self.member() }
     }
 
     /// Why something that has these `needs` cannot be read here, in rules of `verb`, if it cannot.
     pub fn lacks(self, needs: Needs, verb: &str) -> Option<&'static str> {
-        let Level { cell, member, moment, picks, solution } = self.level;
+        let Level { cell, member, moment, picks, solution, .. } = self.level;
         let no_route = match (verb, self.queries) {
             ("walk", true) => "it describes one route; ask about them all, as in `min(solutions, steps)`",
             ("walk", false) => "it describes a route, and this key is about a cell alone; `allow` can test a move",
@@ -79,6 +90,9 @@ impl<'a> Scope<'a> {
             _ => "it describes a route, and these rules have no [walk]",
         };
         Some(match (needs, moment) {
+            (Needs::Answer | Needs::Routes | Needs::Placement | Needs::Solution, _) if verb.is_empty() => {
+                "these rules have no solutions: they need a verb, [walk], [place] or [blast]"
+            }
             (Needs::Answer | Needs::Routes, _) if !self.queries => "only `answer` can ask about the solutions",
             (Needs::Routes, _) if verb != "walk" => "only routes start and end",
             (Needs::Placement, _) if !picks => {

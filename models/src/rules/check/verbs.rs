@@ -26,7 +26,7 @@ impl<'a> Checker<'a> {
     pub fn verb(&mut self) -> Result<Verb> {
         Ok(match self.verb {
             "walk" => Verb::Walk(self.walk()?),
-            "place" => Verb::Place(self.place()?),
+            "place" | "" => Verb::Place(self.place()?),
             _ => Verb::Blast(self.blast()?),
         })
     }

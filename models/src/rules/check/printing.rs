@@ -1,0 +1,73 @@
+//! What the answer prints: numbers, texts, grids and lists.
+
+use super::checker::Checker;
+use super::scope::Scope;
+use crate::error::Result;
+use crate::expr::syntax::{Form, Syntax};
+use crate::rules::builtins::Sort;
+use crate::rules::query::Print;
+
+impl Checker<'_> {
+    pub(super) fn print(&mut self, syntax: &Syntax, scope: Scope) -> Result<Print> {
+        self.node(syntax, |this, syntax| match (&*syntax.form, this.sort(syntax)?) {
+            (Form::Text(text), _) => Ok(Print::Text(text.clone())),
+            (Form::Call(name, arguments), Sort::Text) if name == "if" => {
+                let [a, b] = [1, 2].map(|index| this.print(&arguments[index], scope).map(Box::new));
+                Ok(Print::If(this.truth(&arguments[0], scope)?, a?, b?))
+            }
+            (Form::Call(name, _), Sort::Text) if scope.level.cell => {
+                Err(this.error(syntax, format!("a {name} cannot stand inside a grid or a list")))
+            }
+            (Form::Call(name, arguments), Sort::Text) if name == "list" => {
+                this.showing(None, syntax, scope, |this, scope| this.list(&arguments[0], &arguments[1], scope))
+            }
+            (Form::Call(_, arguments), Sort::Text) => {
+                let has_pool =
+                    arguments.len() == 3 || arguments.len() == 2 && this.sort(&arguments[0])? == Sort::Solutions;
+                let (pool, rest) = arguments.split_at(has_pool.into());
+                this.showing(pool.first(), syntax, scope, |this, scope| this.grid(&rest[0], rest.get(1), scope))
+            }
+            _ => Ok(Print::Number(this.number(syntax, scope)?)),
+        })
+    }
+
+    /// The piece that `check` makes. In a placement, it is about one of the best solutions in `pool`.
+    fn showing(
+        &mut self,
+        pool: Option<&Syntax>,
+        call: &Syntax,
+        scope: Scope,
+        check: impl FnOnce(&mut Self, Scope) -> Result<Print>,
+    ) -> Result<Print> {
+        match pool {
+            _ if self.verb == "place" => {
+                let query = self.best_placement(pool, call, scope)?;
+                Ok(Print::Placing(query, Box::new(check(self, scope.placing())?)))
+            }
+            Some(pool) => {
+                Err(self.error(pool, "only a placement can be printed as a grid; `--show` draws any solution"))
+            }
+            None => check(self, scope),
+        }
+    }
+
+    fn grid(&mut self, each: &Syntax, gap: Option<&Syntax>, scope: Scope) -> Result<Print> {
+        let gap = match gap.map(|gap| (gap, &*self.resolved(gap).form)) {
+            None => " ".into(),
+            Some((_, Form::Text(text))) => text.clone(),
+            Some((gap, _)) => return Err(self.error(gap, "expected the text between two cells in quotes, such as ''")),
+        };
+        Ok(Print::Grid(Box::new(self.print(each, scope.member())?), gap))
+    }
+
+    fn list(&mut self, members: &Syntax, line: &Syntax, scope: Scope) -> Result<Print> {
+        let pieces = |this: &mut Self, member| -> Result<Vec<Print>> {
+            line.form.children().map(|piece| this.print(piece, member)).collect()
+        };
+        if self.sort(members)? == Sort::Entries {
+            let list = self.entries(members)?;
+            return Ok(Print::Entries(list, pieces(self, scope.entry(list))?));
+        }
+        Ok(Print::Cells(self.cells(members, scope)?, pieces(self, scope.member())?))
+    }
+}
