@@ -113,6 +113,8 @@ impl Loader<'_> {
         if let Some(asked) = self.0.queries.get(query.index).map(|asked| self.0.rules.text(asked.syntax.span))
             && !query.query.is_empty()
             && words(&query.query) != words(asked)
+            // A result may name its query by the whole of an answer that has escapes.
+            && !(query.query.starts_with('"') && words(&query.query).contains(&words(asked)))
         {
             return Err(rejected(format!("it answers {}, and the rules ask {}", quoted(&query.query), quoted(asked))));
         }

@@ -32,3 +32,13 @@ fn an_experiment_of_format_1_keeps_its_rows() {
     let [old, new] = [stored, copy.path()].map(|folder| fs::read_to_string(folder.join("results.csv")).unwrap());
     assert_eq!(new, old);
 }
+
+#[test]
+fn a_result_may_name_its_query_by_a_whole_answer_with_escapes() {
+    let rules = "extends = 'robot'\nanswer = \"{max}\\n{min}\"";
+    let board = gridproof::Puzzle::from_toml(rules).unwrap().board("1 2\n3 4").unwrap();
+    let saved = board.solve(&Default::default()).unwrap().to_json();
+    let named = |name| saved.replace(r#""query":"max""#, &format!(r#""query":"{name}""#));
+    assert!(board.verify(&named(r#"\"{max}\\n{min}\""#)).is_ok());
+    assert!(board.verify(&named(r#"\"{min}\\n\""#)).is_err());
+}

@@ -42,6 +42,7 @@ fn any_and_all_range_over_cells_and_solutions() {
 fn mistakes_in_a_text_are_pointed_at() {
     for (answer, parts) in [
         ("{list(board, '{row} {clo}')}", ["column 32:", "unknown name `clo`"]),
+        (r"1\n{list(board, '\t{clo}')}", ["column 31:", "unknown name `clo`"]),
         ("{list(board, '{row +}')}", ["column 31:", "found `}`"]),
         ("{list(board, '{row})", ["column 24:", "never closed"]),
         ("{list(board, row)}", ["column 24:", "in quotes"]),

@@ -238,14 +238,26 @@ impl Document {
 
     fn inside<T>(&self, node: &Node, parse: impl Fn(&Reader, &str) -> Result<T, Mistake>) -> Result<T> {
         let text = self.text(node)?;
-        // A string with escapes differs from its source, so its parts all point at the whole of it.
         let raw = &self.sources[node.span.source as usize].text[node.span.range()];
-        let start = raw.rfind(text).map(|offset| node.span.start as usize + offset);
-        let locate =
-            |part: Range<usize>| start.map_or(node.span, |at| span(node.span.source, at + part.start..at + part.end));
+        let (start, escapes) = (node.span.start as usize, escapes(raw, text));
+        let locate = |part: Range<usize>| {
+            let Some((first, escapes)) = &escapes else { return node.span };
+            let place = |at: usize| start + first + at + escapes.partition_point(|&escape| escape < at);
+            span(node.span.source, place(part.start)..place(part.end))
+        };
         parse(&Reader { locate: &locate }, text)
             .map_err(|Mistake { at, message }| self.error(locate(at..at + 1), message))
     }
+}
+
+/// Where `text` begins in the string `raw`, and which of its bytes are written there as two, such as `\n`. With any
+/// other escape it is `None`, and the parts of the text all point at the whole string.
+fn escapes(raw: &str, text: &str) -> Option<(usize, Vec<usize>)> {
+    raw.rfind(text).map(|first| (first, Vec::new())).or_else(|| {
+        let escaped = ['\\', '"', '\n', '\t'];
+        let written = text.replace('\\', r"\\").replace('"', r#"\""#).replace('\n', r"\n").replace('\t', r"\t");
+        Some((raw.rfind(&written)?, text.match_indices(escaped).map(|(at, _)| at).collect()))
+    })
 }
 
 /// The items of a list; anything else is a list of one, and an absent key of none.
