@@ -8,7 +8,7 @@ use super::digits::{self, Verdict};
 use super::fields::{File, Punctuation};
 use super::params::Params;
 use super::rows::cells_of;
-use super::tokens::Tokens;
+use super::tokens::{Tokens, integer};
 use super::{margins, named, walls};
 
 /// What is known of a file before its first board.
@@ -35,8 +35,15 @@ impl<'a> Preamble<'a> {
             if is_bare && tokens.is_some_and(|tokens| preamble.skip_margin(file, tokens, line)) {
                 break;
             }
+            let (words, is_number) = (|| punctuation.words(line), |word| integer(word).is_some());
             let is_title = match tokens {
+                // Where rows differ in length, a line that is short or long is no sign of a title.
+                Some(tokens) if layout.padding.is_some() => {
+                    words().nth(1).is_some() && !words().any(|word| tokens.spells(word)) && is_title(tokens, line, next)
+                }
                 Some(tokens) => is_title(tokens, line, next),
+                // Nothing would miss the first entry of a list, if a slip made it look like a title.
+                None if layout.header.is_empty() && layout.has_open_list() && words().any(is_number) => false,
                 None => line.trim_start().starts_with(char::is_alphabetic) && !line.contains('='),
             };
             if !is_title || walls::is_wall(line) || named::gives_a_parameter(&Params::new(rules), file, line) {

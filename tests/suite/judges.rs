@@ -22,6 +22,14 @@ fn short_rows_are_padded_on_the_right() {
 }
 
 #[test]
+fn a_first_row_with_a_slip_is_no_title() {
+    assert_eq!(answers(RAGGED, "My triangle\n5\n9 6").as_deref(), Ok("5,-\n9,6"));
+    assert_refuses(RAGGED, "x\n9 6", &["line 1,", "found `x`"]);
+    assert_refuses(RAGGED, "1 x\n9 6 3", &["line 1,", "found `x`"]);
+    assert_eq!(answers("answer = '{rows}'\ninput.cells = { 'a..z' = 0 }", "ab\ncd").as_deref(), Ok("2"));
+}
+
+#[test]
 fn a_header_bounds_ragged_rows() {
     let sized = format!("{RAGGED}\ninput.header = ['n']\ninput.footer = ['k']");
     assert_eq!(answers(&sized, "2\n5\n6\n9").as_deref(), Ok("5,-\n6,-"));

@@ -105,6 +105,9 @@ fn a_faulty_list_is_refused_with_its_line_and_cause() {
     let open = listing(PAIRS, "{ kind = 'pit' }");
     assert_refuses(&open, "3\n1 2 3\n3 2 1", &["line 2,", "is 2 integers"]);
     assert_refuses(&open, "3\n1,2\nx,1\n2,2", &["line 3,", "`x`"]);
+    let bare = "answer = '{count(pit)}'\nparams.n = 3\ninput.list = { kind = 'pit' }";
+    assert_eq!(answers(bare, "row,col\n1,1\n2,2").as_deref(), Ok("2"));
+    assert_refuses(bare, "l,1\n2,2", &["line 1,", "`l`"]);
 }
 
 #[test]

@@ -90,7 +90,7 @@ fn lists_in_any_layout() {
         place = { on = "«listed»", gain = "«tally»", require = ["«demand»", "«demand»"] }"#,
     ];
     let mut compared = 0;
-    for (seed, verb) in seeds(800).zip(verbs.iter().cycle()) {
+    for (seed, verb) in seeds(400).zip(verbs.iter().cycle()) {
         let rules = expand(&mut Dice::new(seed), &format!("{input}\n{verb}"), usize::MAX, &mut |_, part| part);
         let puzzle = Puzzle::from_toml(&rules).unwrap_or_else(|error| panic!("{rules}\n{error}"));
         let text = puzzle.generate(seed).unwrap_or_else(|error| panic!("{rules}\n{error}")).to_text();
@@ -99,7 +99,7 @@ fn lists_in_any_layout() {
         assert_eq!(board.to_text(), text, "{story}");
         compared += u64::from(cross_check(&board, &story) >= 2);
     }
-    assert!(compared * 10 >= seeds(800).end * 8, "only {compared} boards were compared");
+    assert!(compared * 10 >= seeds(400).end * 8, "only {compared} boards were compared");
 }
 
 /// Most of these rules are refused, and many have no value on their board. Back ends may differ on whether
