@@ -7,7 +7,7 @@ use gridproof_models::clock::Clock;
 use gridproof_models::error::Result;
 use gridproof_models::expr::Cause;
 use gridproof_models::outcome::{Ask, Claim, Finding, Replies, Status, Unfinished};
-use gridproof_models::play::{Answer, Game};
+use gridproof_models::play::{Answer, Game, Printer};
 use gridproof_models::referee;
 use gridproof_models::rules::Rules;
 
@@ -94,14 +94,14 @@ fn answer(
     replies: &mut Replies,
     notes: &mut Notes,
 ) -> Result<Result<Answer, Unfinished>> {
-    let mut solver = strategy::solver(game, budget);
+    let (mut solver, mut printer) = (strategy::solver(game, budget), Printer::new(game));
 
     let (mut pending, mut evidence) = (Vec::<Ask>::new(), 0);
     loop {
         let context = Context { game, budget, replies };
         let stop = match pending.last() {
             _ if let Err(spent) = budget.check().and_then(|()| budget.hold_evidence(evidence)) => spent.into(),
-            None => match game.answer(replies) {
+            None => match printer.answer(replies) {
                 Ok(answer) => match solver.answer(context, answer.text) {
                     Ok(text) => return Ok(Ok(Answer { text, ..answer })),
                     Err(stop) => stop,
@@ -129,7 +129,7 @@ fn answer(
                 // Asked by one cell alone, an endless query fails with an error that shows the loop.
                 Cause::Unanswered(ask) | Cause::Endless(ask) => pending.push(ask),
                 // A query inside another has nothing to range over, which decides the whole answer.
-                Cause::Empty if let Ok(text) = game.answer(replies) => return Ok(Ok(text)),
+                Cause::Empty if let Ok(text) = printer.answer(replies) => return Ok(Ok(text)),
                 _ => return Err(game.error(&fault)),
             },
             Stop::Error(error) => return Err(error),

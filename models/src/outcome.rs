@@ -99,6 +99,17 @@ pub enum Solution {
     Blasts(Vec<Run>),
 }
 
+impl Solution {
+    /// Its route, or that of each walker; none if it is of another kind.
+    pub fn routes(&self) -> &[Vec<Cell>] {
+        match self {
+            Self::Route(route) => std::slice::from_ref(route),
+            Self::Routes(routes) => routes,
+            Self::Placement(_) | Self::Blasts(_) => &[],
+        }
+    }
+}
+
 /// The states of a walk, listed: each a cell, and the values of the tracked variables.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct States {
@@ -262,6 +273,15 @@ impl Replies {
     /// The finding for exactly `ask`.
     pub fn finding(&self, ask: Ask) -> Option<&Finding> {
         self.index.get(&ask).map(|&index| &self.findings[index])
+    }
+
+    /// The reply of `cell` to a query that no cell further out asks, if that is known for every cell and is a number.
+    #[inline(always)]
+    pub fn number_at(&self, query: QueryId, cell: Cell) -> Option<i64> {
+        let Value::ForEveryCell(values) = &self.findings[(*self.unasked.get(query.index())?)?].value else {
+            return None;
+        };
+        values.number(cell.index())
     }
 
     /// The reply to `ask`, from its own finding or from one for every cell.

@@ -93,6 +93,12 @@ impl Values {
         }
     }
 
+    /// The reply at `index`, if there is one and it is a number of 64 bits.
+    #[inline(always)]
+    pub fn number(&self, index: usize) -> Option<i64> {
+        (index < self.small.nodes()).then(|| self.small.get(Node::new(index)).length()).flatten()
+    }
+
     /// Changes the reply at `index`.
     #[inline]
     pub fn update(&mut self, index: usize, change: impl FnOnce(&mut Value)) {

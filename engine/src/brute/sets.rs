@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use gridproof_models::expr::Cause;
 use gridproof_models::expr::arithmetic::{Binary, Sense};
 use gridproof_models::expr::syntax::{Form, Infix, Syntax};
+use gridproof_models::expr::{Cause, Fault};
 use gridproof_models::grid::Cell;
 use gridproof_models::outcome::Solution;
 
@@ -181,6 +181,12 @@ impl Interpreter<'_> {
             },
             _ => self.narrow(name, chosen, &arguments[1], &asker).map(|(best, (left, _))| (best, left)),
         }
+    }
+
+    /// The routes of the first of some solutions.
+    pub fn any_routes(&self, syntax: &Syntax, asker: &Position) -> Result<&[Vec<Cell>], Stop> {
+        let first = self.solutions(syntax, asker)?.0.first().copied();
+        Ok(self.listing.solutions[first.ok_or_else(|| Fault::new(Cause::Empty, syntax.span, None))?].solution.routes())
     }
 
     fn solutions(&self, syntax: &Syntax, asker: &Position) -> Result<Chosen, Stop> {

@@ -7,15 +7,15 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::fault::{Cause, Fault, Span};
-use super::memo::Memo;
-use super::tree::{Aggregate, Expr, Leaf, Op, Set};
+use super::reads::Reads;
+use super::tree::{Aggregate, Expr, Leaf, Op, Reply};
 use super::viewpoint::Viewpoint;
 use super::watch::Watch;
 use crate::board::{Board, Face};
 use crate::cell_set::CellSet;
 use crate::clock::Clock;
 use crate::grid::Cell;
-use crate::id::{LayerId, VarId};
+use crate::id::{LayerId, ListId, VarId};
 use crate::layer::{Domain, Layer, Placement, Site};
 use crate::outcome::{Ask, Replies, Value};
 
@@ -50,6 +50,10 @@ impl<'a> Env<'a> {
     }
 }
 
+/// The values of aggregates, by the address of their operation, and the group or the cell that they are for if they
+/// are not the same everywhere. It must be used only for expressions that outlive it.
+pub type Known = FxHashMap<(usize, Option<u32>), i64>;
+
 /// Evaluates expressions on one board, for one placement, given the replies to the queries so far.
 #[derive(Debug)]
 pub struct Eval<'a> {
@@ -58,9 +62,7 @@ pub struct Eval<'a> {
     watch: &'a Watch,
     placement: Option<&'a Placement>,
     replies: Option<&'a Replies>,
-    /// The values of aggregates that are the same at every cell, or throughout a group, by the address of their
-    /// operation and that group. An evaluator is used only for expressions that outlive it.
-    known: RefCell<FxHashMap<(usize, Option<u32>), i64>>,
+    known: RefCell<Known>,
     /// How many members of sets it has listed, leaving out those of the aggregates that it has finished.
     pub(super) listed: std::cell::Cell<usize>,
 }
@@ -74,6 +76,11 @@ impl<'a> Eval<'a> {
     /// The same, with the replies to queries.
     pub fn replying(self, replies: &'a Replies) -> Self {
         Self { replies: Some(replies), ..self }
+    }
+
+    /// Swaps what it has worked out for what another evaluator of the same expressions has.
+    pub fn exchange(&mut self, known: &mut Known) {
+        std::mem::swap(self.known.get_mut(), known);
     }
 
     /// An evaluator like this one, for `placement`.
@@ -103,6 +110,11 @@ impl<'a> Eval<'a> {
         match (&*expr.op, view.spoiled) {
             (Op::Int(value), _) => Ok(*value),
             (Op::Leaf(Leaf::Var(var)), 0) if *var != VarId::STEPS => Ok(view.vars[*var]),
+            (&Op::Leaf(Leaf::Query(Reply { query, askers: 1, .. })), _)
+                if let Some(reply) = self.replies.and_then(|replies| replies.number_at(query, view.cell)) =>
+            {
+                Ok(reply)
+            }
             _ if expr.reads.queries => self.with_counts(expr, view),
             _ => self.compute(expr, view),
         }
@@ -123,8 +135,17 @@ impl<'a> Eval<'a> {
             Op::At(frame, a) => self.int(a, &view.frame(*frame))?,
             Op::In(set) => self.contains(set, view, view.cell)?.into(),
             Op::Over(..) if let Some(value) = expr.memo.as_ref().and_then(|memo| memo.get(view.cell)) => value,
-            Op::Over(how, set, each) => {
-                self.once(expr, view.cell, || self.over(*how, set, each, expr.memo.as_deref(), view)?.map_err(fault))?
+            Op::Over(how, set, each) => self.once(expr, view.cell, || {
+                let (before, members) = (self.listed.replace(0), self.members(set, view)?);
+                if let Some(memo) = &expr.memo {
+                    memo.book(self.listed.get(), self.board.size().area(), || self.tally(*how, set, each));
+                }
+                let value = self.over(*how, members.into_iter().map(|cell| view.member(cell)), each)?;
+                self.listed.set(before);
+                value.map_err(fault)
+            })?,
+            Op::Each(how, list, each) => {
+                self.once(expr, view.cell, || self.over(*how, self.entries(*list, view)?, each)?.map_err(fault))?
             }
             Op::Connected(set) => self.once(expr, view.cell, || {
                 let cells = CellSet::of(self.board.size(), self.members(set, view)?);
@@ -145,6 +166,9 @@ impl<'a> Eval<'a> {
             Leaf::Col => board.size().position(cell).1 as i64 + 1,
             Leaf::Value(layer) => self.face(layer, view).value().ok_or_else(|| fault(Cause::NoValue))?,
             Leaf::Is(layer, kind) => self.face(layer, view).is(kind).into(),
+            Leaf::Field(list, field) => {
+                board.entries(list)[view.entry as usize].read(field, view.entry as usize, board.size())
+            }
             Leaf::Lookup(ref table) => table.at(board, cell),
             Leaf::Named(address) => {
                 let off_board = || Fault::new(Cause::OffBoard, expr.span, None);
@@ -212,6 +236,13 @@ impl<'a> Eval<'a> {
         let group = match expr.groups() {
             _ if expr.reads.is_global() => None,
             Some(groups) if expr.reads.vars == 0 && !expr.reads.moves => groups.of[cell.index()],
+            // The answer is worked out anew after each query, and must not go through the same members again.
+            None if expr.reads.queries
+                && Reads { queries: false, ..expr.reads }.is_static()
+                && matches!(&*expr.op, Op::Over(_, set, _) if set.stencil().is_none()) =>
+            {
+                Some(cell.index() as u32)
+            }
             _ => return compute(),
         };
         let key = (std::ptr::from_ref::<Op>(&expr.op).addr(), group);
@@ -223,29 +254,32 @@ impl<'a> Eval<'a> {
         Ok(value)
     }
 
+    /// The viewpoint at each entry of a list that is asked for at `view`.
+    pub fn entries<'v>(
+        &self,
+        list: ListId,
+        view: &'v Viewpoint<'v>,
+    ) -> Result<impl Iterator<Item = Viewpoint<'v>> + use<'a, 'v>, Fault> {
+        let entries = self.board.entries(list);
+        self.clock.tick(1 + entries.len())?;
+        Ok(entries.iter().zip(0..).map(|(own, entry)| Viewpoint { entry, ..view.member(own.cell) }))
+    }
+
     /// The outer fault is a member's; the inner cause is the aggregate's own.
-    fn over(
+    fn over<'v>(
         &self,
         how: Aggregate,
-        set: &Set,
+        members: impl Iterator<Item = Viewpoint<'v>>,
         each: &Expr,
-        memo: Option<&Memo>,
-        view: &Viewpoint,
     ) -> Result<Result<i64, Cause>, Fault> {
-        let before = self.listed.replace(0);
-        let members = self.members(set, view)?;
-        if let Some(memo) = memo {
-            memo.book(self.listed.get(), self.board.size().area(), || self.tally(how, set, each));
-        }
         let (mut sum, mut best) = (0i128, None);
-        for cell in members {
-            let value = self.int(each, &view.member(cell))?;
+        for member in members {
+            let value = self.int(each, &member)?;
             match how {
                 Aggregate::Sum => sum += i128::from(value),
                 Aggregate::Best(sense) => best = Some(best.map_or(value, |best| sense.better(best, value))),
             }
         }
-        self.listed.set(before);
         Ok(match how {
             Aggregate::Sum => sum.try_into().map_err(|_| Cause::Overflow),
             Aggregate::Best(_) => best.ok_or(Cause::Empty),

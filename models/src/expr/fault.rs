@@ -43,6 +43,8 @@ pub enum Cause {
     OffBoard,
     /// A variable whose update had no value.
     Spoiled,
+    /// A move that `moves` has no letter for.
+    NoSideStep,
     /// `min` or `max` of nothing.
     Empty,
     /// A query that has not been solved yet.

@@ -27,7 +27,7 @@ mod viewpoint;
 mod watch;
 pub mod window;
 
-pub use eval::{Env, Eval};
+pub use eval::{Env, Eval, Known};
 pub use fault::{Cause, Fault, Span};
 pub use reads::{Frame, Reads};
 pub use shapes::Members;

@@ -13,6 +13,8 @@ pub struct Reads {
     pub layers: u64,
     /// More of a cell than its face: where it is, its walls, or its neighbours.
     pub geometry: bool,
+    /// A field of an entry at hand, in which two entries on one cell may differ.
+    pub entry: bool,
     /// A bit for each variable of a route.
     pub vars: u128,
     /// The move in hand, or the moves that could follow.
@@ -24,8 +26,16 @@ pub struct Reads {
 }
 
 impl Reads {
-    pub(super) const NOTHING: Self =
-        Self { cells: 0, layers: 0, geometry: false, vars: 0, moves: false, picks: false, queries: false };
+    pub(super) const NOTHING: Self = Self {
+        cells: 0,
+        layers: 0,
+        geometry: false,
+        entry: false,
+        vars: 0,
+        moves: false,
+        picks: false,
+        queries: false,
+    };
     pub(super) const PLACE: Self = Self { cells: 1, geometry: true, ..Self::NOTHING };
 
     /// Whether the board alone fixes the value.
@@ -35,7 +45,7 @@ impl Reads {
 
     /// Whether the board and the cell at hand fix the value.
     pub fn is_static(self) -> bool {
-        self.cells <= 1 && self.vars == 0 && !self.moves && !self.picks && !self.queries
+        self.cells <= 1 && !self.entry && self.vars == 0 && !self.moves && !self.picks && !self.queries
     }
 
     /// The given layer whose face at the cell at hand fixes the value, if there is such a one.
@@ -60,6 +70,7 @@ impl Reads {
             cells: self.cells >> 1,
             layers: if self.cells > 1 { self.layers } else { 0 },
             geometry: self.cells > 1,
+            entry: self.entry && self.cells > 1,
             ..self
         }
     }
@@ -80,6 +91,7 @@ impl BitOr for Reads {
             cells: self.cells | other.cells,
             layers: self.layers | other.layers,
             geometry: self.geometry | other.geometry,
+            entry: self.entry | other.entry,
             vars: self.vars | other.vars,
             moves: self.moves | other.moves,
             picks: self.picks | other.picks,

@@ -3,7 +3,8 @@
 use super::game::Game;
 
 use crate::expr::bind::Binder;
-use crate::expr::{Cause, Eval, Fault, Leaf, Op, Viewpoint};
+use crate::expr::{Cause, Eval, Fault, Known, Leaf, Op, Span, Viewpoint};
+use crate::grid::{Cell, Offset};
 use crate::id::QueryId;
 use crate::outcome::{Ask, Replies, Solution, Value};
 use crate::rules::query::Print;
@@ -18,23 +19,37 @@ pub struct Answer {
     pub is_complete: bool,
 }
 
-impl Game<'_> {
-    /// The answer. A fault whose cause is [`Cause::Unanswered`] names the query that is needed next.
-    pub fn answer(&self, replies: &Replies) -> Result<Answer, Fault> {
-        match self.answer_in_full(replies) {
-            Err(fault) if matches!(fault.cause(), Cause::Unanswered(ask) if self.is_void(ask.query, replies)) => {
-                Ok(Answer { text: self.rules.otherwise.clone(), is_complete: false })
-            }
-            text => Ok(Answer { text: text?, is_complete: true }),
+/// Works out the answer of a game, again and again as replies come in. It keeps what does not change.
+#[derive(Debug)]
+pub struct Printer<'a> {
+    game: &'a Game<'a>,
+    pieces: Vec<Print>,
+    known: Known,
+}
+
+impl<'a> Printer<'a> {
+    /// Binds the answer to the board.
+    pub fn new(game: &'a Game) -> Self {
+        Self {
+            game,
+            pieces: game.rules.answer.iter().map(|piece| bound(piece, Binder(game.env()))).collect(),
+            known: Known::default(),
         }
     }
 
-    fn answer_in_full(&self, replies: &Replies) -> Result<String, Fault> {
-        let pieces: Vec<Print> = self.rules.answer.iter().map(|piece| bound(piece, Binder(self.env()))).collect();
-        let (eval, mut text) = (Eval::new(self.env()).replying(replies), String::new());
-        match pieces.iter().try_for_each(|piece| print(piece, &eval, replies, &Viewpoint::default(), &mut text)) {
-            Err(fault) if fault.cause() == Cause::Empty => Ok(self.rules.otherwise.clone()),
-            result => result.map(|()| text),
+    /// The answer. A fault whose cause is [`Cause::Unanswered`] names the query that is needed next. The `replies`
+    /// must hold all that they held at the last call.
+    pub fn answer(&mut self, replies: &Replies) -> Result<Answer, Fault> {
+        let (mut eval, mut text) = (Eval::new(self.game.env()).replying(replies), String::new());
+        eval.exchange(&mut self.known);
+        let printed =
+            self.pieces.iter().try_for_each(|piece| print(piece, &eval, replies, &Viewpoint::default(), &mut text));
+        eval.exchange(&mut self.known);
+        let otherwise = |is_complete| Answer { text: self.game.rules.otherwise.clone(), is_complete };
+        match printed.as_ref().map_err(Fault::cause) {
+            Err(Cause::Empty) => Ok(otherwise(true)),
+            Err(Cause::Unanswered(ask)) if self.is_void(ask.query, replies) => Ok(otherwise(false)),
+            _ => printed.map(|()| Answer { text, is_complete: true }),
         }
     }
 
@@ -42,17 +57,22 @@ impl Game<'_> {
     fn is_void(&self, query: QueryId, replies: &Replies) -> bool {
         let is_empty = |query| replies.value(Ask::of(query)).as_deref() == Some(&Value::Nothing);
         let reads_void = |op: &Op| matches!(*op, Op::Leaf(Leaf::Query(inner)) if is_empty(inner.query) || self.is_void(inner.query, replies));
-        self.queries[query].stages.iter().any(|stage| stage.expr().mentions(reads_void))
+        self.game.queries[query].stages.iter().any(|stage| stage.expr().mentions(reads_void))
     }
 }
 
 fn bound(piece: &Print, binder: Binder) -> Print {
     let inner = |piece| Box::new(bound(piece, binder));
+    let line = |pieces: &[Print]| pieces.iter().map(|piece| bound(piece, binder)).collect();
     match piece {
-        Print::Text(_) => piece.clone(),
+        Print::Text(_) | Print::Moves(..) => piece.clone(),
+        Print::Route(query, pieces) => Print::Route(*query, line(pieces)),
         Print::Number(number) => Print::Number(binder.expr(number)),
         Print::If(condition, a, b) => Print::If(binder.expr(condition), inner(a), inner(b)),
-        Print::Grid(query, each) => Print::Grid(*query, inner(each)),
+        Print::Grid(each, gap) => Print::Grid(inner(each), gap.clone()),
+        Print::Cells(set, pieces) => Print::Cells(binder.set(set), line(pieces)),
+        Print::Entries(list, pieces) => Print::Entries(*list, line(pieces)),
+        Print::Placing(query, piece) => Print::Placing(*query, inner(piece)),
     }
 }
 
@@ -66,25 +86,69 @@ fn print(piece: &Print, eval: &Eval, replies: &Replies, view: &Viewpoint, out: &
         Print::If(condition, a, b) => {
             print(if eval.holds(condition, view)? { a } else { b }, eval, replies, view, out)?
         }
-        Print::Grid(query, each) => {
-            let mut placing = None;
-            if let Some(query) = *query {
-                eval.reply(Ask::of(query), Default::default())?;
-                if let Some(Solution::Placement(placement)) =
-                    replies.finding(Ask::of(query)).and_then(|f| f.solution.as_ref())
-                {
-                    placing = Some(eval.placing(placement));
-                }
-            }
-            let size = eval.board().size();
-            for cell in size.cells() {
-                eval.clock().tick(1)?;
-                if cell.index() > 0 {
-                    out.push(if cell.index() % size.cols == 0 { '\n' } else { ' ' });
-                }
-                print(each, placing.as_ref().unwrap_or(eval), replies, &view.member(cell), out)?;
+        Print::Placing(query, piece) => {
+            eval.reply(Ask::of(*query), Default::default())?;
+            match replies.finding(Ask::of(*query)).and_then(|finding| finding.solution.as_ref()) {
+                Some(Solution::Placement(placement)) => print(piece, &eval.placing(placement), replies, view, out)?,
+                _ => print(piece, eval, replies, view, out)?,
             }
         }
+        Print::Route(query, pieces) => {
+            let cells = routes(*query, eval, replies)?.iter().flatten().map(|&cell| view.member(cell));
+            print_lines(pieces, eval, replies, cells, out)?
+        }
+        Print::Moves(query, letters, span) => {
+            for (walker, route) in routes(*query, eval, replies)?.iter().enumerate() {
+                out.extend((walker > 0).then_some('\n'));
+                for &[from, to] in route.array_windows() {
+                    let step = eval.board().size().offset(from, to);
+                    let side =
+                        [Offset::UP, Offset::DOWN, Offset::LEFT, Offset::RIGHT].iter().position(|&side| side == step);
+                    out.push(letters[side.ok_or_else(|| Fault::new(Cause::NoSideStep, *span, Some(from)))?]);
+                }
+            }
+        }
+        Print::Cells(set, pieces) => {
+            let members = eval.members(set, view)?.into_iter().map(|cell| view.member(cell));
+            print_lines(pieces, eval, replies, members, out)?
+        }
+        Print::Entries(list, pieces) => print_lines(pieces, eval, replies, eval.entries(*list, view)?, out)?,
+        Print::Grid(each, gap) => {
+            let size = eval.board().size();
+            for row in 0..size.rows {
+                eval.clock().tick(size.cols)?;
+                out.extend((row > 0).then_some('\n'));
+                for col in 0..size.cols {
+                    // A text of unknown length is copied by a call, which takes longer than all the rest.
+                    if col > 0 {
+                        gap.chars().for_each(|letter| out.push(letter));
+                    }
+                    print(each, eval, replies, &view.member(size.cell(row, col)), out)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The routes of the solution that `query` finds.
+fn routes<'r>(query: QueryId, eval: &Eval, replies: &'r Replies) -> Result<&'r [Vec<Cell>], Fault> {
+    eval.reply(Ask::of(query), Span::default())?;
+    let solution = replies.finding(Ask::of(query)).and_then(|finding| finding.solution.as_ref());
+    solution.map(Solution::routes).ok_or_else(|| Fault::new(Cause::Empty, Span::default(), None))
+}
+
+/// Prints a line of `pieces` for each member.
+fn print_lines<'v>(
+    pieces: &[Print],
+    eval: &Eval,
+    replies: &Replies,
+    members: impl Iterator<Item = Viewpoint<'v>>,
+    out: &mut String,
+) -> Result<(), Fault> {
+    for (index, member) in members.enumerate() {
+        out.extend((index > 0).then_some('\n'));
+        pieces.iter().try_for_each(|piece| print(piece, eval, replies, &member, out))?;
     }
     Ok(())
 }

@@ -142,13 +142,19 @@ impl Rules {
             Cause::NegativeRoot => ("`sqrt` of a negative number", None),
             Cause::NoValue => (
                 "the rules read a value that is not there",
-                Some("the cell is blank, or its token has no value: fill it in, or keep the rules from reading it"),
+                Some(
+                    "the cell is blank, or its token or its list gives it no value: fill it in, or keep the rules from reading it",
+                ),
             ),
             Cause::NoPrevious => {
                 ("`prev` is read before any move,", Some("guard it, as in `if(first, value, prev.value)`"))
             }
             Cause::OffBoard => ("this cell is not on the board", None),
             Cause::Spoiled => ("a variable that has no value is read", None),
+            Cause::NoSideStep => (
+                "`moves` has no letter for a move that is no side step, as is the one",
+                Some("`list(R, '{row} {col}')` prints the cells of any route"),
+            ),
             Cause::Empty => ("`min` or `max` has nothing to range over", None),
             Cause::Unanswered(_) => ("this query has no reply", None),
             Cause::Endless(_) => ("a loop makes this query infinite", None),

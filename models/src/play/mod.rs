@@ -16,7 +16,7 @@ mod trend;
 #[warn(clippy::wildcard_enum_match_arm)]
 mod watched;
 
-pub use answer::Answer;
+pub use answer::{Answer, Printer};
 pub use blast::{Field, Replay};
 pub use counter::{Adder, Counter, Modulus};
 pub use dominance::Dominance;

@@ -99,9 +99,14 @@ impl Change {
             Op::Over(Aggregate::Sum, set, each) if !self.moves(set.reads) || never_negative(each) => {
                 growth(set).and(trend(each))
             }
-            Op::Int(_) | Op::Leaf(_) | Op::Unary(..) | Op::Call(..) | Op::Over(..) | Op::In(_) | Op::Connected(_) => {
-                Trend::ANY
-            }
+            Op::Int(_)
+            | Op::Leaf(_)
+            | Op::Unary(..)
+            | Op::Call(..)
+            | Op::Over(..)
+            | Op::Each(..)
+            | Op::In(_)
+            | Op::Connected(_) => Trend::ANY,
         }
     }
 
@@ -124,7 +129,7 @@ fn never_negative(expr: &Expr) -> bool {
         Op::Leaf(Leaf::Pick(_) | Leaf::Row | Leaf::Col) => true,
         Op::Leaf(Leaf::Lookup(table)) => table.range.0 >= 0,
         Op::Binary(Binary::Add | Binary::Multiply, a, b) | Op::If(_, a, b) => never_negative(a) && never_negative(b),
-        Op::Over(_, _, inner) | Op::At(_, inner) => never_negative(inner),
+        Op::Over(_, _, inner) | Op::Each(_, _, inner) | Op::At(_, inner) => never_negative(inner),
         Op::Leaf(_) | Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::In(_) | Op::Connected(_) => expr.is_truth(),
     }
 }

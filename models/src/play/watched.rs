@@ -58,6 +58,10 @@ impl Scan<'_> {
                 let members = self.set(set, self.all.clone());
                 self.expr(each, &members);
             }
+            Op::Each(_, list, each) => {
+                let entries = self.env.board.entries(*list).iter().map(|entry| entry.cell);
+                self.expr(each, &CellSet::of(at.size(), entries));
+            }
             Op::In(set) | Op::Connected(set) => _ = self.set(set, self.all.clone()),
         }
     }

@@ -4,10 +4,10 @@
 use super::ruling::{Referee, Ruling, ensure, flaw};
 use crate::error::{Result, quoted};
 use crate::outcome::{Ask, Certificate, Claim, Finding, Replies, Solution, Status, Unfinished, Value};
-use crate::play::{Field, Game, StepGraph};
+use crate::play::{Field, Game, Printer, StepGraph};
 use crate::routes::StateGraph;
 use crate::rules::query::{Stage, Tally};
-use crate::rules::{Blast, Verb};
+use crate::rules::{Blast, Verb, Walk};
 
 /// Checks a claim, and returns the status that it has earned.
 ///
@@ -17,7 +17,7 @@ pub fn judge(game: &Game, claim: &Claim) -> Result<Status> {
     let (referee, status) = (Referee { game, replies: &claim.replies }, judge_findings(game, &claim.replies)?);
     match &claim.answer {
         Ok(claimed) => referee.ruling(None, || {
-            let answer = game.answer(&claim.replies)?;
+            let answer = Printer::new(game).answer(&claim.replies)?;
             ensure!(
                 answer.text == *claimed,
                 "the findings give the answer {}, not {}",
@@ -133,10 +133,10 @@ impl<'a> Referee<'a> {
     fn play(self, ask: Ask, solution: &Solution, built: &mut Built) -> Ruling<Vec<i64>> {
         let query = self.query(ask)?;
         match (&self.game.verb, solution) {
-            (Verb::Walk(walk), Solution::Route(route)) if walk.walkers.is_none() => {
-                self.routes(walk, ask, std::slice::from_ref(route))
+            (Verb::Walk(walk @ Walk { walkers: None, .. }), Solution::Route(_))
+            | (Verb::Walk(walk @ Walk { walkers: Some(_), .. }), Solution::Routes(_)) => {
+                self.routes(walk, ask, solution.routes())
             }
-            (Verb::Walk(walk), Solution::Routes(routes)) if walk.walkers.is_some() => self.routes(walk, ask, routes),
             (Verb::Place(place), Solution::Placement(placement)) => self.placement(place, query, ask, placement),
             (Verb::Blast(blast), Solution::Blasts(runs)) => {
                 Ok(vec![self.blasts(blast, built.field(self.game, blast)?, runs)?])

@@ -25,17 +25,8 @@ pub(super) fn features<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Option<
             }
             Op::Leaf(Leaf::Visited) => collect(&Expr::leaf(Leaf::Watched, expr.span), found)?,
             // The members are the same from every cell, so only what they read of the asker tells cells apart.
-            Op::Over(_, set, each) if set.reads.is_constant() => {
-                let mut is_plain = true;
-                each.visit(&mut |part| {
-                    match &*part.op {
-                        Op::At(Frame::Asker, inner) => is_plain &= collect(inner, found).is_some(),
-                        op => is_plain &= op.is_arithmetic() || part.reads.cells <= 1 && !part.reads.moves,
-                    }
-                    part.op.is_arithmetic()
-                });
-                is_plain.then_some(())?;
-            }
+            Op::Over(_, set, each) if set.reads.is_constant() => of_asker(each, found)?,
+            Op::Each(_, _, each) => of_asker(each, found)?,
             Op::At(Frame::Previous, inner) => {
                 found.extend(
                     features([inner])?.into_iter().map(|inner| Expr::new(Op::At(Frame::Previous, inner), expr.span)),
@@ -45,6 +36,13 @@ pub(super) fn features<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Option<
             _ => return None,
         }
         Some(())
+    }
+    fn of_asker(each: &Expr, found: &mut Vec<Expr>) -> Option<()> {
+        match &*each.op {
+            Op::At(Frame::Asker, inner) => collect(inner, found),
+            op if op.is_arithmetic() => op.operands().try_for_each(|operand| of_asker(operand, found)),
+            _ => (each.reads.cells <= 1 && !each.reads.moves).then_some(()),
+        }
     }
     let mut found = Vec::new();
     exprs.into_iter().try_for_each(|expr| collect(expr, &mut found)).map(|()| found)

@@ -68,7 +68,7 @@ fn checked(text: &str) -> Expr {
         "answer = '{{grid({text})}}'\ninput.cells = {{ r = 'red' }}\nwalk = {{ start = 'red', moves = 'sides', end = 'red' }}"
     );
     let rules = Rules::load(Source { name: "test".into(), text }, &[], &|_, _| unreachable!()).unwrap();
-    let Some(Print::Grid(_, each)) = rules.answer.iter().find(|piece| matches!(piece, Print::Grid(..))) else {
+    let Some(Print::Grid(each, _)) = rules.answer.iter().find(|piece| matches!(piece, Print::Grid(..))) else {
         panic!()
     };
     let Print::Number(number) = &**each else { panic!() };

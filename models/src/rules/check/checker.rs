@@ -29,7 +29,7 @@ pub(super) enum Derived {
 /// Checks the expressions of one set of rules.
 pub(in crate::rules) struct Checker<'a> {
     pub(super) loader: &'a Loader,
-    /// `walk`, `place` or `blast`.
+    /// `walk`, `place` or `blast`; empty if the rules have none.
     pub(super) verb: &'static str,
     /// The sort of each `let` and each state variable.
     sorts: IndexMap<&'a str, Sort>,
@@ -40,6 +40,8 @@ pub(in crate::rules) struct Checker<'a> {
     pub(super) derived: Vec<Derived>,
     /// Each `argmin` and `argmax` of solutions, with the `min` or `max` that goes with it.
     pub(super) optima: Vec<(Solutions, Syntax)>,
+    /// Whether the order of a list's entries, or a repeat among them, can make a difference.
+    pub reads_entries: bool,
     depth: usize,
     nodes: usize,
 }
@@ -58,6 +60,7 @@ impl<'a> Checker<'a> {
                 Vec::new()
             },
             optima: Vec::new(),
+            reads_entries: false,
             depth: 0,
             nodes: 0,
         };
@@ -109,9 +112,14 @@ impl<'a> Checker<'a> {
                     (Sort::Truth | Sort::Cells, Sort::Number) => {
                         error.help("a number is never truth: compare it, as in `x != 0`")
                     }
-                    (Sort::Number, Sort::Cells | Sort::Solutions) => error.help("`count(…)` gives the size of a set"),
+                    (Sort::Truth | Sort::Cells, Sort::Entries) => error.help(
+                        "entries have `count`, `sum`, `min`, `max`, `any`, `all` and `list`; their kind is their cells",
+                    ),
+                    (Sort::Number, Sort::Cells | Sort::Entries | Sort::Solutions) => {
+                        error.help("`count(…)` gives the size of a set")
+                    }
                     (_, Sort::Text) => {
-                        error.help("text can only be printed: by the answer, a `grid`, or an `if` in those")
+                        error.help("text can only be printed: by the answer, a `grid`, a `list`, or an `if` in those")
                     }
                     _ => error,
                 }
@@ -156,7 +164,7 @@ impl<'a> Checker<'a> {
         let widest = |a, b| self.sort(a).and_then(|a| Ok(a.max(self.sort(b)?)));
         Ok(match &*syntax.form {
             Form::Int(_) | Form::Negate(_) => Sort::Number,
-            Form::Text(_) => Sort::Text,
+            Form::Text(_) | Form::Template(_) => Sort::Text,
             Form::Name(name) if let Some(sort) = self.declared(name) => sort,
             Form::Of(_, inner) => self.sort(inner)?,
             Form::Not(_) | Form::Infix(Infix::And | Infix::Or | Infix::Implies, ..) => Sort::Truth,
@@ -188,7 +196,9 @@ impl<'a> Checker<'a> {
         let admits = |builtin: &&Builtin| {
             matches!(
                 (builtin.param(0), first),
-                (Param::Solutions, Some(Sort::Solutions)) | (Param::Cells, Some(Sort::Cells | Sort::Truth))
+                (Param::Solutions, Some(Sort::Solutions))
+                    | (Param::Entries, Some(Sort::Entries))
+                    | (Param::Cells, Some(Sort::Cells | Sort::Truth))
             )
         };
         Ok(overloads(syntax).find(admits).or(overloads(syntax).last()).expect("the name or call is known"))
