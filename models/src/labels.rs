@@ -2,6 +2,7 @@
 
 use crate::expr::arithmetic::Fold;
 use crate::id::Node;
+use crate::parallel;
 
 /// What is known of the paths that reach a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,9 +59,13 @@ impl Labels {
         Self { narrow, wide: Vec::new() }
     }
 
-    /// The labels as for [`narrow`](Self::narrow), if they all fit that.
+    /// The labels as for [`narrow`](Self::narrow), if they all fit that with either sign.
     pub fn as_narrow(&self) -> Option<&[i32]> {
-        (self.wide.is_empty() && !self.narrow.contains(&ENDLESS)).then_some(&self.narrow)
+        let least = parallel::vectorised(
+            #[inline(always)]
+            || self.narrow.iter().fold(0, |least, &label| label.min(least)),
+        );
+        (self.wide.is_empty() && least > -UNREACHED).then_some(&self.narrow)
     }
 
     /// The number of nodes.

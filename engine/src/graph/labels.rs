@@ -12,7 +12,6 @@ use gridproof_models::expr::arithmetic::{Fold, Sense};
 use gridproof_models::generic::{Arc, WalkGraph};
 use gridproof_models::id::Node;
 use gridproof_models::labels::{Label, Labels};
-use gridproof_models::lists::Sieve;
 
 use super::dial;
 use super::paths::{self, Tree};
@@ -28,29 +27,21 @@ pub(crate) struct Objective {
 #[derive(Debug)]
 pub(crate) struct Labelling {
     pub labels: Labels,
-    pub trace: Trace,
+    /// Best paths to all nodes, if they were asked for and the search knows them.
+    pub tree: Option<Tree>,
     /// Loops that improve a path. Every endless label is downstream of one.
     pub loops: Vec<Vec<Node>>,
     /// The algorithm, and what allowed it.
     pub algorithm: (&'static str, &'static str),
 }
 
-/// What a search remembers of the best paths.
-#[derive(Debug)]
-pub(crate) enum Trace {
-    Nothing,
-    Parents(Tree),
-    /// The nodes, in the order in which their labels became final.
-    Settled(Sieve<Node>),
-}
-
 impl Labelling {
     /// A path that attains the label of `end`, which must be a length.
     pub fn path(&self, graph: &impl WalkGraph, starts: &[(Node, i64)], fold: Fold, end: Node) -> Vec<Node> {
-        match &self.trace {
-            Trace::Nothing => paths::best(graph, starts, &self.labels, fold, end),
-            Trace::Parents(tree) => tree.path_to(end),
-            Trace::Settled(nodes) => paths::retrace(graph, nodes.kept(), &self.labels, end),
+        match (&self.tree, graph.bundles().filter(|_| fold == Fold::Sum)) {
+            (Some(tree), _) => tree.path_to(end),
+            (None, Some(bundles)) => paths::retrace(&bundles, starts, &self.labels, end),
+            (None, None) => paths::best(graph, starts, &self.labels, fold, end),
         }
     }
 }
@@ -84,12 +75,12 @@ pub(crate) fn label(
     let (Objective { sense, fold }, (least, most), nodes) = (goal, graph.lengths(), graph.nodes());
     let (kindest, harshest) = if sense == Sense::Min { (least, most) } else { (most, least) };
     let improves = fold == Fold::Sum && sense.prefers(kindest, 0);
-    let (is_forward, longest) = (graph.stride().is_some(), harshest.unsigned_abs());
+    let (is_forward, longest) = (graph.is_forward(), harshest.unsigned_abs());
     if fold == Fold::Sum
         && !improves
         && !is_forward
         && longest <= dial::LONGEST
-        && let Some((labels, settled)) = dial::label(graph, starts, (sense, longest as usize), traces, clock)?
+        && let Some(labels) = dial::label(graph, starts, (sense, longest as usize), clock)?
     {
         let algorithm = match least == most {
             true => ("kernel::bfs", "every move costs the same, so breadth-first search"),
@@ -97,8 +88,7 @@ pub(crate) fn label(
                 ("kernel::buckets", "moves cost little and none improves a route, so Dijkstra's algorithm on buckets")
             }
         };
-        let trace = if traces { Trace::Settled(settled) } else { Trace::Nothing };
-        return Ok(Labelling { labels, trace, loops: Vec::new(), algorithm });
+        return Ok(Labelling { labels, tree: None, loops: Vec::new(), algorithm });
     }
     let tree = Tree::bare(if traces || improves { nodes } else { 0 });
     let mut search = Search {
@@ -124,8 +114,8 @@ pub(crate) fn label(
         ("kernel::spfa", "there are loops, and moves that improve a route")
     };
     // The best step of a route can lie on a loop, and then the last improvers lead round that.
-    let trace = if traces && fold != Fold::Extreme(sense) { Trace::Parents(search.tree) } else { Trace::Nothing };
-    Ok(Labelling { labels: search.labels, trace, loops: search.loops, algorithm })
+    let tree = Some(search.tree).filter(|_| traces && fold != Fold::Extreme(sense));
+    Ok(Labelling { labels: search.labels, tree, loops: search.loops, algorithm })
 }
 
 /// The labels of the nodes where paths start, and no others.

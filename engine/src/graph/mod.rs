@@ -13,6 +13,7 @@ mod matching;
 pub(crate) mod packing;
 pub(crate) mod paths;
 pub(crate) mod petgraph;
+mod probes;
 pub(crate) mod self_avoiding;
 pub(crate) mod sweep;
 mod watched;

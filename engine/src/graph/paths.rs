@@ -1,13 +1,15 @@
 //! Orders, loops and paths of a [`WalkGraph`]. Everything here is linear, and nothing recurses.
 
-use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, VecDeque};
 
 use fixedbitset::FixedBitSet;
 use gridproof_models::clock::{Clock, Expired};
 use gridproof_models::expr::arithmetic::Fold;
-use gridproof_models::generic::{Arc, WalkGraph};
+use gridproof_models::generic::{Arc, Bundle, Bundles, WalkGraph};
 use gridproof_models::id::Node;
 use gridproof_models::labels::{Label, Labels};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The nodes that `roots` reach and no loop leads to, in an order that every arc follows; and whether those are all
 /// that they reach.
@@ -93,24 +95,50 @@ pub(crate) fn best(
     })
 }
 
-/// A path that attains the label of `end`, given the nodes in the order in which their labels became final. Each
-/// node's improver stands before it there, so one pass back through them finds the whole path.
-pub(crate) fn retrace(graph: &impl WalkGraph, settled: &[Node], labels: &Labels, end: Node) -> Vec<Node> {
-    let ((least, most), mut path, mut head) = (graph.distances(), vec![end], end);
-    for &tail in settled.iter().rev().skip_while(|&&node| node != end).skip(1) {
-        if ((i64::from(head.0) - i64::from(tail.0) - least) as u64) <= most.abs_diff(least) {
-            let mut is_tight = false;
-            graph.moves(tail, |arc, _| {
-                is_tight |= arc.head == head && labels.is_tight(Fold::Sum, tail, arc.length, head)
-            });
-            if is_tight {
-                path.push(tail);
-                head = tail;
+/// A path that attains the label of `end`, where lengths are summed and no arc improves a path. It is found from its
+/// end, so it takes time for the bundles at each of its nodes, and for the stretches of no length that it searches.
+pub(crate) fn retrace(graph: &Bundles, starts: &[(Node, i64)], labels: &Labels, end: Node) -> Vec<Node> {
+    let distinct = |bundle: &Bundle| {
+        BTreeSet::from_iter(bundle.passages.iter().filter(|passage| passage.is_open).map(|passage| passage.distance))
+    };
+    let ways: Vec<(&Bundle, i32)> = graph
+        .bundles
+        .iter()
+        .flat_map(|bundle| distinct(bundle).into_iter().map(move |distance| (bundle, distance)))
+        .collect();
+    let roots: FxHashSet<Node> =
+        starts.iter().filter(|start| labels.get(start.0) == Label::Length(start.1)).map(|start| start.0).collect();
+    let (mut queue, mut onward) = (VecDeque::from([end]), FxHashMap::from_iter([(end, None)]));
+    while let Some(head) = queue.pop_front() {
+        if roots.contains(&head) {
+            return std::iter::successors(Some(head), |node| onward[node]).collect();
+        }
+        'ways: for &(bundle, distance) in &ways {
+            let place = head.index().wrapping_add_signed(-bundle.head - distance as isize);
+            let Some((_, passage)) = graph
+                .places
+                .contains(&place)
+                .then(|| bundle.at(place))
+                .filter(|at| at.0 == head.index() && at.1.is_open)
+            else {
+                continue;
+            };
+            for tail in bundle.tails.iter().map(|&tail| Node::new(place.wrapping_add_signed(tail))) {
+                if labels.is_tight(Fold::Sum, tail, passage.length, head)
+                    && let Entry::Vacant(new) = onward.entry(tail)
+                {
+                    new.insert(Some(head));
+                    // No path to a better label passes a node met so far, so none of those need be kept waiting.
+                    if passage.length != 0 {
+                        queue = [tail].into();
+                        break 'ways;
+                    }
+                    queue.push_back(tail);
+                }
             }
         }
     }
-    path.reverse();
-    path
+    unreachable!("a path attains each label")
 }
 
 /// A parent for some nodes. An entry is one more than its parent, so that a fresh tree takes no memory yet.

@@ -16,7 +16,7 @@ use petgraph::visit::{Bfs, EdgeFiltered, EdgeRef, Walker};
 
 use super::firing::FiringOrder;
 use super::flow::Flow;
-use super::labels::{Halt, Labelling, Objective, Trace, opening};
+use super::labels::{Halt, Labelling, Objective, opening};
 use super::watched::Watched;
 use crate::options::Budget;
 
@@ -99,7 +99,7 @@ pub(crate) fn label(
         }
         algorithm
     };
-    Ok(Labelling { labels, trace: Trace::Nothing, loops: Vec::new(), algorithm })
+    Ok(Labelling { labels, tree: None, loops: Vec::new(), algorithm })
 }
 
 type Costs = (Vec<(NodeIndex, i128)>, (&'static str, &'static str));

@@ -1,13 +1,12 @@
 //! Paths from starts to ends.
 
-use std::ops::Range;
-
 use fixedbitset::FixedBitSet;
 use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, NodeIndexable};
 
+use super::bundle::Bundles;
 use crate::clock::{Clock, Expired};
 use crate::id::Node;
-use crate::lists::{Lists, Sieve};
+use crate::lists::Lists;
 
 /// An arc, as seen from its tail. Packed, because a graph may hold tens of millions.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,71 +18,13 @@ pub struct Arc {
     pub length: i64,
 }
 
-/// Where a [`Bundle`] leads, for one class of places.
-#[derive(Clone, Copy, Debug)]
-pub struct Passage {
-    /// How much further along the nodes.
-    pub distance: i32,
-    /// Whether it is a move at all. If not, the rest is 0.
-    pub is_open: bool,
-    /// Its length.
-    pub length: i64,
-}
-
-/// Arcs that repeat along a graph. At each *place*, they lead from several tails to one head, with one length.
-#[derive(Debug)]
-pub struct Bundle<'a> {
-    /// The tails, as they would be at place 0.
-    pub tails: Vec<isize>,
-    /// The head there, before the passage's own part.
-    pub head: isize,
-    /// The class of each place.
-    pub classes: &'a [u8],
-    /// The passage for each class.
-    pub passages: &'a [Passage],
-}
-
-/// All arcs of a graph, in bundles. If they all lead forward, then in the order of places and bundles every arc into
-/// a node comes before any out of it.
-#[derive(Debug)]
-pub struct Bundles<'a> {
-    /// The places that have any.
-    pub places: Range<usize>,
-    /// How far along the nodes it is from one place to the next.
-    pub pitch: usize,
-    /// The bundles.
-    pub bundles: Vec<Bundle<'a>>,
-}
-
 /// The graph of a walk, as searches and the referee see it: the moves from a node. It need not be written out.
 pub trait WalkGraph {
     /// How many nodes there are. Some may stand for nothing: only those that paths reach can be asked for moves.
     fn nodes(&self) -> usize;
 
-    /// Calls `visit` with each arc that leaves `tail`, a number that no other arc has, and `true`; and perhaps with
-    /// closed arcs, which are no moves, and `false`. A hot loop does better to mask those than to branch on them.
-    fn tries(&self, tail: Node, visit: impl FnMut(Arc, usize, bool));
-
-    /// Calls `visit` with each arc that leaves `tail`, and with its number.
-    #[inline(always)]
-    fn moves(&self, tail: Node, mut visit: impl FnMut(Arc, usize)) {
-        self.tries(tail, |arc, number, is_open| {
-            if is_open {
-                visit(arc, number)
-            }
-        });
-    }
-
-    /// Calls `visit` with all [tries](Self::tries) from `tails`, each with its tail, in whatever order is quickest.
-    #[inline(always)]
-    fn fan(&self, tails: &[Node], mut visit: impl FnMut(Node, Arc, bool)) {
-        tails.iter().for_each(|&tail| self.tries(tail, |arc, _, is_open| visit(tail, arc, is_open)));
-    }
-
-    /// A number that nodes share if they have the same kinds of move. They [fan](Self::fan) out quickest together.
-    fn family(&self, _: Node) -> usize {
-        0
-    }
+    /// Calls `visit` with each arc that leaves `tail`, and with a number that no other arc has.
+    fn moves(&self, tail: Node, visit: impl FnMut(Arc, usize));
 
     /// The arcs in bundles, if they repeat like that.
     fn bundles(&self) -> Option<Bundles<'_>> {
@@ -93,15 +34,9 @@ pub trait WalkGraph {
     /// Bounds on the lengths of the arcs.
     fn lengths(&self) -> (i64, i64);
 
-    /// Bounds on how far along the nodes an arc leads.
-    fn distances(&self) -> (i64, i64) {
-        (-(self.nodes() as i64), self.nodes() as i64)
-    }
-
-    /// If every arc leads to a higher node, a bound on how much higher.
-    fn stride(&self) -> Option<usize> {
-        let (least, most) = self.distances();
-        (least > 0).then_some(most as usize)
+    /// Whether every arc is known to lead to a higher node.
+    fn is_forward(&self) -> bool {
+        false
     }
 
     /// The nodes that paths from `roots` reach along the arcs that `admits` passes, given their tails.
@@ -113,22 +48,18 @@ pub trait WalkGraph {
         clock: &Clock,
         admits: impl Fn(Node, Arc) -> bool,
     ) -> Result<FixedBitSet, Expired> {
-        const BITS: usize = usize::BITS as usize;
-        let (mut reached, mut pending, mut batch) =
-            (FixedBitSet::with_capacity(self.nodes()), Sieve::default(), Vec::new());
-        roots.into_iter().for_each(|root| pending.open().offer(root, !reached.put(root.index())));
-        while !pending.kept().is_empty() {
-            pending.pop(256).clone_into(&mut batch);
-            clock.tick(4 * batch.len())?;
-            let (words, mut pending) = (reached.as_mut_slice(), pending.open());
-            self.fan(
-                &batch,
+        let mut reached = FixedBitSet::with_capacity(self.nodes());
+        let mut pending: Vec<Node> = roots.into_iter().filter(|root| !reached.put(root.index())).collect();
+        while let Some(tail) = pending.pop() {
+            clock.tick(4)?;
+            self.moves(
+                tail,
                 #[inline(always)]
-                |tail, arc, is_open| {
-                    let (word, bit) = (&mut words[arc.head.index() / BITS], arc.head.index() % BITS);
-                    let is_new = is_open & (*word >> bit & 1 == 0) & admits(tail, arc);
-                    *word |= usize::from(is_new) << bit;
-                    pending.offer(arc.head, is_new);
+                |arc, _| {
+                    if !reached.contains(arc.head.index()) && admits(tail, arc) {
+                        reached.insert(arc.head.index());
+                        pending.push(arc.head);
+                    }
                 },
             );
         }
@@ -153,8 +84,8 @@ impl WalkGraph for Lists<Arc> {
     }
 
     #[inline(always)]
-    fn tries(&self, tail: Node, mut visit: impl FnMut(Arc, usize, bool)) {
-        self.range(tail.index()).for_each(|place| visit(self.items()[place], place, true));
+    fn moves(&self, tail: Node, mut visit: impl FnMut(Arc, usize)) {
+        self.range(tail.index()).for_each(|place| visit(self.items()[place], place));
     }
 
     fn lengths(&self) -> (i64, i64) {

@@ -5,6 +5,7 @@ use num_bigint::BigUint;
 use super::game::Game;
 use crate::error::ErrorKind;
 use crate::outcome::{Value, Values};
+use crate::parallel;
 use crate::rules::query::{Query, Tally};
 
 /// A [`Tally`] on one board: arithmetic on counts, as exact as the query needs.
@@ -90,11 +91,23 @@ pub trait Adder: Copy {
     /// The count that is 1 if `is_one`, and else 0.
     fn unit(self, is_one: bool) -> Self::Count;
 
-    /// Adds `more` to `count`.
-    fn add_to(self, count: &mut Self::Count, more: &Self::Count);
+    /// Adds the counts from one place on to those from another on, wherever the mask `open` is all ones.
+    fn add_where(self, counts: &mut [Self::Count], from_to: [usize; 2], open: &[i64]);
 
     /// The count as a reply.
     fn value(self, count: Self::Count) -> Value;
+}
+
+/// Each count that is added to, the one that is added, and its mask.
+#[inline(always)]
+fn paired<'a, C>(
+    counts: &'a mut [C],
+    from_to: [usize; 2],
+    open: &'a [i64],
+) -> impl Iterator<Item = ((&'a mut C, &'a C), &'a i64)> {
+    let [from, to] =
+        counts.get_disjoint_mut(from_to.map(|first| first..first + open.len())).expect("the runs are apart");
+    to.iter_mut().zip(&*from).zip(open)
 }
 
 /// Counts in a machine word, modulo this.
@@ -102,19 +115,31 @@ pub trait Adder: Copy {
 pub struct Modulus(pub i64);
 
 impl Adder for Modulus {
-    type Count = u64;
+    type Count = i64;
 
-    fn unit(self, is_one: bool) -> u64 {
-        u64::from(is_one && self.0 > 1)
+    fn unit(self, is_one: bool) -> i64 {
+        i64::from(is_one && self.0 > 1)
     }
 
     #[inline(always)]
-    fn add_to(self, count: &mut u64, more: &u64) {
-        *count = (*count + more).min((*count + more).wrapping_sub(self.0 as u64));
+    fn add_where(self, counts: &mut [i64], from_to: [usize; 2], open: &[i64]) {
+        let sums = paired(counts, from_to, open);
+        let add = move |((count, more), open): ((&mut i64, &i64), &i64)| {
+            let less = *count - self.0 + (more & open);
+            *count = if less < 0 { less + self.0 } else { less };
+        };
+        if open.len() < 8 {
+            sums.for_each(add)
+        } else {
+            parallel::vectorised(
+                #[inline(always)]
+                || sums.for_each(add),
+            )
+        }
     }
 
-    fn value(self, count: u64) -> Value {
-        Value::Int(count as i64)
+    fn value(self, count: i64) -> Value {
+        Value::Int(count)
     }
 }
 
@@ -126,8 +151,10 @@ impl Adder for Counter {
     }
 
     #[inline]
-    fn add_to(self, count: &mut Value, more: &Value) {
-        self.add(count, more);
+    fn add_where(self, counts: &mut [Value], from_to: [usize; 2], open: &[i64]) {
+        paired(counts, from_to, open)
+            .filter(|(_, open)| **open != 0)
+            .for_each(|((count, more), _)| self.add(count, more));
     }
 
     fn value(self, count: Value) -> Value {

@@ -8,28 +8,29 @@ use fixedbitset::FixedBitSet;
 
 use super::ruling::{Ruling, ensure};
 use crate::clock::Clock;
-use crate::generic::{Bundles, WalkGraph};
+use crate::generic::WalkGraph;
 use crate::id::Node;
 use crate::outcome::Value;
 use crate::play::{Adder, Counter, Modulus};
+use crate::routes::{Act, Moves, Waves};
 
 /// Paths to be counted.
-pub(super) struct Counted<'a, G> {
-    pub graph: &'a G,
+pub(super) struct Counted<'a> {
+    pub graph: &'a Moves<'a>,
     pub starts: &'a FixedBitSet,
     pub ends: &'a FixedBitSet,
     pub counter: Counter,
     pub clock: &'a Clock,
 }
 
-impl<G: WalkGraph> Counted<'_, G> {
+impl Counted<'_> {
     /// Checks `order`, and calls `visit` with the number of paths to each end. It may skip those that have none.
     pub fn count(&self, order: &[Node], mut visit: impl FnMut(Node, &Value)) -> Ruling {
         let reached = || self.graph.flood(self.starts.ones().map(Node::new), self.clock, |_, _| true);
-        let (rest, value) = match (order, self.counter, self.graph.bundles().zip(self.graph.stride())) {
+        let (rest, value) = match (order, self.counter, self.graph.waves()) {
             ([], Counter::UpTo(1), _) => (reached()?, Value::Int(1)),
-            ([], Counter::Modulo(modulus), Some(graph)) => return self.forwards(Modulus(modulus), graph, visit),
-            ([], counter, Some(graph)) => return self.forwards(counter, graph, visit),
+            ([], Counter::Modulo(modulus), Some(waves)) => return self.by_waves(Modulus(modulus), &waves, visit),
+            ([], counter, Some(waves)) => return self.by_waves(counter, &waves, visit),
             _ => {
                 let endless = self.left_out(order, reached()?)?;
                 self.along(order, &mut visit)?;
@@ -79,54 +80,14 @@ impl<G: WalkGraph> Counted<'_, G> {
         Ok(())
     }
 
-    /// Counts in the nodes' own order, where no arc leads more than `stride` on. A ring holds the counts still needed.
-    fn forwards<A: Adder>(
-        &self,
-        adder: A,
-        (bundles, stride): (Bundles, usize),
-        mut visit: impl FnMut(Node, &Value),
-    ) -> Ruling {
-        let (nodes, pitch) = (self.graph.nodes(), bundles.pitch);
-        let (run, mut starts, mut ends) =
-            (4096usize.next_multiple_of(pitch), self.starts.ones().peekable(), self.ends.ones().peekable());
-        let mask = (run + 2 * stride).next_power_of_two() - 1;
-        let (mut ring, mut ready) = (vec![adder.unit(false); mask + 1], 0);
-        for first in (0..nodes).step_by(run) {
-            self.clock.tick(4 * run)?;
-            let (last, ring) = (nodes.min(first + run), &mut ring[..=mask]);
-            (std::mem::replace(&mut ready, last + stride)..ready)
-                .for_each(|node| ring[node & mask] = adder.unit(false));
-            while let Some(start) = starts.next_if(|&start| start < ready) {
-                ring[start & mask] = adder.unit(true);
-            }
-            gather(&bundles, first..last, adder, ring);
-            while let Some(end) = ends.next_if(|&end| end < last) {
-                visit(Node::new(end), &adder.value(ring[end & mask].clone()));
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Adds up the bundles at the places of `nodes`. The ring's length is a power of two.
-#[inline(never)]
-fn gather<A: Adder>(
-    Bundles { places, pitch, bundles }: &Bundles,
-    nodes: std::ops::Range<usize>,
-    adder: A,
-    ring: &mut [A::Count],
-) {
-    let Some(mask) = ring.len().checked_sub(1) else { return };
-    for place in places.start.max(nodes.start / pitch)..places.end.min(nodes.end / pitch) {
-        let at = |offset: isize| (place * pitch).wrapping_add_signed(offset) & mask;
-        for bundle in bundles {
-            let passage = bundle.passages[usize::from(bundle.classes[place])];
-            if passage.is_open {
-                let head = at(bundle.head + passage.distance as isize);
-                let mut count = ring[head].clone();
-                bundle.tails.iter().for_each(|&tail| adder.add_to(&mut count, &ring[at(tail)]));
-                ring[head] = count;
-            }
-        }
+    /// Counts in the order of the waves, which every arc follows.
+    fn by_waves<A: Adder>(&self, adder: A, waves: &Waves, mut visit: impl FnMut(Node, &Value)) -> Ruling {
+        let mut counts = vec![adder.unit(false); waves.window()];
+        Ok(waves.run([self.starts, self.ends], self.clock, |act| match act {
+            Act::Clear(entries) => counts[entries].fill(adder.unit(false)),
+            Act::Start(entry) => counts[entry] = adder.unit(true),
+            Act::Arcs { tail, head, open } => adder.add_where(&mut counts, [tail, head], open),
+            Act::End(end, entry) => visit(end, &adder.value(counts[entry].clone())),
+        })?)
     }
 }

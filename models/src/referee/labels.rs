@@ -2,12 +2,15 @@
 //!
 //! If every start's label is as good as the start, and no arc from a labelled node improves on the label at its head,
 //! then by induction no path beats the label of its last node. If also each label is reached from a start by *tight*
-//! arcs, which lose nothing against the labels, then some path attains it, and it is the best there is.
+//! arcs, which lose nothing against the labels, then some path attains it, and it is the best there is. Where every arc
+//! makes a path worse, tight arcs form no loop, and it is enough that one enters each node that is no such start.
+
+use std::ops::Range;
 
 use super::ruling::{Ruling, ensure, flaw};
 use crate::clock::Clock;
 use crate::expr::arithmetic::Fold;
-use crate::generic::{Arc, Bundle, Bundles, WalkGraph};
+use crate::generic::{Arc, Bundle, WalkGraph};
 use crate::id::Node;
 use crate::labels::{Label, Labels};
 use crate::parallel;
@@ -35,28 +38,23 @@ impl<G: WalkGraph> Labelled<'_, G> {
         if let Some((start, _)) = self.starts.iter().find(|&&(start, length)| labels.yields_to(start, length, flip)) {
             return flaw(format!("a start improves the label of state {}", start.0));
         }
-        if let (Some(Bundles { places, pitch: 1, bundles }), Some(labels)) = (self.graph.bundles(), labels.as_narrow())
-            && fold == Fold::Sum
-            && self.graph.lengths().0 > i32::MIN.into()
-            && self.graph.lengths().1 < i32::MAX.into()
-        {
-            let mut best = Vec::new();
-            for first in places.clone().step_by(STRETCH) {
-                self.clock.tick(STRETCH * bundles.len())?;
-                let stretch = first..places.end.min(first + STRETCH);
-                let is_sound =
-                    !bundles.iter().any(|bundle| improves(bundle, stretch.clone(), labels, flip as i32, &mut best));
-                ensure!(is_sound, "a move improves a label near state {first}");
-            }
+        let is_sound = |bundle: &Bundle, places: Range<usize>, best: &[i32], labels: &[i32]| {
+            let (first, costs) = (places.start, Costs(flip as i32));
+            bundle.fold(places, true, |is_sound, place, head, passage| {
+                is_sound
+                    & (!passage.is_open | (costs.offer(best[place - first], passage.length) >= costs.of(labels[head])))
+            })
+        };
+        if let Some(is_sound) = self.all_bundles(is_sound)? {
+            ensure!(is_sound, "a move improves the label where it leads");
             return Ok(());
         }
         for tail in Node::all(labels.nodes()) {
             let mut improves = false;
             match labels.get(tail) {
                 Label::Unreached => continue,
-                Label::Length(before) => self.graph.tries(tail, |Arc { head, length }, _, is_open| {
-                    improves |=
-                        is_open & fold.apply(before, length).is_none_or(|offer| labels.yields_to(head, offer, flip));
+                Label::Length(before) => self.graph.moves(tail, |Arc { head, length }, _| {
+                    improves |= fold.apply(before, length).is_none_or(|offer| labels.yields_to(head, offer, flip));
                 }),
                 Label::Endless => self.graph.moves(tail, |arc, _| improves |= labels.get(arc.head) != Label::Endless),
             }
@@ -64,6 +62,35 @@ impl<G: WalkGraph> Labelled<'_, G> {
             self.clock.tick(4)?;
         }
         Ok(())
+    }
+
+    /// Whether each bundle passes `test` along each stretch of places, given the [cost](Costs) of its best tail at
+    /// each: only that one can improve a label. `None` unless there are bundles, and all lengths are small sums.
+    fn all_bundles(&self, mut test: impl FnMut(&Bundle, Range<usize>, &[i32], &[i32]) -> bool) -> Ruling<Option<bool>> {
+        const STRETCH: usize = 4096;
+        let ((least, most), flip) = (self.graph.lengths(), self.metric.sense.flip() as i32);
+        let is_small =
+            self.metric.fold == Fold::Sum && [least, most].iter().all(|length| length.unsigned_abs() < 1 << 31);
+        let (Some(graph), Some(labels), true) = (self.graph.bundles(), self.labels.as_narrow(), is_small) else {
+            return Ok(None);
+        };
+        let mut best = Vec::new();
+        for first in graph.places.clone().step_by(STRETCH) {
+            let places = first..graph.places.end.min(first + STRETCH);
+            for bundle in &graph.bundles {
+                self.clock.tick(STRETCH)?;
+                best.clear();
+                best.resize(places.len(), i32::MAX);
+                for &tail in &bundle.tails {
+                    let tails = &labels[first.wrapping_add_signed(tail)..][..places.len()];
+                    parallel::combine(&mut best, tails, move |best, label| best.min(Costs(flip).narrow(label)));
+                }
+                if !test(bundle, places.clone(), &best, labels) {
+                    return Ok(Some(false));
+                }
+            }
+        }
+        Ok(Some(true))
     }
 
     /// Checks that a path attains each label that is a length.
@@ -80,6 +107,25 @@ impl<G: WalkGraph> Labelled<'_, G> {
                 });
             }
         }
+        let (least, most) = graph.lengths();
+        if metric.sense.prefers(0, metric.sense.better(least, most)) {
+            let (costs, mut is_entered) = (Costs(metric.sense.flip() as i32), vec![false; graph.nodes()]);
+            roots.iter().for_each(|&root| is_entered[root] = true);
+            let enter = |bundle: &Bundle, places: Range<usize>, best: &[i32], labels: &[i32]| {
+                let first = places.start;
+                bundle.fold(places, (), |(), place, head, passage| {
+                    is_entered[head] |=
+                        passage.is_open & (costs.offer(best[place - first], passage.length) == costs.of(labels[head]))
+                });
+                true
+            };
+            if self.all_bundles(enter)?.is_some() {
+                let is_whole =
+                    Node::all(labels.nodes()).all(|node| is_entered[node] | (labels.get(node) == Label::Unreached));
+                ensure!(is_whole, "no path attains one of the labels");
+                return Ok(());
+            }
+        }
         let attained =
             graph.flood(roots, clock, |tail, arc| labels.is_tight(metric.fold, tail, arc.length, arc.head))?;
         let hollow = attained.zeroes().find(|&node| labels.get(Node::new(node)).length().is_some());
@@ -87,30 +133,28 @@ impl<G: WalkGraph> Labelled<'_, G> {
     }
 }
 
-/// So many places are checked at a time.
-const STRETCH: usize = 2048;
+/// Narrow labels as costs, of which less is better and none is worse than unreached. It holds the sense's flip.
+#[derive(Clone, Copy)]
+struct Costs(i32);
 
-/// Whether an arc of `bundle` at one of the `places` improves a label. Only the `best` tail at each place can.
-fn improves(bundle: &Bundle, places: std::ops::Range<usize>, labels: &[i32], flip: i32, best: &mut Vec<i64>) -> bool {
-    /// Worse than any sum of a label and a length, and by more than a length.
+impl Costs {
+    /// Worse than any label and any length together.
     const UNREACHED: i64 = 1 << 40;
-    // With the sign turned so that less is better.
-    let signed = move |value: i64| (value ^ i64::from(flip)) - i64::from(flip);
-    let cost = move |label: i32| if label == i32::MAX { UNREACHED } else { signed(label.into()) };
-    best.clear();
-    best.resize(places.len(), 2 * UNREACHED);
-    for &tail in &bundle.tails {
-        let tails = &labels[places.start.wrapping_add_signed(tail)..][..places.len()];
-        parallel::combine(
-            best,
-            tails,
-            move |best, label| if label == i32::MAX { best } else { best.min(signed(label.into())) },
-        );
+
+    #[inline(always)]
+    fn narrow(self, label: i32) -> i32 {
+        if label == i32::MAX { label } else { (label ^ self.0) - self.0 }
     }
-    let heads = (places.start.wrapping_add_signed(bundle.head)..).zip(&bundle.classes[places]);
-    heads.zip(best.iter()).fold(false, |any, ((head, &class), &best)| {
-        let passage = bundle.passages[usize::from(class)];
-        let old = labels[head.wrapping_add_signed(passage.distance as isize)];
-        any | passage.is_open & (best + signed(passage.length) < cost(old))
-    })
+
+    #[inline(always)]
+    fn of(self, label: i32) -> i64 {
+        if label == i32::MAX { Self::UNREACHED } else { ((label ^ self.0) - self.0).into() }
+    }
+
+    /// The cost of going on by `length` from a tail whose narrow cost is `before`. From none, it is worse than all.
+    #[inline(always)]
+    fn offer(self, before: i32, length: i64) -> i64 {
+        let flip = i64::from(self.0);
+        ((length ^ flip) - flip) + if before == i32::MAX { 2 * Self::UNREACHED } else { before.into() }
+    }
 }

@@ -7,6 +7,7 @@ use fixedbitset::FixedBitSet;
 use super::listed::Listed;
 use super::product::{NOTHING, Product};
 use super::tabulate::tabulate;
+use super::waves::Waves;
 use crate::error::{Error, Result};
 use crate::expr::Fault;
 use crate::generic::{Arc, Bundles, Passage, WalkGraph};
@@ -197,7 +198,7 @@ impl StateLabels {
         let nodes: Vec<Node> = reached.ones().map(Node::new).filter(|&node| graph.values(node).is_some()).collect();
         let cells = nodes.iter().map(|&node| graph.cell(node)).collect();
         let values = nodes.iter().filter_map(|&node| graph.values(node)).flatten().copied().collect();
-        let order = if game.queries[ask.query].tally.is_some() && self.order.is_empty() && moves.stride().is_some() {
+        let order = if game.queries[ask.query].tally.is_some() && self.order.is_empty() && moves.is_forward() {
             &nodes
         } else {
             &self.order
@@ -226,6 +227,13 @@ enum Source<'a> {
     Written(Lists<Arc>),
 }
 
+impl Moves<'_> {
+    /// The arcs wave by wave, if they all lead forward and repeat from cell to cell.
+    pub fn waves(&self) -> Option<Waves<'_>> {
+        if let (Source::Product(product, _), None) = (&self.source, self.live) { Waves::of(product) } else { None }
+    }
+}
+
 impl From<Lists<Arc>> for Moves<'_> {
     fn from(arcs: Lists<Arc>) -> Self {
         Self { source: Source::Written(arcs), live: None }
@@ -241,47 +249,16 @@ impl WalkGraph for Moves<'_> {
     }
 
     #[inline(always)]
-    fn tries(&self, tail: Node, mut visit: impl FnMut(Arc, usize, bool)) {
-        match (&self.source, self.live) {
-            (Source::Product(product, entries), None) => product.tries(entries, tail, visit),
-            (Source::Product(product, entries), Some(live)) => product.tries(
-                entries,
-                tail,
-                #[inline(always)]
-                |arc, number, is_open| visit(arc, number, is_open & live.contains(number)),
-            ),
-            (Source::Written(arcs), live) => arcs.tries(
-                tail,
-                #[inline(always)]
-                |arc, number, _| visit(arc, number, live.is_none_or(|live| live.contains(number))),
-            ),
-        }
-    }
-
-    #[inline(always)]
-    fn fan(&self, tails: &[Node], mut visit: impl FnMut(Node, Arc, bool)) {
-        match (&self.source, self.live) {
-            (Source::Product(product, passages), None)
-                if product.plane > 1
-                    && let Some(classes) = product.regular() =>
-            {
-                product.fan(classes, passages, tails, visit)
+    fn moves(&self, tail: Node, mut visit: impl FnMut(Arc, usize)) {
+        let live = |arc, number| {
+            if self.live.is_none_or(|live| live.contains(number)) {
+                visit(arc, number)
             }
-            _ => {
-                for &tail in tails {
-                    self.tries(
-                        tail,
-                        #[inline(always)]
-                        |arc, _, is_open| visit(tail, arc, is_open),
-                    );
-                }
-            }
+        };
+        match &self.source {
+            Source::Product(product, passages) => product.moves(passages, tail, live),
+            Source::Written(arcs) => arcs.moves(tail, live),
         }
-    }
-
-    #[inline(always)]
-    fn family(&self, node: Node) -> usize {
-        if let Source::Product(product, _) = &self.source { product.split(node).1 } else { 0 }
     }
 
     fn bundles(&self) -> Option<Bundles<'_>> {
@@ -302,10 +279,7 @@ impl WalkGraph for Moves<'_> {
         }
     }
 
-    fn distances(&self) -> (i64, i64) {
-        match &self.source {
-            Source::Product(product, _) => product.distances(),
-            Source::Written(arcs) => arcs.distances(),
-        }
+    fn is_forward(&self) -> bool {
+        matches!(self.source, Source::Product(Product { is_forward: true, .. }, _))
     }
 }

@@ -12,4 +12,7 @@ mod parts;
 mod product;
 mod tabulate;
 
+mod waves;
+
 pub use graph::{Moves, StateGraph};
+pub use waves::{Act, Waves};

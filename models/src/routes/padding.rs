@@ -5,9 +5,9 @@ use crate::grid::{Cell, Offset, Size};
 /// Where each cell lies in the array. Rows and columns are turned so that moves lead up the array if they can.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Padding {
-    size: Size,
-    width: usize,
-    margin: usize,
+    pub size: Size,
+    pub width: usize,
+    pub margin: usize,
     upwards: bool,
     leftwards: bool,
 }
@@ -50,15 +50,26 @@ impl Padding {
     /// The cell at a place that is not in the margin.
     #[inline]
     pub fn cell(self, place: usize) -> Cell {
-        let (place, width) = ((place - self.margin) as u32, self.width as u32);
-        let (row, col) = self.turned(((place / width) as usize, (place % width) as usize));
+        let (row, col) = self.turned(self.position(place));
         self.size.cell(row, col)
+    }
+
+    /// A step as it runs in the array.
+    pub fn turn(self, step: Offset) -> Offset {
+        let signed = |is_turned, count: i32| if is_turned { -count } else { count };
+        Offset::new(signed(self.upwards, step.rows), signed(self.leftwards, step.cols))
     }
 
     /// How far along the array a step leads.
     pub fn distance(self, step: Offset) -> isize {
-        let signed = |is_turned, count: i32| if is_turned { -count } else { count } as isize;
-        signed(self.upwards, step.rows) * self.width as isize + signed(self.leftwards, step.cols)
+        self.turn(step).rows as isize * self.width as isize + self.turn(step).cols as isize
+    }
+
+    /// The row and the column of the array that a place outside the margin is in.
+    #[inline]
+    pub fn position(self, place: usize) -> (usize, usize) {
+        let (place, width) = ((place - self.margin) as u32, self.width as u32);
+        ((place / width) as usize, (place % width) as usize)
     }
 
     /// Appends an array that has `convert` of each cell's entry in `values`, and `filler` in the margin.

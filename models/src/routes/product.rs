@@ -4,12 +4,16 @@
 //! [class](super::classes) of the cell that it enters, so one small table holds all moves. A move of any distance goes
 //! along a chain of helper nodes, one for each cell passed, so a ray or a group costs one node a cell and not all pairs.
 
+use std::ops::Range;
+
 use indexmap::IndexMap;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::padding::Padding;
 use crate::board::Codes;
 use crate::generic::{Arc, Bundle, Bundles, Passage};
-use crate::grid::Cell;
+use crate::grid::{Cell, Offset};
 use crate::id::Node;
 use crate::lists::Lists;
 
@@ -24,6 +28,7 @@ pub(super) struct Product {
     /// every arc then leads forward. Otherwise those of a slot do, which a search finds in the cache far more often.
     pub pitch: usize,
     pub plane: usize,
+    pub is_forward: bool,
     /// The values of each mode.
     pub modes: Vec<Box<[i64]>>,
     /// The padded classes of the cells, one partition after another.
@@ -39,6 +44,8 @@ pub(super) struct Product {
     /// Each start, and its place in `brought`.
     pub starts: Vec<(Node, u32)>,
     pub ends: Vec<Node>,
+    /// Whether any chain runs along a list of cells, and not along a ray.
+    pub has_lists: bool,
     /// Whether two arcs or chains may stand for one move. That is harmless, except to a count.
     pub repeats: bool,
 }
@@ -48,10 +55,20 @@ pub(super) struct Product {
 pub(super) struct Step {
     /// Added to a cell's place, it gives the place in `classes` that decides.
     pub look: usize,
-    /// The entry for class 0.
+    /// The entry for class 0, and the number of classes.
     pub first: u32,
+    pub classes: u32,
+    /// Where on the board it leads.
+    pub offset: Offset,
     /// How far along the nodes it leads, before the entry's own part.
     pub distance: i32,
+}
+
+impl Step {
+    /// The places of its entries.
+    pub fn table(&self) -> Range<usize> {
+        self.first as usize..(self.first + self.classes) as usize
+    }
 }
 
 /// What a step does for one class.
@@ -106,96 +123,59 @@ impl Product {
         (slot % self.lanes == self.lanes - 1).then(|| &*self.modes[slot / self.lanes])
     }
 
-    /// The least and the most that an arc leads along the nodes.
-    pub fn distances(&self) -> (i64, i64) {
-        let mut firsts: Vec<usize> =
-            self.steps.items().iter().map(|step| step.first as usize).chain([self.entries.len()]).collect();
-        firsts.sort_unstable();
-        firsts.dedup();
-        let widen = |(least, most): (i64, i64), (low, high): (i64, i64)| (least.min(low), most.max(high));
-        let ranges = firsts.array_windows().map(|&[first, next]| {
-            let open = self.entries[first..next].iter().filter(|entry| entry.distance != BLOCKED);
-            open.map(|entry| (entry.distance.into(), entry.distance.into())).reduce(widen)
-        });
-        let ranges: Vec<Option<(i64, i64)>> = ranges.collect();
-        let steps = self.steps.items().iter().filter_map(|step| {
-            let (least, most) = ranges[firsts.partition_point(|&first| first < step.first as usize)]?;
-            Some((least + i64::from(step.distance), most + i64::from(step.distance)))
-        });
-        steps.reduce(widen).unwrap_or((1, 1))
+    /// Whether every arc leads to a higher node.
+    pub fn leads_forward(&self) -> bool {
+        let mut least = FxHashMap::default();
+        self.steps.items().iter().all(|step| {
+            let open = || {
+                self.entries[step.table()]
+                    .iter()
+                    .map(|entry| entry.distance)
+                    .filter(|&distance| distance != BLOCKED)
+                    .min()
+            };
+            least.entry(step.first).or_insert_with(open).is_none_or(|least| step.distance + least > 0)
+        })
     }
 
-    /// As [`WalkGraph::tries`](crate::generic::WalkGraph::tries).
+    /// As [`WalkGraph::moves`](crate::generic::WalkGraph::moves).
     #[inline(always)]
-    pub fn tries(&self, passages: &[Passage], tail: Node, mut visit: impl FnMut(Arc, usize, bool)) {
+    pub fn moves(&self, passages: &[Passage], tail: Node, mut visit: impl FnMut(Arc, usize)) {
         let ((place, slot), first_arc) = (self.split(tail), tail.index() * self.most_steps);
         let row = self.leaving.map_or(slot, |first| self.classes.get(first + place) * self.slots + slot);
         for (index, step) in self.steps[row].iter().enumerate() {
             let passage = passages[step.first as usize + self.classes.get(place.wrapping_add(step.look))];
-            let head = Node(tail.0.wrapping_add_signed(step.distance + passage.distance));
-            visit(Arc { head, length: passage.length }, first_arc + index, passage.is_open);
-        }
-    }
-
-    /// The classes, if they are narrow and all cells have the same steps.
-    #[inline(always)]
-    pub fn regular(&self) -> Option<&[u8]> {
-        if let (Codes::Narrow(classes), None) = (&self.classes, self.leaving) { Some(classes) } else { None }
-    }
-
-    /// As [`WalkGraph::fan`](crate::generic::WalkGraph::fan), where the `classes` are regular and the pitch is 1.
-    /// Each step is made from many tails in turn, so that all that is known of it stays in registers.
-    #[inline(always)]
-    pub fn fan(
-        &self,
-        classes: &[u8],
-        passages: &[Passage],
-        mut tails: &[Node],
-        mut visit: impl FnMut(Node, Arc, bool),
-    ) {
-        while let Some(&first) = tails.first() {
-            let slot = self.split(first).1;
-            let origin = slot * self.plane;
-            let count = tails.iter().position(|tail| tail.index().wrapping_sub(origin) >= self.plane);
-            let family = tails.split_off(..count.unwrap_or(tails.len())).unwrap_or_default();
-            for step in &self.steps[slot] {
-                let (look, distance, passages) =
-                    (step.look.wrapping_sub(origin), step.distance, &passages[step.first as usize..]);
-                for &tail in family {
-                    let passage = passages[usize::from(classes[tail.index().wrapping_add(look)])];
-                    visit(
-                        tail,
-                        Arc {
-                            head: Node(tail.0.wrapping_add_signed(distance + passage.distance)),
-                            length: passage.length,
-                        },
-                        passage.is_open,
-                    );
-                }
+            if passage.is_open {
+                let head = Node(tail.0.wrapping_add_signed(step.distance + passage.distance));
+                visit(Arc { head, length: passage.length }, first_arc + index);
             }
         }
     }
 
-    /// As [`WalkGraph::bundles`](crate::generic::WalkGraph::bundles). A place is that of the class that decides.
+    /// Where in `classes` the partition begins that decides a step.
+    pub fn partition(&self, step: &Step) -> usize {
+        step.look.wrapping_add_signed(-self.padding.distance(step.offset))
+    }
+
+    /// The arcs in bundles, if the nodes lie in planes and all cells have the same steps. A place is that of the class
+    /// that decides, and steps that do the same there share a bundle.
     pub fn bundles<'a>(&'a self, passages: &'a [Passage]) -> Option<Bundles<'a>> {
-        let (classes, len, mut bundles) = (self.regular()?, self.padding.len(), IndexMap::new());
-        for (slot, steps) in self.steps.iter().enumerate() {
+        let mut bundles = IndexMap::with_hasher(FxBuildHasher);
+        for (slot, steps) in self.steps.iter().enumerate().filter(|_| self.pitch == 1 && self.leaving.is_none()) {
             for step in steps {
-                let partition = (step.look.wrapping_add(len / 2)) / len;
-                let offset = step.look.wrapping_sub(partition * len) as isize;
-                let tail = (slot * self.plane) as isize - offset * self.pitch as isize;
-                let (head, classes, passages) = (
-                    tail + step.distance as isize,
-                    &classes[partition * len..][..len],
-                    &passages[step.first as usize..],
-                );
-                let bundle =
-                    bundles.entry((step.first, head)).or_insert(Bundle { tails: Vec::new(), head, classes, passages });
-                bundle.tails.push(tail);
+                let tail = (slot * self.plane) as isize - self.padding.distance(step.offset);
+                let (head, passages, first) =
+                    (tail + step.distance as isize, &passages[step.table()], self.partition(step));
+                // A long table is told from others by its place alone.
+                let effects = passages
+                    .iter()
+                    .map(|passage| passage.is_open.then_some((head + passage.distance as isize, passage.length)));
+                let key = if passages.len() <= 256 { Ok(Vec::from_iter(effects)) } else { Err((step.first, head)) };
+                let bundle = Bundle { tails: Vec::new(), head, passages, classes: &self.classes, first };
+                bundles.entry((first, key)).or_insert(bundle).tails.push(tail);
             }
         }
-        let mut bundles: Vec<Bundle> = bundles.into_values().collect();
-        bundles.sort_by_key(|bundle| bundle.tails.iter().max().copied());
-        Some(Bundles { places: self.padding.inside(), pitch: self.pitch, bundles })
+        let (plane, places) = (self.padding.len(), self.padding.inside());
+        (!bundles.is_empty()).then(|| Bundles { plane, places, bundles: bundles.into_values().collect() })
     }
 }

@@ -423,6 +423,8 @@ impl<'a> Builder<'a> {
             let step = |draft: &Draft| Step {
                 look: (draft.partition * padding.len()).wrapping_add_signed(padding.distance(draft.offset)),
                 first: draft.first as u32,
+                classes: self.partitions[draft.partition].0.samples.len() as u32 + 1,
+                offset: draft.offset,
                 distance: along(draft.offset) + across(draft.lanes as i32),
             };
             let entry = |&entry: &Entry| {
@@ -437,6 +439,7 @@ impl<'a> Builder<'a> {
             padding,
             pitch: 0,
             plane: 0,
+            is_forward: false,
             lanes: self.lanes,
             slots,
             modes: self.modes.into_iter().collect(),
@@ -448,10 +451,12 @@ impl<'a> Builder<'a> {
             brought: self.brought,
             starts: Vec::new(),
             ends: Vec::new(),
+            has_lists: !self.jumps.is_empty(),
             repeats,
         };
         lay(&mut product, slots, 1);
-        if product.distances().0 <= 0 {
+        product.is_forward = product.leads_forward();
+        if !product.is_forward {
             lay(&mut product, 1, padding.len());
         }
         Ok(product)
@@ -486,7 +491,7 @@ fn ends(game: &Game, walk: &Walk, stepper: &Stepper, product: &Product) -> Resul
         for &(mode, free, stuck) in &ending[classes.codes.get(cell.index())] {
             let (node, mut may_end) = (product.node(cell, mode), stuck);
             if free != stuck {
-                product.tries(&entries, node, |_, _, is_open| may_end = if is_open { free } else { may_end });
+                product.moves(&entries, node, |_, _| may_end = free);
             }
             ends.extend(may_end.then_some(node));
         }
