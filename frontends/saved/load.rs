@@ -184,7 +184,7 @@ impl Loader<'_> {
                     labels.into_iter().map(|labels| labels.into_iter().map(label).collect()).collect::<Result<_>>()?;
                 let states = Some(Arc::new(States { cells: self.cells(&cells)?, values }));
                 let [order, back_order] = [order, back_order].map(|order| order.into_iter().map(Node).collect());
-                outcome::Certificate::Labels(StateLabels { states, stages, order, back_order })
+                outcome::Certificate::Labels(StateLabels { states, stages, order, back_order, hops: None })
             }
             Certificate::Cover { cliques, barred } => {
                 let mut cover = Cover::default();

@@ -66,6 +66,12 @@ pub enum Codes {
 }
 
 impl Codes {
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Narrow(codes) => codes.len(),
+            Self::Wide(codes) => codes.len(),
+        }
+    }
     /// The code at `index`.
     #[inline(always)]
     pub fn get(&self, index: usize) -> usize {
@@ -87,14 +93,6 @@ pub struct Faces {
 }
 
 impl Faces {
-    /// The number of cells.
-    fn len(&self) -> usize {
-        match &self.codes {
-            Codes::Narrow(codes) => codes.len(),
-            Codes::Wide(codes) => codes.len(),
-        }
-    }
-
     /// The place of a cell's face in the palette.
     #[inline]
     pub fn code(&self, cell: Cell) -> usize {
@@ -164,7 +162,7 @@ impl Board {
 impl Board {
     /// A board with no walls, whose corner is A1. `params` follows the order of the rules' parameters.
     pub fn new(size: Size, faces: Faces, params: Vec<i64>) -> Self {
-        assert_eq!(faces.len(), size.area(), "a face for every cell");
+        assert_eq!(faces.codes.len(), size.area(), "a face for every cell");
         let walls = Marks::none(size, Domain::Links);
         Self { size, origin: Address::default(), layers: vec![faces], walls, lists: Vec::new(), params }
     }
@@ -186,7 +184,7 @@ impl Board {
 
     /// The same board with one more given layer.
     pub fn with_layer(mut self, domain: Domain, faces: Faces) -> Self {
-        assert_eq!(faces.len(), domain.planes() * self.size.area(), "a face for every site");
+        assert_eq!(faces.codes.len(), domain.planes() * self.size.area(), "a face for every site");
         self.layers.push(faces);
         self
     }

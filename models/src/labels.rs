@@ -122,6 +122,22 @@ impl Labels {
         }
     }
 
+    /// Makes `blank` of every label that is not endless.
+    pub fn reset(&mut self, blank: Label) {
+        let mut narrow = Self::new(1);
+        narrow.set(Node(0), blank);
+        match narrow.narrow[..] {
+            [blank] if self.wide.is_empty() => {
+                self.narrow.iter_mut().for_each(|label| *label = if *label == ENDLESS { ENDLESS } else { blank })
+            }
+            _ => {
+                *self = Node::all(self.nodes())
+                    .map(|node| if self.get(node) == Label::Endless { Label::Endless } else { blank })
+                    .collect()
+            }
+        }
+    }
+
     #[inline(never)]
     fn set_wide(&mut self, node: Node, label: Label) {
         if self.wide.is_empty() {
@@ -140,6 +156,9 @@ impl FromIterator<Label> for Labels {
 
 impl PartialEq for Labels {
     fn eq(&self, other: &Self) -> bool {
+        if self.wide.is_empty() && other.wide.is_empty() {
+            return self.narrow == other.narrow;
+        }
         self.nodes() == other.nodes() && Node::all(self.nodes()).all(|node| self.get(node) == other.get(node))
     }
 }

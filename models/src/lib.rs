@@ -3,6 +3,7 @@
 //! This crate holds no solver and does no I/O, so the referee cannot lean on either. Its modules serve the other
 //! gridproof crates and may change in any release; the `gridproof` crate re-exports the part that is stable.
 
+mod ask;
 pub mod board;
 pub mod cell_set;
 pub mod clock;

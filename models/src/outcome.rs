@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+pub use crate::ask::Ask;
 use crate::expr::arithmetic::Sense;
 use crate::grid::{Cell, Offset};
 use crate::id::{Node, QueryId};
@@ -36,32 +37,6 @@ impl fmt::Display for Status {
             Self::Solved => "solved",
             Self::Certified => "certified",
         })
-    }
-}
-
-/// A query, as asked by one cell or by none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Ask {
-    /// The query.
-    pub query: QueryId,
-    /// The asking cell. Without one, a query that depends on the asker is answered for every cell.
-    pub at: Option<Cell>,
-    /// The cell that asks about the asking cell, and the one that asks about that, where the query reads them.
-    pub outer: [Option<Cell>; 2],
-}
-
-impl Ask {
-    /// How many levels of askers a query can read.
-    pub const LEVELS: usize = 3;
-
-    /// The cell that asks from so many levels out.
-    pub fn cell(self, level: usize) -> Option<Cell> {
-        level.checked_sub(1).map_or(self.at, |level| self.outer[level])
-    }
-
-    /// A query that no cell asks.
-    pub fn of(query: QueryId) -> Self {
-        Self { query, at: None, outer: Default::default() }
     }
 }
 
@@ -132,6 +107,9 @@ pub struct StateLabels {
     pub order: Vec<Node>,
     /// For a count of the routes through each cell, such an order for the moves turned round.
     pub back_order: Vec<Node>,
+    /// For a count that stops at 1, perhaps the fewest [hops](crate::routes::Moves::hops) to each node. Labels are
+    /// quicker to check than a flood is to make.
+    pub hops: Option<Labels>,
 }
 
 /// For a walk: states that routes reach, among which one is as good as any state that a route reaches.
@@ -214,7 +192,7 @@ impl Finding {
         let replies = if let Value::ForEveryCell(values) = &self.value { values.iter().len() } else { 1 };
         match &self.certificate {
             Some(Certificate::Labels(proof)) => {
-                replies + proof.order.len() + proof.stages.iter().map(Labels::nodes).sum::<usize>()
+                replies + proof.order.len() + proof.stages.iter().chain(&proof.hops).map(Labels::nodes).sum::<usize>()
             }
             Some(Certificate::Fronts(proof)) => replies + 2 * proof.states.values.len(),
             _ => replies,

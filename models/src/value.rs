@@ -118,7 +118,7 @@ impl Values {
     }
 
     /// Makes the reply at `index` the better of what it is and `offer`. Nothing is better than what is endless.
-    #[inline]
+    #[inline(always)]
     pub fn offer(&mut self, index: usize, offer: Label, sense: Sense) {
         let node = Node::new(index);
         if offer == Label::Endless
@@ -131,11 +131,7 @@ impl Values {
     /// Makes `blank` of every reply that is not endless.
     pub fn reset(&mut self, blank: Label) {
         self.others.clear();
-        for node in Node::all(self.small.nodes()) {
-            if self.small.get(node) != Label::Endless {
-                self.small.set(node, blank);
-            }
-        }
+        self.small.reset(blank);
     }
 }
 

@@ -5,7 +5,7 @@ use gridproof_models::clock::{Clock, Expired};
 use gridproof_models::expr::arithmetic::Sense;
 use gridproof_models::generic::WalkGraph;
 use gridproof_models::id::Node;
-use gridproof_models::labels::Label;
+use gridproof_models::labels::{Label, Labels};
 use gridproof_models::outcome::Value;
 use gridproof_models::play::{Adder, Counter, Modulus};
 use gridproof_models::routes::{Act, Moves, Waves};
@@ -19,10 +19,11 @@ pub(crate) struct Counting {
     pub order: Vec<Node>,
     /// The nodes that a loop leads to.
     pub endless: FixedBitSet,
+    /// The fewest arcs to each node, if that is how it found which are reached.
+    pub hops: Option<Labels>,
 }
 
 /// Calls `visit` with the number of paths from `starts` to each of the `ends`. It may skip those that have none.
-/// The arcs must have no length.
 pub(crate) fn count(
     graph: &Moves,
     [starts, ends]: [&FixedBitSet; 2],
@@ -31,22 +32,24 @@ pub(crate) fn count(
     mut visit: impl FnMut(Node, &Value),
 ) -> Result<Counting, Expired> {
     let (roots, mut counting) = (|| starts.ones().map(Node::new), Counting::default());
+    let reached = || graph.flood(roots(), clock, |_, _| true);
     match (counter, graph.waves()) {
-        (Counter::UpTo(1), _) => {
-            let (roots, goal) = (Vec::from_iter(roots().map(|root| (root, 0))), (Sense::Min, 0));
-            let labels = dial::label(graph, &roots, goal, clock)?.expect("all lengths are 0");
+        (Counter::UpTo(1), _)
+            if let Some(hops) = graph.hops()
+                && let Some(hops) =
+                    dial::label(&hops, &Vec::from_iter(roots().map(|root| (root, 0))), (Sense::Min, 1), clock)? =>
+        {
             ends.ones()
                 .map(Node::new)
-                .filter(|&end| labels.get(end) != Label::Unreached)
+                .filter(|&end| hops.get(end) != Label::Unreached)
                 .for_each(|end| visit(end, &Value::Int(1)));
+            counting.hops = Some(hops);
         }
+        (Counter::UpTo(1), _) => reached()?.intersection(ends).for_each(|end| visit(Node::new(end), &Value::Int(1))),
         (Counter::Modulo(modulus), Some(waves)) => sweep(&waves, [starts, ends], Modulus(modulus), clock, visit)?,
         (_, Some(waves)) => sweep(&waves, [starts, ends], counter, clock, visit)?,
         (_, None) => {
-            counting = Counting {
-                order: paths::order(graph, roots(), clock)?.0,
-                endless: graph.flood(roots(), clock, |_, _| true)?,
-            };
+            counting = Counting { order: paths::order(graph, roots(), clock)?.0, endless: reached()?, hops: None };
             let mut counts = vec![Value::Int(0); graph.nodes()];
             roots().for_each(|start| counts[start] = counter.unit(true));
             for &node in &counting.order {

@@ -8,8 +8,10 @@ use gridproof_models::expr::arithmetic::Sense;
 use gridproof_models::generic::{Arc, WalkGraph};
 use gridproof_models::id::Node;
 use gridproof_models::labels::Labels;
+use gridproof_models::parallel;
 
-use super::probes::{CLOSED, Probes, UNREACHED};
+use super::buckets::Buckets;
+use super::probes::{CLOSED, Probes, UNREACHED, WAITING};
 
 /// Up to this length of an arc, a ring of buckets is quicker than a heap, though it passes over the empty ones.
 pub(super) const LONGEST: u64 = 1024;
@@ -17,61 +19,8 @@ pub(super) const LONGEST: u64 = 1024;
 /// No cost is further than this from 0, so that an arc can be added to it in 32 bits.
 const ROOM: i32 = 1 << 30;
 
-/// The most nodes that are relaxed together, and the most lists in all buckets.
-const BATCH: usize = 256;
+/// The most lists in all buckets.
 const MOST_LISTS: usize = 1 << 20;
-
-/// The nodes to be relaxed, in a list for each cost and plane. The costs go round a ring.
-struct Buckets {
-    plane: u32,
-    planes: usize,
-    lists: Vec<Vec<Node>>,
-    /// For each cost, the planes whose lists hold any.
-    filled: Vec<Vec<usize>>,
-    held: usize,
-}
-
-impl Buckets {
-    fn new(nodes: usize, plane: usize, longest: usize) -> Self {
-        let (ring, planes) = ((longest + 1).next_power_of_two(), nodes / plane);
-        Self {
-            plane: plane as u32,
-            planes,
-            lists: vec![Vec::new(); ring * planes],
-            filled: vec![Vec::new(); ring],
-            held: 0,
-        }
-    }
-
-    #[inline(always)]
-    fn push(&mut self, node: Node, cost: i32) {
-        let (bucket, plane) = (
-            cost as usize & (self.filled.len() - 1),
-            if self.planes == 1 { 0 } else { (node.0 / self.plane) as usize },
-        );
-        let list = &mut self.lists[bucket * self.planes + plane];
-        if list.is_empty() {
-            self.filled[bucket].push(plane);
-            self.held += 1;
-        }
-        list.push(node);
-    }
-
-    /// Moves some nodes of `cost` to `batch`, and returns their plane. The latest come first: they are in the cache.
-    fn take(&mut self, cost: i32, batch: &mut Vec<Node>) -> Option<usize> {
-        let bucket = cost as usize & (self.filled.len() - 1);
-        let plane = *self.filled[bucket].last()?;
-        let list = &mut self.lists[bucket * self.planes + plane];
-        let rest = list.len().saturating_sub(BATCH);
-        list[rest..].clone_into(batch);
-        list.truncate(rest);
-        if rest == 0 {
-            self.filled[bucket].pop();
-            self.held -= 1;
-        }
-        Some(plane)
-    }
-}
 
 /// The labels; `None` if one needs more than 31 bits. No arc may be longer than `longest`.
 ///
@@ -91,53 +40,50 @@ pub(super) fn label(
 
     let bundles = graph.bundles().filter(|bundles| nodes / bundles.plane * longest <= MOST_LISTS);
     let mut costs = vec![if bundles.is_some() { CLOSED } else { UNREACHED }; nodes];
-    starts.iter().for_each(|&(start, _)| costs[start] = UNREACHED);
+    starts.iter().for_each(|&(start, _)| costs[start] = costs[start].max(WAITING));
     let probes = bundles.as_ref().map(|bundles| Probes::new(bundles, sign, &mut costs));
-    let mut buckets = Buckets::new(nodes, bundles.as_ref().map_or(nodes.max(1), |bundles| bundles.plane), longest);
-    let (mut batch, mut cost) = (Vec::new(), 0);
-    while buckets.held > 0 || !waiting.is_empty() {
-        cost = if buckets.held > 0 { cost + 1 } else { waiting[waiting.len() - 1].0 };
+    let plane = bundles.as_ref().map_or(nodes.max(1), |bundles| bundles.plane);
+    let (mut buckets, mut batch, mut cost) = (Buckets::new(nodes / plane, longest), Vec::new(), 0);
+    while let Some(next) = if buckets.is_empty() { waiting.last().map(|start| start.0) } else { Some(cost + 1) } {
+        cost = next;
         if cost == ROOM {
             return Ok(None);
         }
         while let Some((_, start)) = waiting.pop_if(|start| start.0 == cost) {
-            if cost < costs[start] {
+            if cost < costs[start] || costs[start] == WAITING {
                 costs[start] = cost;
-                buckets.push(start, cost);
+                buckets.list(cost, start.index() / plane).push(start);
             }
         }
+        buckets.turn_to(cost);
         while let Some(plane) = buckets.take(cost, &mut batch) {
             clock.tick(4 * batch.len())?;
             batch.retain(|&node| costs[node] == cost);
             match &probes {
-                Some(probes) => probes.relax(
-                    (plane, &batch),
-                    (cost, sign),
-                    &mut costs,
-                    #[inline(always)]
-                    |head, cost| buckets.push(head, cost),
-                ),
-                None => {
-                    for &tail in &batch {
-                        graph.moves(tail, |Arc { head, length }, _| {
-                            if cost + sign * (length as i32) < costs[head] {
-                                costs[head] = cost + sign * length as i32;
-                                buckets.push(head, costs[head]);
-                            }
-                        });
-                    }
-                }
+                Some(probes) => probes.relax(plane, &batch, cost, &mut costs, &mut buckets),
+                None => batch.iter().for_each(|&tail| relax(graph, tail, sign, &mut costs, &mut buckets)),
             }
         }
     }
-    costs.iter_mut().for_each(|cost| {
-        *cost = if *cost == CLOSED || *cost == UNREACHED {
-            UNREACHED
-        } else if sign < 0 {
-            -*cost
-        } else {
-            *cost
+    let label = move |cost: &mut i32| {
+        *cost = if (*cost == CLOSED) | (*cost == UNREACHED) { UNREACHED } else { cost.wrapping_mul(sign) }
+    };
+    parallel::vectorised(
+        #[inline(always)]
+        || costs.iter_mut().for_each(label),
+    );
+    Ok(Some(Labels::narrow(costs)))
+}
+
+/// Follows the arcs from `tail` one by one.
+#[inline(always)]
+fn relax(graph: &impl WalkGraph, tail: Node, sign: i32, costs: &mut [i32], buckets: &mut Buckets) {
+    let cost = costs[tail];
+    graph.moves(tail, |Arc { head, length }, _| {
+        let offer = cost + sign * length as i32;
+        if offer < costs[head] {
+            costs[head] = offer;
+            buckets.list(offer, 0).push(head);
         }
     });
-    Ok(Some(Labels::narrow(costs)))
 }

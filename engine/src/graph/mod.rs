@@ -1,6 +1,7 @@
 //! Algorithms on the generic graph models: tuned kernels, and in `petgraph` their plain references.
 
 mod assignment;
+mod buckets;
 pub(crate) mod corridors;
 pub(crate) mod counts;
 mod dial;
@@ -16,4 +17,6 @@ pub(crate) mod petgraph;
 mod probes;
 pub(crate) mod self_avoiding;
 pub(crate) mod sweep;
+#[cfg(test)]
+mod tests;
 mod watched;

@@ -98,9 +98,7 @@ pub(crate) fn best(
 /// A path that attains the label of `end`, where lengths are summed and no arc improves a path. It is found from its
 /// end, so it takes time for the bundles at each of its nodes, and for the stretches of no length that it searches.
 pub(crate) fn retrace(graph: &Bundles, starts: &[(Node, i64)], labels: &Labels, end: Node) -> Vec<Node> {
-    let distinct = |bundle: &Bundle| {
-        BTreeSet::from_iter(bundle.passages.iter().filter(|passage| passage.is_open).map(|passage| passage.distance))
-    };
+    let distinct = |bundle: &Bundle| BTreeSet::from_iter(bundle.open().map(|passage| passage.distance));
     let ways: Vec<(&Bundle, i32)> = graph
         .bundles
         .iter()

@@ -1,104 +1,169 @@
-//! Finds the arcs from many tails that may improve a label, at a few instructions an arc.
+//! Finds the arcs from many tails that may improve a cost, at a few instructions an arc.
 //!
 //! Most arcs that a search follows improve nothing. So each step has a *probe*: the node that it usually leads to, and
 //! the least that it costs. A node that nothing enters holds a cost that no probe beats, so a wall takes no look-up.
 //! The probes of a step from 64 tails make one word, with no branch and no store, and only its hits are played out.
 
+use std::collections::BTreeSet;
+use std::hint::select_unpredictable;
+
 use gridproof_models::generic::{Bundle, Bundles};
 use gridproof_models::id::Node;
 
-/// The cost of a node that no path has reached yet, and of one that none can.
+use super::buckets::Buckets;
+
+/// The cost of a node that no path has reached yet; of one that none can; and of a start that no arc enters.
 pub(super) const UNREACHED: i32 = i32::MAX;
 pub(super) const CLOSED: i32 = i32::MIN;
+pub(super) const WAITING: i32 = CLOSED + 1;
 
+/// What is known of all arcs of a bundle.
+#[derive(Clone, Copy)]
 struct Probe<'a> {
-    /// From the tail to the node to look at, and to the bundle's place.
-    distance: isize,
-    to_place: isize,
-    least: i32,
     bundle: &'a Bundle<'a>,
+    /// The head to look at, as it would be at place 0; `None` if every arc must be played out.
+    head: Option<isize>,
+    least: i32,
+    /// The plane of all heads, if they have one.
+    plane: Option<usize>,
+    /// Whether no other bundle enters that plane. The first arc to reach a node is then the best.
+    is_alone: bool,
+    /// Whether a hit is sure to be an arc, to the head looked at and of the least cost.
+    is_exact: bool,
 }
 
-/// The probes of each plane of a graph.
-pub(super) struct Probes<'a>(Vec<Vec<Probe<'a>>>);
+/// The probes of each plane of a graph, each with its tail as that would be at place 0.
+pub(super) struct Probes<'a> {
+    planes: Vec<Vec<(isize, Probe<'a>)>>,
+    plane: usize,
+    sign: i32,
+}
 
 impl<'a> Probes<'a> {
-    /// The probes for costs that are lengths times `sign`. Opens those of the `costs` that an arc may lead to; all must
-    /// be [`CLOSED`], but for the starts.
+    /// The probes for costs that are lengths times `sign`. Each of the `costs` must be [`CLOSED`] or [`WAITING`], and
+    /// those that an arc may lead to are opened.
     pub fn new(graph: &'a Bundles<'a>, sign: i32, costs: &mut [i32]) -> Self {
+        let planes_of = |bundle: &Bundle| {
+            BTreeSet::from_iter(bundle.open().map(|passage| graph.plane_of(bundle.head + passage.distance as isize)))
+        };
+        let mut entering = vec![Vec::new(); costs.len() / graph.plane];
         for bundle in &graph.bundles {
             bundle.fold(graph.places.clone(), (), |(), _, head, passage| {
-                costs[head] = costs[head].max(if passage.is_open { UNREACHED } else { CLOSED });
+                costs[head] = costs[head].max(select_unpredictable(passage.is_open, UNREACHED, CLOSED));
             });
+            let into = if graph.has_jumps { BTreeSet::new() } else { planes_of(bundle) };
+            into.into_iter().for_each(|plane| entering[plane].push(bundle));
         }
-        let (mut planes, mut decoys) = (Vec::from_iter((0..costs.len() / graph.plane).map(|_| Vec::new())), Vec::new());
+        let (mut planes, mut decoys) = (vec![Vec::new(); entering.len()], Vec::new());
         for bundle in &graph.bundles {
-            let open = || bundle.passages.iter().filter(|passage| passage.is_open);
-            let Some(least) = open().map(|passage| sign * passage.length as i32).min() else { continue };
-            let usual = Self::usual(bundle, graph, costs, &mut decoys);
-            for &tail in &bundle.tails {
-                // Without a usual head, the tail's own cost makes a probe that always hits.
-                let (distance, least) = usual.map_or((0, -1), |head| (head - tail, least));
-                planes[graph.plane_of(tail)].push(Probe { distance, to_place: -tail, least, bundle });
-            }
+            let Some(least) = bundle.open().map(|passage| sign * passage.length as i32).min() else { continue };
+            let head = usual_head(bundle, graph, costs, &mut decoys);
+            let plane = head.filter(|_| bundle.is_straight() && !graph.has_jumps).map(|head| graph.plane_of(head));
+            let rivals = plane.map_or(&[][..], |plane| &entering[plane]);
+            let is_even = bundle.open().all(|passage| sign * passage.length as i32 == least);
+            let is_exact = is_even
+                && plane.is_some()
+                && rivals.iter().all(|rival| rival.is_straight() && rival.opens_like(bundle));
+            let probe = Probe { bundle, head, least, plane, is_alone: rivals.len() == 1, is_exact };
+            bundle.tails.iter().for_each(|&tail| planes[graph.plane_of(tail)].push((tail, probe)));
         }
         decoys.into_iter().for_each(|decoy| costs[decoy] = UNREACHED);
-        Self(planes)
+        Self { planes, plane: graph.plane, sign }
     }
 
-    /// The head, at place 0, that a probe can look at. Where the bundle leads elsewhere, that must be a node that
-    /// nothing enters. Those become `decoys`, which always hit.
-    fn usual(bundle: &Bundle, graph: &Bundles, costs: &[i32], decoys: &mut Vec<usize>) -> Option<isize> {
-        let mut distances: Vec<i32> =
-            bundle.passages.iter().filter(|passage| passage.is_open).map(|passage| passage.distance).collect();
-        distances.sort_unstable();
-        let usual = distances.chunk_by(|a, b| a == b).max_by_key(|same| same.len())?;
-        let (head, mut own) = (bundle.head + usual[0] as isize, Vec::new());
-        if usual.len() < distances.len() {
-            bundle.fold(graph.places.clone(), (), |(), place, _, passage| {
-                if (passage.distance != usual[0]) & passage.is_open {
-                    own.push(place.wrapping_add_signed(head));
-                }
-            });
-        }
-        let fits = |place: usize| place.wrapping_add_signed(head) < costs.len();
-        let is_safe =
-            fits(graph.places.start) && fits(graph.places.end - 1) && own.iter().all(|&decoy| costs[decoy] == CLOSED);
-        is_safe.then(|| decoys.extend(own)).map(|()| head)
-    }
-
-    /// Follows the arcs from `tails`, which lie in one `plane` and have one `cost`, and tells of each head improved.
-    #[inline(always)]
-    pub fn relax(
-        &self,
-        (plane, tails): (usize, &[Node]),
-        (cost, sign): (i32, i32),
-        costs: &mut [i32],
-        mut improved: impl FnMut(Node, i32),
-    ) {
-        for probe in &self.0[plane] {
+    /// Follows the arcs from `tails`, which lie in one `plane` and have one `cost`, and queues each head improved.
+    pub fn relax(&self, plane: usize, tails: &[Node], cost: i32, costs: &mut [i32], buckets: &mut Buckets) {
+        for &(first_tail, probe) in &self.planes[plane] {
+            // Without a head to look at, the tail's own cost makes a probe that always hits.
+            let least = if probe.is_alone { UNREACHED - 1 } else { cost + probe.least };
+            let (distance, least) = probe.head.map_or((0, cost - 1), |head| (head - first_tail, least));
             for tails in tails.chunks(u64::BITS as usize) {
-                let mut hits = hits(tails, probe.distance, cost + probe.least, costs);
-                while hits != 0 {
-                    let tail = tails[hits.trailing_zeros() as usize];
-                    hits &= hits - 1;
-                    let (head, passage) = probe.bundle.at(tail.index().wrapping_add_signed(probe.to_place));
-                    let offer = cost + sign * passage.length as i32;
-                    if passage.is_open & (offer < costs[head]) {
-                        costs[head] = offer;
-                        improved(Node::new(head), offer);
+                let hits = Hits { tails, bits: hits(tails, distance, least, costs) };
+                match probe.plane {
+                    _ if hits.bits == 0 => {}
+                    Some(plane) if probe.is_exact => {
+                        enter(hits, distance, cost + probe.least, costs, buckets.list(cost + probe.least, plane))
                     }
+                    _ => self.play(hits, (first_tail, probe), cost, costs, buckets),
                 }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn play(
+        &self,
+        hits: Hits,
+        (first_tail, probe): (isize, Probe),
+        cost: i32,
+        costs: &mut [i32],
+        buckets: &mut Buckets,
+    ) {
+        let (bundle, sign) = (probe.bundle, self.sign);
+        for tail in hits {
+            let (head, passage) = bundle.at(tail.wrapping_add_signed(-first_tail));
+            let offer = cost + sign * passage.length as i32;
+            if passage.is_open & (offer < costs[head]) {
+                costs[head] = offer;
+                buckets
+                    .list(offer, probe.plane.unwrap_or_else(|| (head as u32 / self.plane as u32) as usize))
+                    .push(Node::new(head));
             }
         }
     }
 }
 
-/// A bit for each tail, if `offer` beats the cost at `distance` from it. Kept apart, so that it has the registers.
+/// The head, at place 0, that a probe can look at. Where the bundle leads elsewhere, that must be a node that nothing
+/// enters. Those become `decoys`, which always hit.
+fn usual_head(bundle: &Bundle, graph: &Bundles, costs: &[i32], decoys: &mut Vec<usize>) -> Option<isize> {
+    let mut distances: Vec<i32> = bundle.open().map(|passage| passage.distance).collect();
+    distances.sort_unstable();
+    let usual = distances.chunk_by(|a, b| a == b).max_by_key(|same| same.len())?[0];
+    let (head, mut own) = (bundle.head + usual as isize, Vec::new());
+    if !bundle.is_straight() {
+        bundle.fold(graph.places.clone(), (), |(), place, _, passage| {
+            if select_unpredictable(passage.is_open, passage.distance, usual) != usual {
+                own.push(place.wrapping_add_signed(head));
+            }
+        });
+    }
+    let fits =
+        [graph.places.start, graph.places.end - 1].iter().all(|place| place.wrapping_add_signed(head) < costs.len());
+    (fits && own.iter().all(|&decoy| costs[decoy] == CLOSED)).then(|| decoys.extend(own)).map(|()| head)
+}
+
+/// Those of some tails whose bits are set.
+struct Hits<'a> {
+    tails: &'a [Node],
+    bits: u64,
+}
+
+impl Iterator for Hits<'_> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let tail = self.tails.get(self.bits.trailing_zeros() as usize)?;
+        self.bits &= self.bits - 1;
+        Some(tail.index())
+    }
+}
+
+/// A bit for each tail, if `offer` beats the cost at `distance` from it. This and the loops over the hits are kept
+/// apart, so that each has the registers.
 #[inline(never)]
 fn hits(tails: &[Node], distance: isize, offer: i32, costs: &[i32]) -> u64 {
-    tails
-        .iter()
-        .rev()
-        .fold(0, |hits, tail| 2 * hits + u64::from(offer < costs[tail.index().wrapping_add_signed(distance)]))
+    let (eights, rest) = tails.as_chunks::<8>();
+    let hit = |hits, tail: &Node| 2 * hits + u64::from(offer < costs[tail.index().wrapping_add_signed(distance)]);
+    eights.iter().rfold(rest.iter().rfold(0, hit), |hits, eight| hits << 8 | eight.iter().rfold(0, hit))
+}
+
+#[inline(never)]
+fn enter(hits: Hits, distance: isize, cost: i32, costs: &mut [i32], list: &mut Vec<Node>) {
+    let (count, mut heads) = (hits.bits.count_ones(), hits.map(|tail| tail.wrapping_add_signed(distance)));
+    list.extend((0..count).map(|_| {
+        let head = heads.next().unwrap_or_default();
+        costs[head] = cost;
+        Node::new(head)
+    }));
 }

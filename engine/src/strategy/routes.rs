@@ -4,6 +4,8 @@
 //! do not depend on where routes end, so one search serves every asking cell; for routes by their start, it runs
 //! backwards, and for the routes through a cell once each way.
 
+use std::borrow::Cow;
+
 use fixedbitset::FixedBitSet;
 use gridproof_models::error::ErrorKind;
 use gridproof_models::expr::Expr;
@@ -40,7 +42,7 @@ pub(crate) struct Routes<'a> {
     /// The numbers of the arcs that are left, once some are not.
     arcs: Option<FixedBitSet>,
     /// Routes need not reach them all.
-    ends: Vec<Node>,
+    ends: Cow<'a, [Node]>,
     /// The reply so far: one, or one for each asking cell.
     replies: Values,
 }
@@ -60,7 +62,11 @@ impl<'a> Routes<'a> {
             backwards: is_grouped && query.pool == Pool::Starting,
             starts: set_of(graph, starts),
             arcs: None,
-            ends: graph.ends().iter().copied().filter(asked(Pool::Ending)).collect(),
+            ends: if ask.at.is_none() {
+                graph.ends().into()
+            } else {
+                graph.ends().iter().copied().filter(asked(Pool::Ending)).collect()
+            },
             replies: Values::new(if is_grouped { context.game.board.size().area() } else { 1 }),
         })
     }
@@ -72,6 +78,7 @@ impl<'a> Routes<'a> {
     }
 
     /// The place in `replies` of the routes that a search finishes at `node`.
+    #[inline(always)]
     fn group(&self, node: Node) -> usize {
         if self.is_grouped { self.graph.cell(node).index() } else { 0 }
     }
@@ -109,7 +116,7 @@ impl<'a> Routes<'a> {
             let (cell, vars) = self.graph.state(end);
             kept.extend((Stepper::read(&eval, test, cell, &vars, self.ask)? != 0).then_some(end));
         }
-        self.ends = kept;
+        self.ends = kept.into();
         Ok(())
     }
 
@@ -227,7 +234,7 @@ impl<'a> Routes<'a> {
             |&&(node, length): &&(Node, i64)| is_mild(length).unwrap_or(labels.get(node) == Label::Length(length));
         let sources = sources.iter().filter(attains).map(|source| source.0).collect();
         let (starts, ends) = if self.backwards { (best, sources) } else { (sources, best) };
-        (self.starts, self.arcs, self.ends) = (set_of(self.graph, starts), Some(arcs), ends);
+        (self.starts, self.arcs, self.ends) = (set_of(self.graph, starts), Some(arcs), ends.into());
         Ok(())
     }
 
@@ -237,18 +244,18 @@ impl<'a> Routes<'a> {
         std::mem::replace(&mut self.replies, Values::new(0))
     }
 
-    /// Counts the routes that are left. Returns the order of the count if it needs one, and one of the routes.
-    pub fn count(&mut self, counter: Counter) -> Result<(Vec<Node>, Option<Solution>), Stop> {
+    /// Counts the routes that are left. Returns what the count leaves behind, and one of the routes.
+    pub fn count(&mut self, counter: Counter) -> Result<(Counting, Option<Solution>), Stop> {
         let (mut replies, mut solution) = (self.reset(Label::Length(0)), None);
         let (moves, sources) = self.directed(None, self.backwards)?;
         let sources = set_of(self.graph, sources.iter().map(|source| source.0));
         let sinks = if self.backwards { self.starts.clone() } else { set_of(self.graph, self.ends.iter().copied()) };
         let arrive = |sink, count: &Value| counter.add_at(&mut replies, self.group(sink), count);
-        let Counting { order, endless } =
-            counts::count(&moves, [&sources, &sinks], counter, &self.context.budget.clock, arrive)?;
+        let counting = counts::count(&moves, [&sources, &sinks], counter, &self.context.budget.clock, arrive)?;
         if !self.is_grouped {
-            if let Some(end) = endless.intersection(&sinks).next().filter(|_| *replies.at(0) == Value::Endless) {
-                return Err(self.endless(&moves, &paths::loops_among(&moves, &endless), Node::new(end)));
+            if let Some(end) = counting.endless.intersection(&sinks).next().filter(|_| *replies.at(0) == Value::Endless)
+            {
+                return Err(self.endless(&moves, &paths::loops_among(&moves, &counting.endless), Node::new(end)));
             }
             let path =
                 paths::any(&moves, sources.ones().map(Node::new), |_, _| true, |node| sinks.contains(node.index()));
@@ -256,7 +263,7 @@ impl<'a> Routes<'a> {
         }
         drop(moves);
         self.replies = replies;
-        Ok((order, solution))
+        Ok((counting, solution))
     }
 
     /// Counts the routes through each cell. Returns the order of the count each way.

@@ -18,6 +18,7 @@ use super::table::{self, Strategy};
 use super::{fronts, self_avoiding};
 use crate::context::{Context, Notes, Stop};
 use crate::encode::programs;
+use crate::graph::counts::Counting;
 use crate::graph::paths;
 use crate::graph::sweep::Sweep;
 use crate::ground::states;
@@ -226,7 +227,7 @@ fn by_labels(context: Context, graph: &StateGraph, ask: Ask, notes: &mut Notes) 
     }
     match counter {
         Some(counter) if is_through => [proof.order, proof.back_order] = routes.count_through(counter)?,
-        Some(counter) => (proof.order, solution) = routes.count(counter)?,
+        Some(counter) => (Counting { order: proof.order, hops: proof.hops, .. }, solution) = routes.count(counter)?,
         None => {}
     }
     match counter {

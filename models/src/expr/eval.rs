@@ -111,7 +111,8 @@ impl<'a> Eval<'a> {
             (Op::Int(value), _) => Ok(*value),
             (Op::Leaf(Leaf::Var(var)), 0) if *var != VarId::STEPS => Ok(view.vars[*var]),
             (&Op::Leaf(Leaf::Query(Reply { query, askers: 1, .. })), _)
-                if let Some(reply) = self.replies.and_then(|replies| replies.number_at(query, view.cell)) =>
+                if let Some(replies) = self.replies
+                    && let Some(reply) = replies.number_at(query, view.cell) =>
             {
                 Ok(reply)
             }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use crate::ask::Ask;
 use crate::clock::Expired;
 use crate::grid::Cell;
-use crate::outcome::Ask;
 
 /// A stretch of one of the texts that the rules were loaded from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -2,8 +2,8 @@
 
 use super::reads::Frame;
 use super::tree::Reply;
+use crate::ask::Ask;
 use crate::grid::Cell;
-use crate::outcome::Ask;
 
 /// The move in hand.
 #[derive(Clone, Copy, Debug)]

@@ -30,6 +30,21 @@ pub struct Bundle<'a> {
 }
 
 impl Bundle<'_> {
+    /// The passages that are moves.
+    pub fn open(&self) -> impl Iterator<Item = &Passage> + Clone {
+        self.passages.iter().filter(|passage| passage.is_open)
+    }
+
+    /// Whether the head is equally far from the tails at every place.
+    pub fn is_straight(&self) -> bool {
+        self.open().zip(self.open().skip(1)).all(|(a, b)| a.distance == b.distance)
+    }
+
+    /// Whether it is known to be open at just the places where `other` is.
+    pub fn opens_like(&self, other: &Self) -> bool {
+        self.first == other.first && self.passages.iter().zip(other.passages).all(|(a, b)| a.is_open == b.is_open)
+    }
+
     /// The head and the passage at one place.
     #[inline(always)]
     pub fn at(&self, place: usize) -> (usize, Passage) {
@@ -62,13 +77,15 @@ pub struct Bundles<'a> {
     pub plane: usize,
     /// The places that have any arcs.
     pub places: Range<usize>,
+    /// Whether any passage leads to another place, and not just to another plane.
+    pub has_jumps: bool,
     /// The bundles.
     pub bundles: Vec<Bundle<'a>>,
 }
 
 impl Bundles<'_> {
-    /// The plane that holds one of a bundle's tails at every place that counts.
-    pub fn plane_of(&self, tail: isize) -> usize {
-        (self.plane / 2).wrapping_add_signed(tail) / self.plane
+    /// The plane that a tail or a head lies in at every place that counts, given where it would be at place 0.
+    pub fn plane_of(&self, node: isize) -> usize {
+        (self.plane / 2).wrapping_add_signed(node) / self.plane
     }
 }

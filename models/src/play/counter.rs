@@ -4,6 +4,8 @@ use num_bigint::BigUint;
 
 use super::game::Game;
 use crate::error::ErrorKind;
+use crate::expr::arithmetic::Sense;
+use crate::labels::Label;
 use crate::outcome::{Value, Values};
 use crate::parallel;
 use crate::rules::query::{Query, Tally};
@@ -49,8 +51,11 @@ impl Counter {
     }
 
     /// Adds `more` to the count at `index`, unless an earlier stage has made that endless.
-    #[inline]
+    #[inline(always)]
     pub fn add_at(self, counts: &mut Values, index: usize, more: &Value) {
+        if let (Some(0), &Value::Int(more)) = (counts.number(index), more) {
+            return counts.offer(index, Label::Length(more), Sense::Max);
+        }
         counts.update(index, |count| {
             if !matches!(count, Value::Endless) {
                 self.add(count, more)

@@ -2,14 +2,18 @@
 //!
 //! In an order that every arc follows, the paths to a node are its start and the paths to the tails of its arcs, all
 //! counted before it. If each node that is reached and left out of the order is entered from another such, then a
-//! loop leads to them all, and their paths are endless. A count that stops at 1 only asks what is reached.
+//! loop leads to them all, and their paths are endless. A count that stops at 1 only asks what is reached, which
+//! true labels show too.
 
 use fixedbitset::FixedBitSet;
 
+use super::labels::Labelled;
 use super::ruling::{Ruling, ensure};
 use crate::clock::Clock;
+use crate::expr::arithmetic::{Fold, Sense};
 use crate::generic::WalkGraph;
 use crate::id::Node;
+use crate::labels::Labels;
 use crate::outcome::Value;
 use crate::play::{Adder, Counter, Modulus};
 use crate::routes::{Act, Moves, Waves};
@@ -20,6 +24,7 @@ pub(super) struct Counted<'a> {
     pub starts: &'a FixedBitSet,
     pub ends: &'a FixedBitSet,
     pub counter: Counter,
+    pub hops: Option<&'a Labels>,
     pub clock: &'a Clock,
 }
 
@@ -28,6 +33,16 @@ impl Counted<'_> {
     pub fn count(&self, order: &[Node], mut visit: impl FnMut(Node, &Value)) -> Ruling {
         let reached = || self.graph.flood(self.starts.ones().map(Node::new), self.clock, |_, _| true);
         let (rest, value) = match (order, self.counter, self.graph.waves()) {
+            ([], Counter::UpTo(1), _) if let (Some(labels), Some(graph)) = (self.hops, &self.graph.hops()) => {
+                let starts = &Vec::from_iter(self.starts.ones().map(|start| (Node::new(start), 0)));
+                let labelled =
+                    Labelled { graph, starts, labels, sense: Sense::Min, fold: Fold::Sum, clock: self.clock };
+                labelled.are_bounds().and_then(|()| labelled.are_attained())?;
+                let ends = self.ends.ones().map(Node::new);
+                ends.filter(|&end| labels.get(end).length().is_some()).for_each(|end| visit(end, &Value::Int(1)));
+                ensure!(labels.as_narrow().is_some(), "no number of hops is endless");
+                return Ok(());
+            }
             ([], Counter::UpTo(1), _) => (reached()?, Value::Int(1)),
             ([], Counter::Modulo(modulus), Some(waves)) => return self.by_waves(Modulus(modulus), &waves, visit),
             ([], counter, Some(waves)) => return self.by_waves(counter, &waves, visit),

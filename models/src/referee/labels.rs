@@ -9,26 +9,26 @@ use std::ops::Range;
 
 use super::ruling::{Ruling, ensure, flaw};
 use crate::clock::Clock;
-use crate::expr::arithmetic::Fold;
+use crate::expr::arithmetic::{Fold, Sense};
 use crate::generic::{Arc, Bundle, WalkGraph};
 use crate::id::Node;
 use crate::labels::{Label, Labels};
 use crate::parallel;
-use crate::play::Metric;
 
 /// Labels, and the paths that they are claimed for.
 pub(super) struct Labelled<'a, G> {
     pub graph: &'a G,
     pub starts: &'a [(Node, i64)],
     pub labels: &'a Labels,
-    pub metric: &'a Metric<'a>,
+    pub sense: Sense,
+    pub fold: Fold,
     pub clock: &'a Clock,
 }
 
 impl<G: WalkGraph> Labelled<'_, G> {
     /// Checks that no path beats a label.
     pub fn are_bounds(&self) -> Ruling {
-        let (labels, fold, flip) = (self.labels, self.metric.fold, self.metric.sense.flip());
+        let (labels, fold, flip) = (self.labels, self.fold, self.sense.flip());
         ensure!(
             labels.nodes() == self.graph.nodes(),
             "there are {} labels for {} states",
@@ -68,9 +68,8 @@ impl<G: WalkGraph> Labelled<'_, G> {
     /// each: only that one can improve a label. `None` unless there are bundles, and all lengths are small sums.
     fn all_bundles(&self, mut test: impl FnMut(&Bundle, Range<usize>, &[i32], &[i32]) -> bool) -> Ruling<Option<bool>> {
         const STRETCH: usize = 4096;
-        let ((least, most), flip) = (self.graph.lengths(), self.metric.sense.flip() as i32);
-        let is_small =
-            self.metric.fold == Fold::Sum && [least, most].iter().all(|length| length.unsigned_abs() < 1 << 31);
+        let ((least, most), flip) = (self.graph.lengths(), self.sense.flip() as i32);
+        let is_small = self.fold == Fold::Sum && [least, most].iter().all(|length| length.unsigned_abs() < 1 << 31);
         let (Some(graph), Some(labels), true) = (self.graph.bundles(), self.labels.as_narrow(), is_small) else {
             return Ok(None);
         };
@@ -95,12 +94,12 @@ impl<G: WalkGraph> Labelled<'_, G> {
 
     /// Checks that a path attains each label that is a length.
     pub fn are_attained(&self) -> Ruling {
-        let Self { graph, labels, metric, clock, .. } = *self;
+        let Self { graph, labels, sense, fold, clock, .. } = *self;
         let is_own = |node: Node, length| labels.get(node) == Label::Length(length);
         let mut roots: Vec<Node> =
             self.starts.iter().filter(|&&(start, length)| is_own(start, length)).map(|start| start.0).collect();
         // An arc that is itself the best step of a route attains its label, whichever way it was reached.
-        if metric.fold == Fold::Extreme(metric.sense) {
+        if fold == Fold::Extreme(sense) {
             for tail in graph.flood(self.starts.iter().map(|start| start.0), clock, |_, _| true)?.ones() {
                 graph.moves(Node::new(tail), |Arc { head, length }, _| {
                     roots.extend(is_own(head, length).then_some(head))
@@ -108,8 +107,8 @@ impl<G: WalkGraph> Labelled<'_, G> {
             }
         }
         let (least, most) = graph.lengths();
-        if metric.sense.prefers(0, metric.sense.better(least, most)) {
-            let (costs, mut is_entered) = (Costs(metric.sense.flip() as i32), vec![false; graph.nodes()]);
+        if sense.prefers(0, sense.better(least, most)) {
+            let (costs, mut is_entered) = (Costs(sense.flip() as i32), vec![false; graph.nodes()]);
             roots.iter().for_each(|&root| is_entered[root] = true);
             let enter = |bundle: &Bundle, places: Range<usize>, best: &[i32], labels: &[i32]| {
                 let first = places.start;
@@ -126,8 +125,7 @@ impl<G: WalkGraph> Labelled<'_, G> {
                 return Ok(());
             }
         }
-        let attained =
-            graph.flood(roots, clock, |tail, arc| labels.is_tight(metric.fold, tail, arc.length, arc.head))?;
+        let attained = graph.flood(roots, clock, |tail, arc| labels.is_tight(fold, tail, arc.length, arc.head))?;
         let hollow = attained.zeroes().find(|&node| labels.get(Node::new(node)).length().is_some());
         hollow.map_or(Ok(()), |node| flaw(format!("no path attains the label of state {node}")))
     }

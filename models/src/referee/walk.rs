@@ -87,7 +87,7 @@ impl<'a> Referee<'a> {
         }
         match Counter::of(self.game, query)? {
             Some(counter) if is_through => routes.count_through(counter, proof)?,
-            Some(counter) => routes.count(counter, &proof.order)?,
+            Some(counter) => routes.count(counter, proof)?,
             None => {}
         }
         let proved = match routes.for_every_cell || is_through {
@@ -125,13 +125,12 @@ type Directed<'a> = (Moves<'a>, Vec<(Node, i64)>);
 impl<'a> Routes<'a> {
     fn new(referee: Referee<'a>, graph: &'a StateGraph, query: &Query, ask: Ask) -> Ruling<Self> {
         let for_every_cell = query.pool != Pool::Solutions && ask.at.is_none();
-        let asked = |pool, nodes: &mut dyn Iterator<Item = Node>| {
-            let mut set = FixedBitSet::with_capacity(graph.nodes());
-            set.extend(
-                nodes
-                    .filter(|&node| query.pool != pool || ask.at.is_none_or(|at| at == graph.cell(node)))
-                    .map(Node::index),
-            );
+        let asked = |pool, nodes: &[Node]| {
+            let (mut set, asker) = (FixedBitSet::with_capacity(graph.nodes()), ask.at.filter(|_| query.pool == pool));
+            nodes
+                .iter()
+                .filter(|&&node| asker.is_none_or(|at| at == graph.cell(node)))
+                .for_each(|node| set.insert(node.index()));
             set
         };
         Ok(Self {
@@ -140,14 +139,15 @@ impl<'a> Routes<'a> {
             ask,
             for_every_cell,
             backwards: for_every_cell && query.pool == Pool::Starting,
-            starts: asked(Pool::Starting, &mut graph.starts(None)?.into_iter().map(|start| start.0)),
+            starts: asked(Pool::Starting, &Vec::from_iter(graph.starts(None)?.into_iter().map(|start| start.0))),
             arcs: None,
-            ends: asked(Pool::Ending, &mut graph.ends().iter().copied()),
+            ends: asked(Pool::Ending, graph.ends()),
             replies: Values::new(if for_every_cell { referee.game.board.size().area() } else { 1 }),
         })
     }
 
     /// The place in `replies` of the paths that finish at `node`.
+    #[inline(always)]
     fn group(&self, node: Node) -> usize {
         if self.for_every_cell { self.graph.cell(node).index() } else { 0 }
     }
@@ -188,7 +188,14 @@ impl<'a> Routes<'a> {
     /// Checks that no path beats `labels`, and if they `are_tight` that paths attain them. Returns where paths set out.
     fn check(&self, metric: &Metric, labels: &Labels, backwards: bool, are_tight: bool) -> Ruling<Vec<(Node, i64)>> {
         let (moves, sources) = self.directed(Some(metric), backwards)?;
-        let labelled = Labelled { graph: &moves, starts: &sources, labels, metric, clock: &self.referee.game.clock };
+        let labelled = Labelled {
+            graph: &moves,
+            starts: &sources,
+            labels,
+            sense: metric.sense,
+            fold: metric.fold,
+            clock: &self.referee.game.clock,
+        };
         labelled.are_bounds()?;
         if are_tight {
             labelled.are_attained()?;
@@ -262,7 +269,7 @@ impl<'a> Routes<'a> {
     fn paths(
         &self,
         counter: Counter,
-        (order, backwards): (&[Node], bool),
+        (proof, backwards): (&StateLabels, bool),
         ends: &FixedBitSet,
         visit: impl FnMut(Node, &Value),
     ) -> Ruling {
@@ -273,13 +280,16 @@ impl<'a> Routes<'a> {
         let ((moves, sources), mut starts) =
             (self.directed(None, backwards)?, FixedBitSet::with_capacity(self.graph.nodes()));
         starts.extend(sources.iter().map(|source| source.0.index()));
-        Counted { graph: &moves, starts: &starts, ends, counter, clock: &self.referee.game.clock }.count(order, visit)
+        let (hops, is_through) = (proof.hops.as_ref(), !self.for_every_cell && backwards);
+        let order = if is_through { &proof.back_order } else { &proof.order };
+        Counted { graph: &moves, starts: &starts, ends, counter, hops, clock: &self.referee.game.clock }
+            .count(order, visit)
     }
 
-    fn count(&mut self, counter: Counter, order: &[Node]) -> Ruling {
+    fn count(&mut self, counter: Counter, proof: &StateLabels) -> Ruling {
         let mut replies = self.reset(Label::Length(0));
         let sinks = if self.backwards { &self.starts } else { &self.ends };
-        self.paths(counter, (order, self.backwards), sinks, |sink, count| {
+        self.paths(counter, (proof, self.backwards), sinks, |sink, count| {
             counter.add_at(&mut replies, self.group(sink), count)
         })?;
         self.replies = replies;
@@ -311,8 +321,8 @@ impl<'a> Routes<'a> {
     fn count_through(&mut self, counter: Counter, proof: &StateLabels) -> Ruling {
         let (states, mut replies) = (self.graph.landings(), self.through(Label::Length(0))?);
         let mut near = vec![Value::Nothing; self.graph.nodes()];
-        self.paths(counter, (&proof.order, false), &states, |state, count| near[state] = count.clone())?;
-        self.paths(counter, (&proof.back_order, true), &states, |state, far| {
+        self.paths(counter, (proof, false), &states, |state, count| near[state] = count.clone())?;
+        self.paths(counter, (proof, true), &states, |state, far| {
             counter.add_at(&mut replies, self.graph.cell(state).index(), &counter.product(&near[state], far))
         })?;
         self.replies = replies;

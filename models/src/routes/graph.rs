@@ -106,11 +106,7 @@ impl<'a> StateGraph<'a> {
         let mut states = FixedBitSet::with_capacity(self.nodes());
         match &self.form {
             Form::Listed(_) => states.insert_range(..),
-            Form::Product(product) => {
-                for cell in self.stepper.on.iter() {
-                    states.extend((0..product.modes.len()).map(|mode| product.node(cell, mode).index()));
-                }
-            }
+            Form::Product(product) => states.extend(product.states(&self.stepper.on).into_iter().map(Node::index)),
         }
         states
     }
@@ -210,6 +206,7 @@ impl StateLabels {
             stages: self.stages.iter().map(|labels| nodes.iter().map(|&node| labels.get(node)).collect()).collect(),
             order: renumbered(order),
             back_order: renumbered(&self.back_order),
+            hops: None,
         })
     }
 }
@@ -228,6 +225,13 @@ enum Source<'a> {
 }
 
 impl Moves<'_> {
+    /// The same arcs, each of length 1, if they are in bundles.
+    pub fn hops(&self) -> Option<Self> {
+        let Source::Product(product, passages) = &self.source else { return None };
+        let passages = passages.iter().map(|&passage| Passage { length: passage.is_open.into(), ..passage }).collect();
+        self.bundles().map(|_| Self { source: Source::Product(product, passages), live: None })
+    }
+
     /// The arcs wave by wave, if they all lead forward and repeat from cell to cell.
     pub fn waves(&self) -> Option<Waves<'_>> {
         if let (Source::Product(product, _), None) = (&self.source, self.live) { Waves::of(product) } else { None }

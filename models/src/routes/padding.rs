@@ -1,5 +1,6 @@
 //! A board in a flat array with a margin, so that a step is one addition and needs no test for the edge.
 
+use crate::cell_set::CellSet;
 use crate::grid::{Cell, Offset, Size};
 
 /// Where each cell lies in the array. Rows and columns are turned so that moves lead up the array if they can.
@@ -43,7 +44,20 @@ impl Padding {
 
     #[inline]
     pub fn place(self, cell: Cell) -> usize {
-        let (row, col) = self.turned(self.size.position(cell));
+        self.place_at(self.size.position(cell))
+    }
+
+    /// The places of `cells`, in reading order.
+    pub fn places(self, cells: &CellSet) -> impl Iterator<Item = usize> {
+        let cols = self.size.cols;
+        (0..self.size.rows).flat_map(move |row| {
+            cells.present(row * cols..(row + 1) * cols).map(move |cell| self.place_at((row, cell.index() - row * cols)))
+        })
+    }
+
+    #[inline(always)]
+    fn place_at(self, position: (usize, usize)) -> usize {
+        let (row, col) = self.turned(position);
         self.margin + row * self.width + col
     }
 

@@ -12,6 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::padding::Padding;
 use crate::board::Codes;
+use crate::cell_set::CellSet;
 use crate::generic::{Arc, Bundle, Bundles, Passage};
 use crate::grid::{Cell, Offset};
 use crate::id::Node;
@@ -97,7 +98,23 @@ impl Product {
     }
 
     pub fn node(&self, cell: Cell, mode: usize) -> Node {
-        Node::new(self.padding.place(cell) * self.pitch + ((mode + 1) * self.lanes - 1) * self.plane)
+        self.state(self.padding.place(cell), mode)
+    }
+
+    /// The states of `cells`, in every mode.
+    pub fn states(&self, cells: &CellSet) -> Vec<Node> {
+        let mut states = Vec::with_capacity(cells.len() * self.modes.len());
+        self.padding.places(cells).for_each(|place| {
+            for mode in 0..self.modes.len() {
+                states.push(self.state(place, mode));
+            }
+        });
+        states
+    }
+
+    #[inline(always)]
+    fn state(&self, place: usize, mode: usize) -> Node {
+        Node::new(place * self.pitch + ((mode + 1) * self.lanes - 1) * self.plane)
     }
 
     /// The place and the slot of a node.
@@ -176,6 +193,11 @@ impl Product {
             }
         }
         let (plane, places) = (self.padding.len(), self.padding.inside());
-        (!bundles.is_empty()).then(|| Bundles { plane, places, bundles: bundles.into_values().collect() })
+        (!bundles.is_empty()).then(|| Bundles {
+            plane,
+            places,
+            has_jumps: self.has_lists,
+            bundles: bundles.into_values().collect(),
+        })
     }
 }

@@ -4,6 +4,8 @@
 //! lead to, whether or not the board has a route to them. So a rule with no value proves nothing here, and like any
 //! other obstacle it only means that the graph must be listed.
 
+use std::borrow::Cow;
+
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -407,7 +409,14 @@ impl<'a> Builder<'a> {
         }
         let is_narrow = self.partitions.iter().all(|partition| partition.0.samples.len() < 256);
         let mut classes = if is_narrow { Codes::Narrow(Vec::new()) } else { Codes::Wide(Vec::new()) };
+        // Partitions by the grid's own faces are all the same, and share one array.
+        let (mut firsts, mut by_face) = (Vec::new(), None);
         for (Classes { codes, samples }, ..) in &self.partitions {
+            let is_by_face = matches!(codes, Cow::Borrowed(_));
+            firsts.push(if is_by_face { *by_face.get_or_insert(classes.len()) } else { classes.len() });
+            if firsts.last() != Some(&classes.len()) {
+                continue;
+            }
             match (&mut classes, &**codes) {
                 (Codes::Narrow(all), Codes::Narrow(codes)) => {
                     padding.extend(all, codes, samples.len() as u8, |code| code)
@@ -421,7 +430,7 @@ impl<'a> Builder<'a> {
             let (along, across) =
                 (|offset| (padding.distance(offset) * pitch as isize) as i32, |slots: i32| slots * plane as i32);
             let step = |draft: &Draft| Step {
-                look: (draft.partition * padding.len()).wrapping_add_signed(padding.distance(draft.offset)),
+                look: firsts[draft.partition].wrapping_add_signed(padding.distance(draft.offset)),
                 first: draft.first as u32,
                 classes: self.partitions[draft.partition].0.samples.len() as u32 + 1,
                 offset: draft.offset,
@@ -444,7 +453,7 @@ impl<'a> Builder<'a> {
             slots,
             modes: self.modes.into_iter().collect(),
             classes,
-            leaving: leaving.map(|partition| partition * padding.len()),
+            leaving: leaving.map(|partition| firsts[partition]),
             steps: Default::default(),
             most_steps: rows.iter().map(Vec::len).max().unwrap_or(0),
             entries: Vec::new(),
@@ -467,10 +476,7 @@ impl<'a> Builder<'a> {
 fn ends(game: &Game, walk: &Walk, stepper: &Stepper, product: &Product) -> Result<Vec<crate::id::Node>, Obstacle> {
     let (modes, mut ends) = (0..product.modes.len(), Vec::new());
     if walk.end.reads.is_static() {
-        for cell in truths(game.env(), &walk.end, &stepper.on).map_err(|_| NO_VALUE)?.iter() {
-            ends.extend(modes.clone().map(|mode| product.node(cell, mode)));
-        }
-        return Ok(ends);
+        return Ok(product.states(&truths(game.env(), &walk.end, &stepper.on).map_err(|_| NO_VALUE)?));
     }
     let classes = Classes::of(game.env(), &features([&walk.end]).ok_or(TANGLED)?, None, &stepper.on).ok_or(NO_VALUE)?;
     // For each class, the modes that may end there: if a move is left, and if none is.

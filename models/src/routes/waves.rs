@@ -9,6 +9,7 @@ use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 
 use super::product::{BLOCKED, Product, Step};
+use crate::board::Codes;
 use crate::clock::{Clock, Expired};
 use crate::grid::Offset;
 use crate::id::Node;
@@ -150,10 +151,19 @@ impl<'a> Waves<'a> {
                 act(Act::Clear(self.entry(wave, slot, stale.start)..self.entry(wave, slot, stale.end.max(stale.start))))
             });
             starts[wave].iter().for_each(|&(_, entry)| act(Act::Start(entry)));
-            let places = rows.clone().map(|row| padding.margin + row * padding.width + wave - slant * row);
+            let (origin, pitch) = (padding.margin + wave, padding.width.wrapping_sub(slant));
+            let places = rows.clone().map(move |row| origin.wrapping_add(row.wrapping_mul(pitch)));
             for (open, (partition, mask)) in open.iter_mut().zip(&self.masks) {
                 open.clear();
-                open.extend(places.clone().map(|place| mask[classes.get(partition + place)]));
+                match (classes, *partition, &mask[..]) {
+                    (Codes::Narrow(classes), first, mask) => {
+                        let classes = &classes[first..];
+                        open.extend(places.clone().map(move |place| mask[usize::from(classes[place])]));
+                    }
+                    (Codes::Wide(classes), first, mask) => {
+                        open.extend(places.clone().map(move |place| mask[classes[first + place] as usize]))
+                    }
+                }
             }
             for stride in self.strides.iter().filter(|_| !rows.is_empty()) {
                 let tail = self.entry(wave + self.depth - stride.waves, stride.slot, rows.start) - stride.rows;
