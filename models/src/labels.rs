@@ -59,14 +59,10 @@ impl Labels {
         Self { narrow, wide: Vec::new() }
     }
 
-    /// The labels as for [`narrow`](Self::narrow), if they all fit that with either sign.
-    pub fn as_narrow(&self) -> Option<&[i32]> {
-        let least = parallel::vectorised(
-            #[inline(always)]
-            || self.narrow.iter().fold(0, |least, &label| label.min(least)),
-        );
-        (self.wide.is_empty() && least > -UNREACHED).then_some(&self.narrow)
-    }
+    /// The labels as for [`narrow`](Self::narrow), if each is unreached or less than 2³⁰ from 0.
+pub fn as_small(&self) -> Option<&[i32]> {
+let is_small = |all, &label: &i32| all & ((label == UNREACHED) | (label.unsigned_abs() < 1 << 30));
+(self.wide.is_empty() && parallel::vectorised(#[inline(always)] || self.narrow.iter().fold(true, is_small))).then_some(&self.narrow) }
 
     /// The number of nodes.
     pub fn nodes(&self) -> usize {

@@ -5,10 +5,10 @@
 //! The probes of a step from 64 tails make one word, with no branch and no store, and only its hits are played out.
 
 use std::collections::BTreeSet;
-use std::hint::select_unpredictable;
 
 use gridproof_models::generic::{Bundle, Bundles};
 use gridproof_models::id::Node;
+use gridproof_models::parallel;
 
 use super::buckets::Buckets;
 
@@ -46,24 +46,29 @@ impl<'a> Probes<'a> {
         let planes_of = |bundle: &Bundle| {
             BTreeSet::from_iter(bundle.open().map(|passage| graph.plane_of(bundle.head + passage.distance as isize)))
         };
-        let mut entering = vec![Vec::new(); costs.len() / graph.plane];
+        let (mut entering, mut strays) = (vec![Vec::new(); costs.len() / graph.plane], Vec::new());
         for bundle in &graph.bundles {
-            bundle.fold(graph.places.clone(), (), |(), _, head, passage| {
-                costs[head] = costs[head].max(select_unpredictable(passage.is_open, UNREACHED, CLOSED));
-            });
+            let distance = usual_distance(bundle);
+            strays.push((bundle.head + distance as isize, open_heads(bundle, distance, graph, costs)));
             let into = if graph.has_jumps { BTreeSet::new() } else { planes_of(bundle) };
             into.into_iter().for_each(|plane| entering[plane].push(bundle));
         }
         let (mut planes, mut decoys) = (vec![Vec::new(); entering.len()], Vec::new());
-        for bundle in &graph.bundles {
+        for (bundle, (head, strays)) in graph.bundles.iter().zip(strays) {
             let Some(least) = bundle.open().map(|passage| sign * passage.length as i32).min() else { continue };
-            let head = usual_head(bundle, graph, costs, &mut decoys);
-            let plane = head.filter(|_| bundle.is_straight() && !graph.has_jumps).map(|head| graph.plane_of(head));
+            // Where the bundle strays, its usual head must be a node that nothing enters: a decoy, which always hits.
+            let own = strays.iter().map(|place| place.wrapping_add_signed(head));
+            let fits = [graph.places.start, graph.places.end - 1]
+                .iter()
+                .all(|place| place.wrapping_add_signed(head) < costs.len());
+            let head =
+                (fits && own.clone().all(|decoy| costs[decoy] == CLOSED)).then(|| decoys.extend(own)).map(|()| head);
+            let plane = bundle.straight().filter(|_| !graph.has_jumps).map(|head| graph.plane_of(head));
             let rivals = plane.map_or(&[][..], |plane| &entering[plane]);
             let is_even = bundle.open().all(|passage| sign * passage.length as i32 == least);
             let is_exact = is_even
                 && plane.is_some()
-                && rivals.iter().all(|rival| rival.is_straight() && rival.opens_like(bundle));
+                && rivals.iter().all(|rival| rival.straight().is_some() && rival.opens_like(bundle));
             let probe = Probe { bundle, head, least, plane, is_alone: rivals.len() == 1, is_exact };
             bundle.tails.iter().for_each(|&tail| planes[graph.plane_of(tail)].push((tail, probe)));
         }
@@ -113,23 +118,35 @@ impl<'a> Probes<'a> {
     }
 }
 
-/// The head, at place 0, that a probe can look at. Where the bundle leads elsewhere, that must be a node that nothing
-/// enters. Those become `decoys`, which always hit.
-fn usual_head(bundle: &Bundle, graph: &Bundles, costs: &[i32], decoys: &mut Vec<usize>) -> Option<isize> {
+/// The distance that most of a bundle's open passages have.
+fn usual_distance(bundle: &Bundle) -> i32 {
     let mut distances: Vec<i32> = bundle.open().map(|passage| passage.distance).collect();
     distances.sort_unstable();
-    let usual = distances.chunk_by(|a, b| a == b).max_by_key(|same| same.len())?[0];
-    let (head, mut own) = (bundle.head + usual as isize, Vec::new());
-    if !bundle.is_straight() {
-        bundle.fold(graph.places.clone(), (), |(), place, _, passage| {
-            if select_unpredictable(passage.is_open, passage.distance, usual) != usual {
-                own.push(place.wrapping_add_signed(head));
-            }
-        });
+    distances.chunk_by(|a, b| a == b).max_by_key(|same| same.len()).map_or(0, |same| same[0])
+}
+
+/// Opens the heads of a bundle. Returns the places where it strays from its `usual` distance.
+fn open_heads(bundle: &Bundle, usual: i32, graph: &Bundles, costs: &mut [i32]) -> Vec<usize> {
+    const STRAYS: i32 = CLOSED + 2;
+    let table = bundle.table(|passage| match (passage.is_open, passage.distance == usual && !graph.has_jumps) {
+        (false, _) => CLOSED,
+        (true, true) => UNREACHED,
+        (true, false) => STRAYS,
+    });
+    let (mut marks, mut strays) = (Vec::new(), Vec::new());
+    for places in graph.stretches() {
+        bundle.gather(&table, places.clone(), &mut marks);
+        if !graph.has_jumps {
+            let heads = &mut costs[places.start.wrapping_add_signed(bundle.head + usual as isize)..];
+            parallel::combine(heads, &marks, |cost, mark| if mark == UNREACHED { mark } else { cost });
+        }
+        if marks.contains(&STRAYS) {
+            strays.extend(places.zip(&marks).filter(|pair| *pair.1 == STRAYS).map(|pair| pair.0));
+        }
     }
-    let fits =
-        [graph.places.start, graph.places.end - 1].iter().all(|place| place.wrapping_add_signed(head) < costs.len());
-    (fits && own.iter().all(|&decoy| costs[decoy] == CLOSED)).then(|| decoys.extend(own)).map(|()| head)
+    strays.iter().for_each(|&place| costs[bundle.at(place).0] = UNREACHED);
+    strays.retain(|&place| bundle.at(place).1.distance != usual);
+    strays
 }
 
 /// Those of some tails whose bits are set.

@@ -132,7 +132,7 @@ impl<'a> Eval<'a> {
                 let arguments = arguments.iter().map(|argument| self.int(argument, view));
                 (function.apply)(&arguments.collect::<Result<SmallVec<[i64; 4]>, _>>()?).map_err(fault)?
             }
-            Op::If(condition, a, b) => self.int(if self.holds(condition, view)? { a } else { b }, view)?,
+            Op::If(condition, a, b) => self.int(if self.decides(condition, view)? { a } else { b }, view)?,
             Op::At(frame, a) => self.int(a, &view.frame(*frame))?,
             Op::In(set) => self.contains(set, view, view.cell)?.into(),
             Op::Over(..) if let Some(value) = expr.memo.as_ref().and_then(|memo| memo.get(view.cell)) => value,
@@ -155,8 +155,16 @@ impl<'a> Eval<'a> {
         })
     }
 
-    #[inline(always)]
-    fn read(&self, leaf: &Leaf, expr: &Expr, view: &Viewpoint) -> Result<i64, Fault> {
+    /// As [`holds`](Self::holds). The commonest test, a comparison, takes no call of its own.
+#[inline(always)]
+fn decides(&self, test: &Expr, view: &Viewpoint) -> Result<bool, Fault> {
+if let Op::Binary(op, a, b) = &*test.op && let (Op::Leaf(_), Op::Int(b)) = (&*a.op, &*b.op) && op.compares() && let Ok(a) = self.int(a, view) {
+return Ok(op.apply(a, *b) == Ok(1));
+}
+self.holds(test, view)
+}
+
+#[inline(always)] fn read(&self, leaf: &Leaf, expr: &Expr, view: &Viewpoint) -> Result<i64, Fault> {
         let (board, cell, fault) = (self.board, view.cell, |cause| expr.fault(cause, view));
         let mark = |layer: LayerId| self.placement.map_or(0, |placement| placement.layers[layer].at(cell.into()));
         Ok(match *leaf {

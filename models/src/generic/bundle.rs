@@ -35,10 +35,11 @@ impl Bundle<'_> {
         self.passages.iter().filter(|passage| passage.is_open)
     }
 
-    /// Whether the head is equally far from the tails at every place.
-    pub fn is_straight(&self) -> bool {
-        self.open().zip(self.open().skip(1)).all(|(a, b)| a.distance == b.distance)
-    }
+    /// The head at place 0, if it is equally far from the tails at every place.
+pub fn straight(&self) -> Option<isize> {
+let distance = self.open().next().map_or(0, |passage| passage.distance);
+self.open().all(|passage| passage.distance == distance).then_some(self.head + distance as isize)
+}
 
     /// Whether it is known to be open at just the places where `other` is.
     pub fn opens_like(&self, other: &Self) -> bool {
@@ -52,21 +53,22 @@ impl Bundle<'_> {
         (place.wrapping_add_signed(self.head + passage.distance as isize), passage)
     }
 
-    /// Folds the place, the head and the passage at each of `places`.
-    #[inline(always)]
-    pub fn fold<T>(&self, places: Range<usize>, start: T, mut visit: impl FnMut(T, usize, usize, Passage) -> T) -> T {
-        let (head, passages, classes) = (self.head, self.passages, self.first + places.start..self.first + places.end);
-        let mut visit = |so_far, place: usize, class: usize| {
-            visit(so_far, place, place.wrapping_add_signed(head + passages[class].distance as isize), passages[class])
-        };
-        match self.classes {
-            Codes::Narrow(all) => {
-                places.zip(&all[classes]).fold(start, |so_far, (place, &class)| visit(so_far, place, class.into()))
-            }
-            Codes::Wide(all) => {
-                places.zip(&all[classes]).fold(start, |so_far, (place, &class)| visit(so_far, place, class as usize))
-            }
-        }
+    /// For each class, what `read` makes of its passage. It is padded, so that a byte can index it with no check.
+pub fn table(&self, read: impl Fn(&Passage) -> i32) -> Vec<i32> {
+let mut table: Vec<i32> = self.passages.iter().map(read).collect();
+table.resize(table.len().max(256), 0);
+table
+}
+
+/// Sets `out` to the entry of a [table](Self::table) for each of `places`.
+pub fn gather(&self, table: &[i32], places: Range<usize>, out: &mut Vec<i32>) {
+let places = self.first + places.start..self.first + places.end;
+out.clear();
+match (self.classes, table.first_chunk::<256>()) {
+(Codes::Narrow(classes), Some(table)) => out.extend(classes[places].iter().map(|&class| table[usize::from(class)])),
+(classes, _) => out.extend(places.map(|place| table[classes.get(place)])),
+}
+}
     }
 }
 
@@ -84,7 +86,12 @@ pub struct Bundles<'a> {
 }
 
 impl Bundles<'_> {
-    /// The plane that a tail or a head lies in at every place that counts, given where it would be at place 0.
+    /// The places, in stretches that fit in the cache.
+pub fn stretches(&self) -> impl Iterator<Item = Range<usize>> {
+self.places.clone().step_by(4096).map(|first| first..self.places.end.min(first + 4096))
+}
+
+/// The plane that a tail or a head lies in at every place that counts, given where it would be at place 0.
     pub fn plane_of(&self, node: isize) -> usize {
         (self.plane / 2).wrapping_add_signed(node) / self.plane
     }

@@ -40,7 +40,7 @@ impl Counted<'_> {
                 labelled.are_bounds().and_then(|()| labelled.are_attained())?;
                 let ends = self.ends.ones().map(Node::new);
                 ends.filter(|&end| labels.get(end).length().is_some()).for_each(|end| visit(end, &Value::Int(1)));
-                ensure!(labels.as_narrow().is_some(), "no number of hops is endless");
+                ensure!(labels.as_small().is_some(), "no number of hops is endless");
                 return Ok(());
             }
             ([], Counter::UpTo(1), _) => (reached()?, Value::Int(1)),

@@ -38,17 +38,15 @@ impl<G: WalkGraph> Labelled<'_, G> {
         if let Some((start, _)) = self.starts.iter().find(|&&(start, length)| labels.yields_to(start, length, flip)) {
             return flaw(format!("a start improves the label of state {}", start.0));
         }
-        let is_sound = |bundle: &Bundle, places: Range<usize>, best: &[i32], labels: &[i32]| {
-            let (first, costs) = (places.start, Costs(flip as i32));
-            bundle.fold(places, true, |is_sound, place, head, passage| {
-                is_sound
-                    & (!passage.is_open | (costs.offer(best[place - first], passage.length) >= costs.of(labels[head])))
-            })
-        };
-        if let Some(is_sound) = self.all_bundles(is_sound)? {
-            ensure!(is_sound, "a move improves the label where it leads");
-            return Ok(());
-        }
+        let mut improves = false;
+let compare = |_: &Bundle, _: Range<usize>, offers: &[i32], heads: &[i32]| {
+let pairs = offers.iter().zip(heads);
+improves |= parallel::vectorised(#[inline(always)] || pairs.fold(false, |any, (offer, head)| any | (offer < head)));
+};
+if self.offers(compare)? {
+ensure!(!improves, "a move improves the label where it leads");
+return Ok(());
+}
         for tail in Node::all(labels.nodes()) {
             let mut improves = false;
             match labels.get(tail) {
@@ -64,33 +62,35 @@ impl<G: WalkGraph> Labelled<'_, G> {
         Ok(())
     }
 
-    /// Whether each bundle passes `test` along each stretch of places, given the [cost](Costs) of its best tail at
-    /// each: only that one can improve a label. `None` unless there are bundles, and all lengths are small sums.
-    fn all_bundles(&self, mut test: impl FnMut(&Bundle, Range<usize>, &[i32], &[i32]) -> bool) -> Ruling<Option<bool>> {
-        const STRETCH: usize = 4096;
-        let ((least, most), flip) = (self.graph.lengths(), self.sense.flip() as i32);
-        let is_small = self.fold == Fold::Sum && [least, most].iter().all(|length| length.unsigned_abs() < 1 << 31);
-        let (Some(graph), Some(labels), true) = (self.graph.bundles(), self.labels.as_narrow(), is_small) else {
-            return Ok(None);
-        };
-        let mut best = Vec::new();
-        for first in graph.places.clone().step_by(STRETCH) {
-            let places = first..graph.places.end.min(first + STRETCH);
-            for bundle in &graph.bundles {
-                self.clock.tick(STRETCH)?;
-                best.clear();
-                best.resize(places.len(), i32::MAX);
-                for &tail in &bundle.tails {
-                    let tails = &labels[first.wrapping_add_signed(tail)..][..places.len()];
-                    parallel::combine(&mut best, tails, move |best, label| best.min(Costs(flip).narrow(label)));
-                }
-                if !test(bundle, places.clone(), &best, labels) {
-                    return Ok(Some(false));
-                }
-            }
-        }
-        Ok(Some(true))
-    }
+    /// Calls `visit` with each bundle and stretch of places, the best that it offers at each, and what its head there
+/// has. Those are *costs*: less is better, and `i32::MAX` is none. `false` unless there are bundles, and small sums.
+fn offers(&self, mut visit: impl FnMut(&Bundle, Range<usize>, &[i32], &[i32])) -> Ruling<bool> {
+const NONE: i32 = i32::MAX;
+let ((least, most), sign) = (self.graph.lengths(), -self.sense.sign() as i32);
+let is_small = self.fold == Fold::Sum && [least, most].iter().all(|length| length.unsigned_abs() < 1 << 30);
+let (Some(graph), Some(labels), true) = (self.graph.bundles(), self.labels.as_small(), is_small) else { return Ok(false) };
+let cost = move |label: i32| if label == NONE { NONE } else { label.wrapping_mul(sign) };
+let (mut offers, mut lengths, mut heads) = (Vec::new(), Vec::new(), Vec::new());
+for bundle in &graph.bundles {
+let (table, straight) = (bundle.table(|passage| if passage.is_open { sign * passage.length as i32 } else { NONE }), bundle.straight().filter(|_| !graph.has_jumps));
+for places in graph.stretches() {
+self.clock.tick(places.len())?;
+let along = |first: isize| &labels[places.start.wrapping_add_signed(first)..][..places.len()];
+offers.clear();
+offers.resize(places.len(), NONE);
+bundle.tails.iter().for_each(|&tail| parallel::combine(&mut offers, along(tail), move |best, label| best.min(cost(label))));
+bundle.gather(&table, places.clone(), &mut lengths);
+parallel::combine(&mut offers, &lengths, |best, length| if best.max(length) == NONE { NONE } else { best.wrapping_add(length) });
+heads.clear();
+match straight {
+Some(head) => heads.extend_from_slice(along(head)),
+None => heads.extend(places.clone().map(|place| labels[bundle.at(place).0])),
+}
+parallel::combine(&mut heads, &lengths, move |label, _| cost(label));
+visit(bundle, places, &offers, &heads);
+}
+}
+Ok(true) }
 
     /// Checks that a path attains each label that is a length.
     pub fn are_attained(&self) -> Ruling {
@@ -108,17 +108,13 @@ impl<G: WalkGraph> Labelled<'_, G> {
         }
         let (least, most) = graph.lengths();
         if sense.prefers(0, sense.better(least, most)) {
-            let (costs, mut is_entered) = (Costs(sense.flip() as i32), vec![false; graph.nodes()]);
-            roots.iter().for_each(|&root| is_entered[root] = true);
-            let enter = |bundle: &Bundle, places: Range<usize>, best: &[i32], labels: &[i32]| {
-                let first = places.start;
-                bundle.fold(places, (), |(), place, head, passage| {
-                    is_entered[head] |=
-                        passage.is_open & (costs.offer(best[place - first], passage.length) == costs.of(labels[head]))
-                });
-                true
-            };
-            if self.all_bundles(enter)?.is_some() {
+            let mut is_entered = vec![false; graph.nodes()];
+roots.iter().for_each(|&root| is_entered[root] = true);
+let enter = |bundle: &Bundle, places: Range<usize>, offers: &[i32], heads: &[i32]| {
+let tight = places.zip(offers.iter().zip(heads)).filter(|&(_, (&offer, &head))| offer == head && offer != i32::MAX);
+tight.for_each(|(place, _)| is_entered[bundle.at(place).0] = true);
+};
+if self.offers(enter)? {
                 let is_whole =
                     Node::all(labels.nodes()).all(|node| is_entered[node] | (labels.get(node) == Label::Unreached));
                 ensure!(is_whole, "no path attains one of the labels");
@@ -128,31 +124,5 @@ impl<G: WalkGraph> Labelled<'_, G> {
         let attained = graph.flood(roots, clock, |tail, arc| labels.is_tight(fold, tail, arc.length, arc.head))?;
         let hollow = attained.zeroes().find(|&node| labels.get(Node::new(node)).length().is_some());
         hollow.map_or(Ok(()), |node| flaw(format!("no path attains the label of state {node}")))
-    }
-}
-
-/// Narrow labels as costs, of which less is better and none is worse than unreached. It holds the sense's flip.
-#[derive(Clone, Copy)]
-struct Costs(i32);
-
-impl Costs {
-    /// Worse than any label and any length together.
-    const UNREACHED: i64 = 1 << 40;
-
-    #[inline(always)]
-    fn narrow(self, label: i32) -> i32 {
-        if label == i32::MAX { label } else { (label ^ self.0) - self.0 }
-    }
-
-    #[inline(always)]
-    fn of(self, label: i32) -> i64 {
-        if label == i32::MAX { Self::UNREACHED } else { ((label ^ self.0) - self.0).into() }
-    }
-
-    /// The cost of going on by `length` from a tail whose narrow cost is `before`. From none, it is worse than all.
-    #[inline(always)]
-    fn offer(self, before: i32, length: i64) -> i64 {
-        let flip = i64::from(self.0);
-        ((length ^ flip) - flip) + if before == i32::MAX { 2 * Self::UNREACHED } else { before.into() }
     }
 }
