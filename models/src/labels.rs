@@ -60,9 +60,15 @@ impl Labels {
     }
 
     /// The labels as for [`narrow`](Self::narrow), if each is unreached or less than 2³⁰ from 0.
-pub fn as_small(&self) -> Option<&[i32]> {
-let is_small = |all, &label: &i32| all & ((label == UNREACHED) | (label.unsigned_abs() < 1 << 30));
-(self.wide.is_empty() && parallel::vectorised(#[inline(always)] || self.narrow.iter().fold(true, is_small))).then_some(&self.narrow) }
+    pub fn as_small(&self) -> Option<&[i32]> {
+        let is_small = |all, &label: &i32| all & ((label == UNREACHED) | (label.unsigned_abs() < 1 << 30));
+        (self.wide.is_empty()
+            && parallel::vectorised(
+                #[inline(always)]
+                || self.narrow.iter().fold(true, is_small),
+            ))
+        .then_some(&self.narrow)
+    }
 
     /// The number of nodes.
     pub fn nodes(&self) -> usize {

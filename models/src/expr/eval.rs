@@ -156,15 +156,20 @@ impl<'a> Eval<'a> {
     }
 
     /// As [`holds`](Self::holds). The commonest test, a comparison, takes no call of its own.
-#[inline(always)]
-fn decides(&self, test: &Expr, view: &Viewpoint) -> Result<bool, Fault> {
-if let Op::Binary(op, a, b) = &*test.op && let (Op::Leaf(_), Op::Int(b)) = (&*a.op, &*b.op) && op.compares() && let Ok(a) = self.int(a, view) {
-return Ok(op.apply(a, *b) == Ok(1));
-}
-self.holds(test, view)
-}
+    #[inline(always)]
+    fn decides(&self, test: &Expr, view: &Viewpoint) -> Result<bool, Fault> {
+        if let Op::Binary(op, a, b) = &*test.op
+            && let (Op::Leaf(_), Op::Int(b)) = (&*a.op, &*b.op)
+            && op.compares()
+            && let Ok(a) = self.int(a, view)
+        {
+            return Ok(op.apply(a, *b) == Ok(1));
+        }
+        self.holds(test, view)
+    }
 
-#[inline(always)] fn read(&self, leaf: &Leaf, expr: &Expr, view: &Viewpoint) -> Result<i64, Fault> {
+    #[inline(always)]
+    fn read(&self, leaf: &Leaf, expr: &Expr, view: &Viewpoint) -> Result<i64, Fault> {
         let (board, cell, fault) = (self.board, view.cell, |cause| expr.fault(cause, view));
         let mark = |layer: LayerId| self.placement.map_or(0, |placement| placement.layers[layer].at(cell.into()));
         Ok(match *leaf {

@@ -36,10 +36,10 @@ impl Bundle<'_> {
     }
 
     /// The head at place 0, if it is equally far from the tails at every place.
-pub fn straight(&self) -> Option<isize> {
-let distance = self.open().next().map_or(0, |passage| passage.distance);
-self.open().all(|passage| passage.distance == distance).then_some(self.head + distance as isize)
-}
+    pub fn straight(&self) -> Option<isize> {
+        let distance = self.open().next().map_or(0, |passage| passage.distance);
+        self.open().all(|passage| passage.distance == distance).then_some(self.head + distance as isize)
+    }
 
     /// Whether it is known to be open at just the places where `other` is.
     pub fn opens_like(&self, other: &Self) -> bool {
@@ -54,21 +54,22 @@ self.open().all(|passage| passage.distance == distance).then_some(self.head + di
     }
 
     /// For each class, what `read` makes of its passage. It is padded, so that a byte can index it with no check.
-pub fn table(&self, read: impl Fn(&Passage) -> i32) -> Vec<i32> {
-let mut table: Vec<i32> = self.passages.iter().map(read).collect();
-table.resize(table.len().max(256), 0);
-table
-}
+    pub fn table(&self, read: impl Fn(&Passage) -> i32) -> Vec<i32> {
+        let mut table: Vec<i32> = self.passages.iter().map(read).collect();
+        table.resize(table.len().max(256), 0);
+        table
+    }
 
-/// Sets `out` to the entry of a [table](Self::table) for each of `places`.
-pub fn gather(&self, table: &[i32], places: Range<usize>, out: &mut Vec<i32>) {
-let places = self.first + places.start..self.first + places.end;
-out.clear();
-match (self.classes, table.first_chunk::<256>()) {
-(Codes::Narrow(classes), Some(table)) => out.extend(classes[places].iter().map(|&class| table[usize::from(class)])),
-(classes, _) => out.extend(places.map(|place| table[classes.get(place)])),
-}
-}
+    /// Sets `out` to the entry of a [table](Self::table) for each of `places`.
+    pub fn gather(&self, table: &[i32], places: Range<usize>, out: &mut Vec<i32>) {
+        let places = self.first + places.start..self.first + places.end;
+        out.clear();
+        match (self.classes, table.first_chunk::<256>()) {
+            (Codes::Narrow(classes), Some(table)) => {
+                out.extend(classes[places].iter().map(|&class| table[usize::from(class)]))
+            }
+            (classes, _) => out.extend(places.map(|place| table[classes.get(place)])),
+        }
     }
 }
 
@@ -87,11 +88,11 @@ pub struct Bundles<'a> {
 
 impl Bundles<'_> {
     /// The places, in stretches that fit in the cache.
-pub fn stretches(&self) -> impl Iterator<Item = Range<usize>> {
-self.places.clone().step_by(4096).map(|first| first..self.places.end.min(first + 4096))
-}
+    pub fn stretches(&self) -> impl Iterator<Item = Range<usize>> {
+        self.places.clone().step_by(4096).map(|first| first..self.places.end.min(first + 4096))
+    }
 
-/// The plane that a tail or a head lies in at every place that counts, given where it would be at place 0.
+    /// The plane that a tail or a head lies in at every place that counts, given where it would be at place 0.
     pub fn plane_of(&self, node: isize) -> usize {
         (self.plane / 2).wrapping_add_signed(node) / self.plane
     }

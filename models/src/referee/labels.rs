@@ -39,14 +39,17 @@ impl<G: WalkGraph> Labelled<'_, G> {
             return flaw(format!("a start improves the label of state {}", start.0));
         }
         let mut improves = false;
-let compare = |_: &Bundle, _: Range<usize>, offers: &[i32], heads: &[i32]| {
-let pairs = offers.iter().zip(heads);
-improves |= parallel::vectorised(#[inline(always)] || pairs.fold(false, |any, (offer, head)| any | (offer < head)));
-};
-if self.offers(compare)? {
-ensure!(!improves, "a move improves the label where it leads");
-return Ok(());
-}
+        let compare = |_: &Bundle, _: Range<usize>, offers: &[i32], heads: &[i32]| {
+            let pairs = offers.iter().zip(heads);
+            improves |= parallel::vectorised(
+                #[inline(always)]
+                || pairs.fold(false, |any, (offer, head)| any | (offer < head)),
+            );
+        };
+        if self.offers(compare)? {
+            ensure!(!improves, "a move improves the label where it leads");
+            return Ok(());
+        }
         for tail in Node::all(labels.nodes()) {
             let mut improves = false;
             match labels.get(tail) {
@@ -63,34 +66,44 @@ return Ok(());
     }
 
     /// Calls `visit` with each bundle and stretch of places, the best that it offers at each, and what its head there
-/// has. Those are *costs*: less is better, and `i32::MAX` is none. `false` unless there are bundles, and small sums.
-fn offers(&self, mut visit: impl FnMut(&Bundle, Range<usize>, &[i32], &[i32])) -> Ruling<bool> {
-const NONE: i32 = i32::MAX;
-let ((least, most), sign) = (self.graph.lengths(), -self.sense.sign() as i32);
-let is_small = self.fold == Fold::Sum && [least, most].iter().all(|length| length.unsigned_abs() < 1 << 30);
-let (Some(graph), Some(labels), true) = (self.graph.bundles(), self.labels.as_small(), is_small) else { return Ok(false) };
-let cost = move |label: i32| if label == NONE { NONE } else { label.wrapping_mul(sign) };
-let (mut offers, mut lengths, mut heads) = (Vec::new(), Vec::new(), Vec::new());
-for bundle in &graph.bundles {
-let (table, straight) = (bundle.table(|passage| if passage.is_open { sign * passage.length as i32 } else { NONE }), bundle.straight().filter(|_| !graph.has_jumps));
-for places in graph.stretches() {
-self.clock.tick(places.len())?;
-let along = |first: isize| &labels[places.start.wrapping_add_signed(first)..][..places.len()];
-offers.clear();
-offers.resize(places.len(), NONE);
-bundle.tails.iter().for_each(|&tail| parallel::combine(&mut offers, along(tail), move |best, label| best.min(cost(label))));
-bundle.gather(&table, places.clone(), &mut lengths);
-parallel::combine(&mut offers, &lengths, |best, length| if best.max(length) == NONE { NONE } else { best.wrapping_add(length) });
-heads.clear();
-match straight {
-Some(head) => heads.extend_from_slice(along(head)),
-None => heads.extend(places.clone().map(|place| labels[bundle.at(place).0])),
-}
-parallel::combine(&mut heads, &lengths, move |label, _| cost(label));
-visit(bundle, places, &offers, &heads);
-}
-}
-Ok(true) }
+    /// has. Those are *costs*: less is better, and `i32::MAX` is none. `false` unless there are bundles, and small sums.
+    fn offers(&self, mut visit: impl FnMut(&Bundle, Range<usize>, &[i32], &[i32])) -> Ruling<bool> {
+        const NONE: i32 = i32::MAX;
+        let ((least, most), sign) = (self.graph.lengths(), -self.sense.sign() as i32);
+        let is_small = self.fold == Fold::Sum && [least, most].iter().all(|length| length.unsigned_abs() < 1 << 30);
+        let (Some(graph), Some(labels), true) = (self.graph.bundles(), self.labels.as_small(), is_small) else {
+            return Ok(false);
+        };
+        let cost = move |label: i32| if label == NONE { NONE } else { label.wrapping_mul(sign) };
+        let (mut offers, mut lengths, mut heads) = (Vec::new(), Vec::new(), Vec::new());
+        for bundle in &graph.bundles {
+            let (table, straight) = (
+                bundle.table(|passage| if passage.is_open { sign * passage.length as i32 } else { NONE }),
+                bundle.straight().filter(|_| !graph.has_jumps),
+            );
+            for places in graph.stretches() {
+                self.clock.tick(places.len())?;
+                let along = |first: isize| &labels[places.start.wrapping_add_signed(first)..][..places.len()];
+                offers.clear();
+                offers.resize(places.len(), NONE);
+                bundle.tails.iter().for_each(|&tail| {
+                    parallel::combine(&mut offers, along(tail), move |best, label| best.min(cost(label)))
+                });
+                bundle.gather(&table, places.clone(), &mut lengths);
+                parallel::combine(&mut offers, &lengths, |best, length| {
+                    if best.max(length) == NONE { NONE } else { best.wrapping_add(length) }
+                });
+                heads.clear();
+                match straight {
+                    Some(head) => heads.extend_from_slice(along(head)),
+                    None => heads.extend(places.clone().map(|place| labels[bundle.at(place).0])),
+                }
+                parallel::combine(&mut heads, &lengths, move |label, _| cost(label));
+                visit(bundle, places, &offers, &heads);
+            }
+        }
+        Ok(true)
+    }
 
     /// Checks that a path attains each label that is a length.
     pub fn are_attained(&self) -> Ruling {
@@ -109,12 +122,14 @@ Ok(true) }
         let (least, most) = graph.lengths();
         if sense.prefers(0, sense.better(least, most)) {
             let mut is_entered = vec![false; graph.nodes()];
-roots.iter().for_each(|&root| is_entered[root] = true);
-let enter = |bundle: &Bundle, places: Range<usize>, offers: &[i32], heads: &[i32]| {
-let tight = places.zip(offers.iter().zip(heads)).filter(|&(_, (&offer, &head))| offer == head && offer != i32::MAX);
-tight.for_each(|(place, _)| is_entered[bundle.at(place).0] = true);
-};
-if self.offers(enter)? {
+            roots.iter().for_each(|&root| is_entered[root] = true);
+            let enter = |bundle: &Bundle, places: Range<usize>, offers: &[i32], heads: &[i32]| {
+                let tight = places
+                    .zip(offers.iter().zip(heads))
+                    .filter(|&(_, (&offer, &head))| offer == head && offer != i32::MAX);
+                tight.for_each(|(place, _)| is_entered[bundle.at(place).0] = true);
+            };
+            if self.offers(enter)? {
                 let is_whole =
                     Node::all(labels.nodes()).all(|node| is_entered[node] | (labels.get(node) == Label::Unreached));
                 ensure!(is_whole, "no path attains one of the labels");
