@@ -64,7 +64,7 @@ def timed(work: Callable[[], object]) -> Timed:
     return run
 
 
-def race(label: str, ours: Timed, theirs: Timed, runs: int, same_answer: bool = True) -> None:
+def race(label: str, ours: Timed, theirs: Timed, runs: int, same_answer: bool = True) -> float:
     pairs = [(ours(), theirs()) for _ in range(runs)]
     answers = {answer for pair in pairs for _, answer in pair}
     if same_answer and len(answers - {"None"}) > 1:
@@ -72,6 +72,7 @@ def race(label: str, ours: Timed, theirs: Timed, runs: int, same_answer: bool = 
     own, other = (statistics.median(pair[side][0] for pair in pairs) for side in (0, 1))
     unproved = " (not proved)" if "None" in answers else ""
     print(f"{label}: {own * 1e3:.1f} ms against {other * 1e3:.1f} ms{unproved}, {own / other:.3g}x", flush=True)
+    return own / other
 
 
 def peers(bench: Bench) -> None:
