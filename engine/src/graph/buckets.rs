@@ -2,12 +2,6 @@
 
 use gridproof_models::id::Node;
 
-/// The most nodes that are taken out together.
-const BATCH: usize = 256;
-
-/// A list this long is a wide front, and repays being put in the order of memory.
-const WIDE: usize = 1 << 14;
-
 /// A list of nodes for each cost and plane. The costs go round a ring.
 pub(super) struct Buckets {
     planes: usize,
@@ -45,29 +39,12 @@ impl Buckets {
         list
     }
 
-    /// Makes ready to take the nodes of `cost` out.
-    pub fn turn_to(&mut self, cost: i32) {
-        let bucket = self.bucket(cost);
-        for plane in &self.filled[bucket] {
-            Some(&mut self.lists[bucket * self.planes + plane])
-                .filter(|list| list.len() >= WIDE)
-                .into_iter()
-                .for_each(|list| list.sort_unstable());
-        }
-    }
-
-    /// Moves some nodes of `cost` to `batch`, and returns their plane. The latest come first: they are in the cache.
-    pub fn take(&mut self, cost: i32, batch: &mut Vec<Node>) -> Option<usize> {
-        let bucket = self.bucket(cost);
-        let plane = *self.filled[bucket].last()?;
-        let list = &mut self.lists[bucket * self.planes + plane];
-        let rest = list.len().saturating_sub(BATCH);
-        list[rest..].clone_into(batch);
-        list.truncate(rest);
-        if rest == 0 {
-            self.filled[bucket].pop();
-            self.held -= 1;
-        }
-        Some(plane)
-    }
+    /// Moves the nodes of `cost` in some plane to `batch`, and returns that plane.
+pub fn take(&mut self, cost: i32, batch: &mut Vec<Node>) -> Option<usize> {
+let bucket = self.bucket(cost);
+let plane = self.filled[bucket].pop()?;
+batch.clear();
+std::mem::swap(batch, &mut self.lists[bucket * self.planes + plane]);
+self.held -= 1;
+Some(plane) }
 }

@@ -55,7 +55,6 @@ pub(super) fn label(
                 buckets.list(cost, start.index() / plane).push(start);
             }
         }
-        buckets.turn_to(cost);
         while let Some(plane) = buckets.take(cost, &mut batch) {
             clock.tick(4 * batch.len())?;
             batch.retain(|&node| costs[node] == cost);
