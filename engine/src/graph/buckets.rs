@@ -40,11 +40,12 @@ impl Buckets {
     }
 
     /// Moves the nodes of `cost` in some plane to `batch`, and returns that plane.
-pub fn take(&mut self, cost: i32, batch: &mut Vec<Node>) -> Option<usize> {
-let bucket = self.bucket(cost);
-let plane = self.filled[bucket].pop()?;
-batch.clear();
-std::mem::swap(batch, &mut self.lists[bucket * self.planes + plane]);
-self.held -= 1;
-Some(plane) }
+    pub fn take(&mut self, cost: i32, batch: &mut Vec<Node>) -> Option<usize> {
+        let bucket = self.bucket(cost);
+        let plane = self.filled[bucket].pop()?;
+        batch.clear();
+        std::mem::swap(batch, &mut self.lists[bucket * self.planes + plane]);
+        self.held -= 1;
+        Some(plane)
+    }
 }

@@ -170,9 +170,15 @@ impl<G: WalkGraph> Search<'_, G> {
     fn dijkstra(&mut self, starts: &[(Node, i64)]) -> Result<(), Halt> {
         let mut heap: BinaryHeap<_> =
             starts.iter().map(|&(start, length)| Reverse((length ^ self.flip, start))).collect();
+        // A node that is no worse than the one in hand need not wait in the heap. On a route's worst step, most are.
+        let mut ties = Vec::new();
         while let Some(Reverse((key, node))) = heap.pop() {
-            if self.is_current(key, node) {
-                self.relax(node, |key, head| heap.push(Reverse((key, head))))?;
+            ties.extend(self.is_current(key, node).then_some(node));
+            while let Some(node) = ties.pop() {
+                self.relax(
+                    node,
+                    |new, head| if new == key { ties.push(head) } else { heap.push(Reverse((new, head))) },
+                )?;
             }
         }
         Ok(())

@@ -43,27 +43,27 @@ impl<'a> Probes<'a> {
     /// The probes for costs that are lengths times `sign`. Each of the `costs` must be [`CLOSED`] or [`WAITING`], and
     /// those that an arc may lead to are opened.
     pub fn new(graph: &'a Bundles<'a>, sign: i32, costs: &mut [i32]) -> Self {
-        let planes_of = |bundle: &Bundle| {
-            BTreeSet::from_iter(bundle.open().map(|passage| graph.plane_of(bundle.head + passage.distance as isize)))
-        };
+        let planes_of =
+            |bundle: &Bundle| {
+                BTreeSet::from_iter(bundle.open().map(|passage| {
+                    graph.plane_of(bundle.head + if bundle.jumps { 0 } else { passage.distance as isize })
+                }))
+            };
         let (mut entering, mut strays) = (vec![Vec::new(); costs.len() / graph.plane], Vec::new());
         for bundle in &graph.bundles {
             let distance = usual_distance(bundle);
             strays.push((bundle.head + distance as isize, open_heads(bundle, distance, graph, costs)));
-            let into = if graph.has_jumps { BTreeSet::new() } else { planes_of(bundle) };
-            into.into_iter().for_each(|plane| entering[plane].push(bundle));
+            planes_of(bundle).into_iter().for_each(|plane| entering[plane].push(bundle));
         }
         let (mut planes, mut decoys) = (vec![Vec::new(); entering.len()], Vec::new());
         for (bundle, (head, strays)) in graph.bundles.iter().zip(strays) {
             let Some(least) = bundle.open().map(|passage| sign * passage.length as i32).min() else { continue };
             // Where the bundle strays, its usual head must be a node that nothing enters: a decoy, which always hits.
             let own = strays.iter().map(|place| place.wrapping_add_signed(head));
-            let fits = [graph.places.start, graph.places.end - 1]
-                .iter()
-                .all(|place| place.wrapping_add_signed(head) < costs.len());
-            let head =
-                (fits && own.clone().all(|decoy| costs[decoy] == CLOSED)).then(|| decoys.extend(own)).map(|()| head);
-            let plane = bundle.straight().filter(|_| !graph.has_jumps).map(|head| graph.plane_of(head));
+            let head = (!bundle.jumps && own.clone().all(|decoy| costs[decoy] == CLOSED))
+                .then(|| decoys.extend(own))
+                .map(|()| head);
+            let plane = bundle.straight().map(|head| graph.plane_of(head));
             let rivals = plane.map_or(&[][..], |plane| &entering[plane]);
             let is_even = bundle.open().all(|passage| sign * passage.length as i32 == least);
             let is_exact = is_even
@@ -128,7 +128,7 @@ fn usual_distance(bundle: &Bundle) -> i32 {
 /// Opens the heads of a bundle. Returns the places where it strays from its `usual` distance.
 fn open_heads(bundle: &Bundle, usual: i32, graph: &Bundles, costs: &mut [i32]) -> Vec<usize> {
     const STRAYS: i32 = CLOSED + 2;
-    let table = bundle.table(|passage| match (passage.is_open, passage.distance == usual && !graph.has_jumps) {
+    let table = bundle.table(|passage| match (passage.is_open, passage.distance == usual && !bundle.jumps) {
         (false, _) => CLOSED,
         (true, true) => UNREACHED,
         (true, false) => STRAYS,
@@ -136,7 +136,7 @@ fn open_heads(bundle: &Bundle, usual: i32, graph: &Bundles, costs: &mut [i32]) -
     let (mut marks, mut strays) = (Vec::new(), Vec::new());
     for places in graph.stretches() {
         bundle.gather(&table, places.clone(), &mut marks);
-        if !graph.has_jumps {
+        if !bundle.jumps {
             let heads = &mut costs[places.start.wrapping_add_signed(bundle.head + usual as isize)..];
             parallel::combine(heads, &marks, |cost, mark| if mark == UNREACHED { mark } else { cost });
         }
@@ -145,7 +145,6 @@ fn open_heads(bundle: &Bundle, usual: i32, graph: &Bundles, costs: &mut [i32]) -
         }
     }
     strays.iter().for_each(|&place| costs[bundle.at(place).0] = UNREACHED);
-    strays.retain(|&place| bundle.at(place).1.distance != usual);
     strays
 }
 

@@ -24,6 +24,8 @@ pub struct Bundle<'a> {
     pub head: isize,
     /// The passage for each class.
     pub passages: &'a [Passage],
+    /// Whether a passage leads to another place in the same plane. If not, it leads to another plane.
+    pub jumps: bool,
     /// The class of each place, from `first` on.
     pub(crate) classes: &'a Codes,
     pub(crate) first: usize,
@@ -38,7 +40,8 @@ impl Bundle<'_> {
     /// The head at place 0, if it is equally far from the tails at every place.
     pub fn straight(&self) -> Option<isize> {
         let distance = self.open().next().map_or(0, |passage| passage.distance);
-        self.open().all(|passage| passage.distance == distance).then_some(self.head + distance as isize)
+        (!self.jumps && self.open().all(|passage| passage.distance == distance))
+            .then_some(self.head + distance as isize)
     }
 
     /// Whether it is known to be open at just the places where `other` is.
@@ -80,8 +83,6 @@ pub struct Bundles<'a> {
     pub plane: usize,
     /// The places that have any arcs.
     pub places: Range<usize>,
-    /// Whether any passage leads to another place, and not just to another plane.
-    pub has_jumps: bool,
     /// The bundles.
     pub bundles: Vec<Bundle<'a>>,
 }

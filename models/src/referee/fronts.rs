@@ -6,13 +6,13 @@
 //! dominates, then by induction no route ends better than a listed state does. And a listed state is that of a route,
 //! if it is a start or a move from an earlier one leads to it.
 
-use rustc_hash::FxHashMap;
-
 use super::ruling::{Referee, Ruling, ensure, flaw};
 use crate::grid::Cell;
 use crate::labels::Label;
+use crate::lists::Lists;
 use crate::outcome::{Finding, Fronts};
-use crate::play::{Dominance, Vars};
+use crate::play::Dominance;
+use crate::routes::StateIndex;
 use crate::rules::Walk;
 
 impl Referee<'_> {
@@ -27,15 +27,18 @@ impl Referee<'_> {
         );
         let (stepper, values) =
             (dominance.stepper()?, |state: usize| &states.values[state * order.len()..][..order.len()]);
-        let mut rivals: FxHashMap<(Cell, Vars), Vec<usize>> = FxHashMap::default();
-        for (state, &cell) in states.cells.iter().enumerate() {
-            rivals.entry((cell, dominance.unordered(values(state)))).or_default().push(state);
-        }
+        // The states that can be compared share a front, which has the number of the first of them.
+        let (mut index, count) = (StateIndex::new(self.game.board.size().area()), states.cells.len());
+        let mut front =
+            |cell, values: &[i64], new: usize| index.number(cell, &dominance.unordered(values), new as u32) as usize;
+        let members: Vec<_> =
+            (0..count).map(|state| (front(states.cells[state], values(state), state), state)).collect();
+        let fronts = Lists::grouped(count + 1, members.into_iter());
         // Whether a listed state dominates one that a route reaches. If it is the same, that route shows it reached.
-        let covers = |is_reached: &mut [bool], cell: Cell, vars: &[i64]| {
+        let mut covers = |is_reached: &mut [bool], cell: Cell, vars: &[i64]| {
             let own = stepper.pack(vars);
-            let rivals = rivals.get(&(cell, dominance.unordered(&own))).map_or(&[][..], Vec::as_slice);
-            rivals.iter().for_each(|&rival| is_reached[rival] |= *values(rival) == *own);
+            let rivals = &fronts[front(cell, &own, count)];
+            rivals.iter().for_each(|&rival| is_reached[rival] |= values(rival).iter().eq(&own));
             self.game.clock.tick(4 + rivals.len()).is_ok()
                 && rivals.iter().any(|&rival| dominance.holds(values(rival), &own))
         };

@@ -79,7 +79,7 @@ impl<G: WalkGraph> Labelled<'_, G> {
         for bundle in &graph.bundles {
             let (table, straight) = (
                 bundle.table(|passage| if passage.is_open { sign * passage.length as i32 } else { NONE }),
-                bundle.straight().filter(|_| !graph.has_jumps),
+                bundle.straight(),
             );
             for places in graph.stretches() {
                 self.clock.tick(places.len())?;

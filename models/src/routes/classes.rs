@@ -129,7 +129,8 @@ impl Refinement {
 
     fn finish(self) -> Classes<'static> {
         let mut samples = vec![None; self.count];
-        self.of.iter().enumerate().for_each(|(cell, &class)| samples[class as usize] = Some(Cell::new(cell)));
+        // Classes are numbered as they first come, so the first cells are in order too, and near each other in memory.
+        self.of.iter().enumerate().rev().for_each(|(cell, &class)| samples[class as usize] = Some(Cell::new(cell)));
         samples[0] = None;
         let narrow = || Codes::Narrow(self.of.iter().map(|&class| class as u8).collect());
         Classes { codes: Cow::Owned(if self.count <= 256 { narrow() } else { Codes::Wide(self.of) }), samples }

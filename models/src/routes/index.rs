@@ -11,7 +11,7 @@ use crate::grid::Cell;
 /// the values come in few combinations, and a move stays near its cell. So each combination gets a plain array over
 /// the cells, for as long as those take little room.
 #[derive(Debug)]
-pub(super) struct StateIndex {
+pub struct StateIndex {
     cells: usize,
     combinations: IndexSet<Box<[i64]>, FxBuildHasher>,
     arrays: Vec<Vec<u32>>,

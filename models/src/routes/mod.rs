@@ -15,4 +15,5 @@ mod tabulate;
 mod waves;
 
 pub use graph::{Moves, StateGraph};
+pub use index::StateIndex;
 pub use waves::{Act, Waves};

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::cell_set::CellSet;
 use crate::expr::{Expr, Frame, Op, Set, SetOp, Shape};
 use crate::grid::{Cell, Offset, Size};
 
@@ -53,7 +54,7 @@ impl Splitter {
             Shape::Board | Shape::Fixed(_) | Shape::Group(_) => {
                 links(set, self.size).into_iter().for_each(|links| add(Targets::Links(links), filter.clone()));
                 if may_stay {
-                    add(Targets::Steps(here), entered(set).and(filter));
+                    add(Targets::Steps(here), entered(&members(set, self.size)).and(filter));
                 }
             }
             Shape::Both(SetOp::Union, a, b) => {
@@ -90,6 +91,12 @@ fn entered(set: &Set) -> Expr {
     let seen = if set.reads.is_constant() { set.clone() } else { Set::new(Shape::At(Frame::Previous, set.clone())) };
     let test = test.map(|(_, test)| as_move(test)).filter(|test| test.reads.cells <= 1);
     test.unwrap_or_else(|| Expr::new(Op::In(seen), Default::default()))
+}
+
+/// The cells that are in their own `set`.
+fn members(set: &Set, size: Size) -> Set {
+    let Shape::Group(groups) = &*set.shape else { return set.clone() };
+    Set::new(Shape::Fixed(CellSet::of(size, groups.members.items().iter().copied()).into()))
 }
 
 /// For each cell, the member of its `set` that comes last before it, and the one that comes first after it.

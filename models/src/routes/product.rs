@@ -45,8 +45,6 @@ pub(super) struct Product {
     /// Each start, and its place in `brought`.
     pub starts: Vec<(Node, u32)>,
     pub ends: Vec<Node>,
-    /// Whether any chain runs along a list of cells, and not along a ray.
-    pub has_lists: bool,
     /// Whether two arcs or chains may stand for one move. That is harmless, except to a count.
     pub repeats: bool,
 }
@@ -61,6 +59,8 @@ pub(super) struct Step {
     pub classes: u32,
     /// Where on the board it leads.
     pub offset: Offset,
+    /// Whether its entries lead along a list of cells, and not to other modes.
+    pub jumps: bool,
     /// How far along the nodes it leads, before the entry's own part.
     pub distance: i32,
 }
@@ -188,16 +188,12 @@ impl Product {
                     .iter()
                     .map(|passage| passage.is_open.then_some((head + passage.distance as isize, passage.length)));
                 let key = if passages.len() <= 256 { Ok(Vec::from_iter(effects)) } else { Err((step.first, head)) };
-                let bundle = Bundle { tails: Vec::new(), head, passages, classes: &self.classes, first };
+                let bundle =
+                    Bundle { tails: Vec::new(), head, passages, jumps: step.jumps, classes: &self.classes, first };
                 bundles.entry((first, key)).or_insert(bundle).tails.push(tail);
             }
         }
         let (plane, places) = (self.padding.len(), self.padding.inside());
-        (!bundles.is_empty()).then(|| Bundles {
-            plane,
-            places,
-            has_jumps: self.has_lists,
-            bundles: bundles.into_values().collect(),
-        })
+        (!bundles.is_empty()).then(|| Bundles { plane, places, bundles: bundles.into_values().collect() })
     }
 }

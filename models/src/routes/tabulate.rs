@@ -66,6 +66,8 @@ struct Builder<'a> {
     entries: Vec<Entry>,
     /// The entries that lead along a list, each with its step.
     jumps: Vec<(usize, Offset)>,
+    /// The partitions that decide those.
+    lists: Vec<usize>,
     brought: Vec<i64>,
     effects: u32,
 }
@@ -193,13 +195,16 @@ impl<'a> Builder<'a> {
             jumps,
             brought,
             effects: 0,
+            lists: Vec::new(),
         }
     }
 
     /// The mode after a move, or with `steps` 0 a start, and the place of what it brings.
     fn land(&mut self, after: &[i64], steps: i64) -> (usize, u32) {
         let values = self.stepper.pack(after);
-        let mode = self.modes.get_index_of(&values[..]).unwrap_or_else(|| self.modes.insert_full(values[..].into()).0);
+        let known =
+            if values.is_empty() { self.modes.first().map(|_| 0) } else { self.modes.get_index_of(&values[..]) };
+        let mode = known.unwrap_or_else(|| self.modes.insert_full(values[..].into()).0);
         self.brought.extend(self.stepper.brought(after, steps));
         self.effects += 1;
         (mode, self.effects - 1)
@@ -295,6 +300,7 @@ impl<'a> Builder<'a> {
                     self.jumps.extend(step.map(|step| (self.entries.len(), step)));
                     self.entries.push(step.map_or(blocked, |_| open));
                 }
+                self.lists.push(self.partitions.len());
                 self.partitions.push((classes, key, None));
                 (Offset::HERE, self.partitions.len() - 1)
             }
@@ -434,6 +440,7 @@ impl<'a> Builder<'a> {
                 first: draft.first as u32,
                 classes: self.partitions[draft.partition].0.samples.len() as u32 + 1,
                 offset: draft.offset,
+                jumps: self.lists.contains(&draft.partition),
                 distance: along(draft.offset) + across(draft.lanes as i32),
             };
             let entry = |&entry: &Entry| {
@@ -460,7 +467,6 @@ impl<'a> Builder<'a> {
             brought: self.brought,
             starts: Vec::new(),
             ends: Vec::new(),
-            has_lists: !self.jumps.is_empty(),
             repeats,
         };
         lay(&mut product, slots, 1);

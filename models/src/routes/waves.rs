@@ -66,7 +66,7 @@ pub struct Waves<'a> {
 
 impl<'a> Waves<'a> {
     pub(super) fn of(product: &'a Product) -> Option<Self> {
-        if !product.is_forward || product.leaving.is_some() || product.has_lists {
+        if !product.is_forward || product.leaving.is_some() || product.steps.items().iter().any(|step| step.jumps) {
             return None;
         }
         let turned = |step: &Step| product.padding.turn(step.offset);
