@@ -113,10 +113,12 @@ impl Query {
     /// Its `space`, but with all that it reads tracked and nothing gathered.
     pub fn whole(&self, space: &Space) -> Space {
         let gathered = self.plan.measures.iter().flat_map(|measure| &measure.terms).map(|term| term.0);
+        // Steps that are optimised must be counted in full, however little the rules tell them apart.
+        let horizon = if gathered.clone().any(|var| var == VarId::STEPS) { Vec::new() } else { space.horizon.clone() };
         let mut tracked: Vec<VarId> = gathered.chain(space.tracked.iter().copied()).collect();
         tracked.sort_unstable();
         tracked.dedup();
-        Space { tracked, gathered: Vec::new(), ..space.clone() }
+        Space { tracked, gathered: Vec::new(), horizon, ..space.clone() }
     }
 
     /// The stages that a search makes.
