@@ -273,7 +273,16 @@ impl<'a> Routes<'a> {
         let ((moves, sources), mut starts) =
             (self.directed(None, backwards)?, FixedBitSet::with_capacity(self.graph.nodes()));
         starts.extend(sources.iter().map(|source| source.0.index()));
-        Counted { graph: &moves, starts: &starts, ends, counter, clock: &self.referee.game.clock }.count(order, visit)
+        // A saved order may hold states that this count does not reach, and a count that stops at 1 needs none.
+        let (clock, mut order) = (&self.referee.game.clock, if counter == Counter::UpTo(1) { &[] } else { order });
+        let needed: Vec<Node>;
+        if !order.is_empty() && self.graph.states().is_some() {
+            let reached = moves.flood(starts.ones().map(Node::new), clock, |_, _| true)?;
+            needed =
+                order.iter().copied().filter(|node| node.index() >= reached.len() || reached[node.index()]).collect();
+            order = &needed;
+        }
+        Counted { graph: &moves, starts: &starts, ends, counter, clock }.count(order, visit)
     }
 
     fn count(&mut self, counter: Counter, order: &[Node]) -> Ruling {
