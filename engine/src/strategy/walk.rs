@@ -32,9 +32,9 @@ type Method = fn(&mut WalkSolver, Context, Ask, &mut Notes) -> Attempt<Finding>;
 
 const STRATEGIES: &[Strategy<Method>] = &[
     Strategy { name: "sweep", backends: &[Auto, Kernel], attempt: by_sweep },
+    Strategy { name: "backtracking", backends: &[Auto, Kernel], attempt: by_backtracking },
     Strategy { name: "product", backends: &[Auto, Kernel], attempt: by_product },
     Strategy { name: "fronts", backends: &[Auto, Kernel], attempt: by_fronts },
-    Strategy { name: "backtracking", backends: &[Auto, Kernel], attempt: by_backtracking },
     Strategy { name: "listed states", backends: &[Auto, Petgraph, Kernel], attempt: by_listing },
     Strategy { name: "flow", backends: &[Ilp], attempt: by_program },
 ];
