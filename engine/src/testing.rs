@@ -1,7 +1,9 @@
 //! What the property tests beside the algorithms share.
 
-use gridproof_models::generic::{Effect, ReachGraph};
+use gridproof_models::expr::arithmetic::{Fold, Sense};
+use gridproof_models::generic::{Arc, Effect, PathGraph, ReachGraph};
 use gridproof_models::id::Node;
+use gridproof_models::lists::Lists;
 use petgraph::graph::DiGraph;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -44,4 +46,39 @@ pub(crate) fn reach_graph(rng: &mut ChaCha8Rng) -> ReachGraph {
     }
     let starts: Vec<_> = graph.node_indices().filter(|_| rng.random_bool(0.4)).collect();
     ReachGraph::from_graph(&graph, |node| graph[node], |edge| *edge.weight(), &starts)
+}
+
+pub(crate) const FOLDS: [Fold; 3] = [Fold::Sum, Fold::Extreme(Sense::Min), Fold::Extreme(Sense::Max)];
+
+/// A sparse graph of 1 to 9 nodes. It may have loops, one-way arcs and negative lengths, but no two arcs alike.
+pub(crate) fn path_graph(rng: &mut ChaCha8Rng) -> PathGraph {
+    let (nodes, mut pairs) = (rng.random_range(1..=9), std::collections::BTreeSet::new());
+    for _ in 0..rng.random_range(0..=2 * nodes) {
+        let [a, b] = [(); 2].map(|()| rng.random_range(0..nodes));
+        pairs.extend([(a, b)].into_iter().chain(rng.random_bool(0.7).then_some((b, a))));
+    }
+    let arc = |(tail, head)| (tail, Arc { head: Node::new(head), length: rng.random_range(-3..6) });
+    let arcs = Lists::grouped(nodes, Vec::from_iter(pairs.into_iter().map(arc)).into_iter());
+    let [starts, ends] = [(); 2].map(|()| {
+        let terminal = |node| rng.random_bool(0.3).then(|| (node, rng.random_range(-3..6)));
+        Node::all(nodes).filter_map(terminal).collect()
+    });
+    PathGraph { arcs, starts, ends }
+}
+
+/// Every path from a start to an end that is on no `site` twice: its nodes, and its length.
+pub(crate) fn simple_paths(graph: &PathGraph, fold: Fold, site: impl Fn(Node) -> u32) -> Vec<(Vec<Node>, i64)> {
+    let mut pending: Vec<_> = graph.starts.iter().map(|&(start, length)| (vec![start], length)).collect();
+    let mut paths = Vec::new();
+    while let Some((path, length)) = pending.pop() {
+        let (last, extended) = (path[path.len() - 1], |by| fold.apply(length, by).unwrap());
+        paths.extend(graph.ends.iter().filter(|end| end.0 == last).map(|end| (path.clone(), extended(end.1))));
+        for &Arc { head, length } in &graph.arcs[last.index()] {
+            if path.iter().all(|&node| site(node) != site(head)) {
+                pending.push(([&path[..], &[head]].concat(), extended(length)));
+            }
+        }
+    }
+    paths.sort();
+    paths
 }

@@ -62,6 +62,60 @@ const GRAMMAR: &[(&str, &str)] = &[
         "walk",
         "«sense» ¦ «sense»(«routes», «score») ¦ «sense»(«routes», «score») ¦ count(«routes») ¦ count(«routes») % 3 ¦ count(«routes») > 1 ¦ sum(board, count(«own»)) ¦ count(board, count(«own») == 0) ¦ sum(red, count(board, count(«own», value >= here.here.value) > 0)) ¦ sum(count(ending) > 0, «sense»(ending, «score»)) ¦ sum(count(starting) > 0, «sense»(arg«sense»(starting, «score»), «score»))",
     ),
+    // What a route reads of the cells that it has been on: at a cell alone, and in a move.
+    (
+        "seen",
+        "visited ¦ !visited ¦ (visited && red) ¦ (value > 0 -> !visited) ¦ count(sides, visited) <= 1 ¦ any(red, visited) ¦ all(value > 1, visited) ¦ count(visited) < 4 ¦ sum(red, value * visited) > 0 ¦ any(«shape», visited && «test») ¦ if(«test», visited, !red) ¦ count(rook(!visited)) > 0 ¦ any(red, visited && value == here.value) ¦ («seen» && «seen») ¦ («seen» || «test»)",
+    ),
+    (
+        "fresh",
+        "!visited ¦ !visited ¦ value != 5 && !visited ¦ !(visited || red) ¦ !visited && count(sides, visited) <= 1 ¦ !visited && «seen»",
+    ),
+    (
+        "loot",
+        "value ¦ if(visited, 0, value) ¦ value * !visited ¦ red && !visited ¦ 0 + («seen») ¦ if(first, 1, prev.(«seen»)) ¦ «gain»",
+    ),
+    ("forward", "right | down ¦ right | down ¦ left | up ¦ down | down_left | right ¦ ray(right | down, true) ¦ right"),
+    (
+        "trodden",
+        "«walk» ¦ «walk» ¦ count(solutions, «seen») ¦ «sense»(«routes», count(visited)) ¦ «sense»(«routes», sum(visited, value)) ¦ «meeting»",
+    ),
+    // Several walkers, and what can be asked of them.
+    ("walkers", "2 ¦ 2 ¦ 1 ¦ 0 ¦ [0, 2] ¦ [1, 2] ¦ [0, 'rows'] ¦ [2, 1]"),
+    ("shared", "total ¦ total ¦ steps ¦ walkers ¦ count(visited) ¦ total - 2 * steps + walkers ¦ total % 3"),
+    (
+        "teams",
+        "solutions ¦ solutions ¦ solutions ¦ where(«teams», «shared» > 1) ¦ arg«sense»(«teams», «shared») ¦ («teams» «combine» argmax(solutions, «shared»))",
+    ),
+    (
+        "team",
+        "«sense» ¦ «sense»(«teams», «shared») ¦ count(«teams») ¦ count(«teams») > 0 ¦ list(«teams», '{row},{col}')",
+    ),
+    // The routes that meet the cell at hand, and those that meet the cell that asks about it.
+    ("combine", "& ¦ & ¦ | ¦ -"),
+    (
+        "met",
+        "passing ¦ passing ¦ passing ¦ (passing & «routes») ¦ (passing & arg«sense»(solutions, «score»)) ¦ where(«met», «filter») ¦ arg«sense»(«met», «score») ¦ («met» «combine» «own») ¦ («routes» «combine» «own»)",
+    ),
+    ("far", "here.starting ¦ here.starting ¦ here.passing ¦ here.ending"),
+    (
+        "meeting",
+        "grid(count(«met»)) ¦ grid(count(«met») % 3) ¦ grid(count(«met») > 0) ¦ grid(if(count(passing) > 0, «sense»(passing, «score»), 99)) ¦ grid(if(count(passing & argmin(solutions, steps)) > 0, «sense»(passing & argmin(solutions, steps), «score»), 99)) ¦ grid(sum(«shape», count(«far» «combine» «own»))) ¦ grid(count(board, count(«far» & «met») > 0)) ¦ grid(sum(count(here.starting & ending) > 0, «sense»(here.starting & ending, «score»))) ¦ count(«routes» «combine» «routes») ¦ list(«routes», '{row} {col}')",
+    ),
+    // State that takes endlessly many values, and rules that mostly keep it in order.
+    (
+        "drift",
+        "max(1, s - value) ¦ max(s, value) + 1 ¦ min(s + value, 4) ¦ 2 * s + red ¦ s + value ¦ s / 2 + value + steps ¦ if(red, s - 1, s + 2) ¦ value - s ¦ s + (s > 1) ¦ s + total ¦ s * value ¦ if(s > 1, s - 3, s + 1)",
+    ),
+    (
+        "budget",
+        "true ¦ s >= 0 ¦ s <= 5 ¦ total < 9 ¦ s + total > 0 ¦ s != 2 ¦ steps <= 3 ¦ (steps > 0 || s > 0) ¦ (red -> s > prev.value) ¦ s >= prev.s ¦ («budget» && «budget») ¦ («budget» || red)",
+    ),
+    ("prize", "s ¦ s ¦ total ¦ steps ¦ steps + s ¦ s + total ¦ total - s ¦ min(s, total) ¦ -2 * s ¦ s * s"),
+    (
+        "optimum",
+        "«sense»(solutions, «prize») ¦ «sense»(solutions, «prize») ¦ «sense»(where(solutions, s > 1), «prize») ¦ any(solutions, «prize» > 2) ¦ grid(if(count(ending) > 0, «sense»(ending, «prize»), 99)) ¦ grid(any(starting, «prize» < 2)) ¦ grid(count(board, any(«far» & ending, «prize» > 1)))",
+    ),
     ("piece", "placed ¦ !placed ¦ pick == 1 ¦ pick > here.pick ¦ placed && red"),
     (
         "require",
@@ -89,11 +143,11 @@ const GRAMMAR: &[(&str, &str)] = &[
     ),
     (
         "tally",
-        "1 ¦ if(key, opens, 0) ¦ if(lake, depth, 2) ¦ («listed») ¦ sum(each(key), opens * (col == here.col)) ¦ count(each(door), col2 > here.col) ¦ sum(each(key), entry * count(sides, lake && depth == here.opens))",
+        "1 ¦ if(key, opens, 0) ¦ if(lake, depth, 2) ¦ («listed») ¦ sum(each(key), opens * (col == here.col)) ¦ count(each(door), col2 > here.col) ¦ sum(each(key), count(square(opens))) ¦ sum(each(key), sum(block(opens, 2), col)) ¦ sum(each(key), entry * count(sides, lake && depth == here.opens))",
     ),
     (
         "crossing",
-        "true ¦ !door ¦ (door -> toll > 1) ¦ (door -> any(each(key), opens == here.toll)) ¦ (door -> s >= toll) ¦ (prev.key || !door) ¦ count(each(key), opens <= s) != 1 ¦ «listed»",
+        "true ¦ !door ¦ (door -> toll > 1) ¦ (door -> any(each(key), opens == here.toll)) ¦ (door -> any(each(key), visited && opens == here.toll)) ¦ count(each(key), visited && opens > 1) < 2 ¦ (door -> s >= toll) ¦ (prev.key || !door) ¦ count(each(key), opens <= s) != 1 ¦ «listed»",
     ),
     (
         "demand",
@@ -103,14 +157,14 @@ const GRAMMAR: &[(&str, &str)] = &[
         "printed",
         "list(each(door), '{entry}:{toll},{row2} {«tally»}') ¦ list(«listed», '{row} {«tally»}') ¦ grid(«tally», '') ¦ sum(board, «tally») ¦ any(each(lake), «listed»)",
     ),
-    // Any number, truth or set, with no regard for where it may stand. `own` and `mine` are what the verb adds.
+    // Any number, truth or set, with no regard for where it may stand. `own`, `mine` and `been` are the verb's.
     (
         "N",
         "0 ¦ 1 ¦ 2 ¦ rows ¦ value ¦ value ¦ row ¦ col ¦ own ¦ own ¦ total ¦ («T») ¦ -(«N») ¦ («N» + «N») ¦ («N» - «N») ¦ («N» * «N») ¦ («N» / «N») ¦ («N» % «N») ¦ abs(«N») ¦ «sense»(«N», «N») ¦ if(«T», «N», «N») ¦ here.(«N») ¦ here.(«N») ¦ prev.(«N») ¦ count(«S») ¦ count(«S», «T») ¦ sum(«S», «N») ¦ «sense»(«S», «N»)",
     ),
     (
         "T",
-        "true ¦ false ¦ red ¦ top_left ¦ wall(up) ¦ mine ¦ mine ¦ («N» < «N») ¦ («N» == «N») ¦ («N» >= «N») ¦ (!«T») ¦ («T» && «T») ¦ («T» || «T») ¦ («T» -> «T») ¦ here.(«T») ¦ prev.(«T») ¦ any(«S», «T») ¦ all(«S», «T»)",
+        "true ¦ false ¦ red ¦ top_left ¦ wall(up) ¦ mine ¦ mine ¦ been ¦ («N» < «N») ¦ («N» == «N») ¦ («N» >= «N») ¦ (!«T») ¦ («T» && «T») ¦ («T» || «T») ¦ («T» -> «T») ¦ here.(«T») ¦ prev.(«T») ¦ any(«S», «T») ¦ all(«S», «T»)",
     ),
     (
         "S",

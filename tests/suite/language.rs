@@ -299,7 +299,7 @@ fn mistakes_point_at_their_place() {
         ("walk.gain = '1 +'", "found the end"),
         ("answer = '{value}'", "no cell is at hand"),
         ("answer = '{sum(solutions, total)}'", "cannot range over solutions"),
-        ("answer = '{count(solutions | solutions)}'", "cannot be combined"),
+        ("answer = '{count(solutions | board)}'", "expected a set of solutions"),
         ("let = { a = 'b', b = 'a' }", "a → b → a"),
         ("let.k = '1'\nparams.k = 1", "is taken"),
         ("format = 2\nnovelty = 1", "format 2"),

@@ -23,3 +23,4 @@ mod reading;
 mod referee;
 mod stress;
 mod support;
+mod walks;

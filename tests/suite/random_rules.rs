@@ -1,21 +1,46 @@
 //! Random rules on random boards: the compiler, the planner and the lowerings against brute force.
 
-use gridproof::{Error, ErrorKind, Puzzle};
+use gridproof::{Backend, Board, Error, ErrorKind, Puzzle};
+use serde_json::Value;
 
 use crate::grammar::{draw, expand};
 use crate::support::{Dice, cross_check, limits, seeds};
 
-/// Checks rules made from `template`, and that brute force, or at least a second back end, usually took part.
-fn hold_equal(template: &str, usual: u64, sizes: &[(usize, usize)]) {
-    let mut compared = 0;
+/// Checks rules made from `template`, and that brute force, or at least a second back end, usually took part. Returns
+/// each board with its story.
+fn hold_equal(template: &str, usual: u64, sizes: &[(usize, usize)]) -> Vec<(Board, String)> {
+    let (mut boards, mut compared) = (Vec::new(), 0);
     for seed in seeds(usual) {
         let (rules, text) = draw(seed, template, usize::MAX, sizes);
         let board = Puzzle::from_toml(&rules)
             .and_then(|puzzle| puzzle.board(&text))
             .unwrap_or_else(|error| panic!("{rules}\n{error}"));
-        compared += u64::from(cross_check(&board, &format!("seed {seed}\n{rules}\n{text}")) >= 2);
+        let story = format!("seed {seed}\n{rules}\n{text}");
+        compared += u64::from(cross_check(&board, &story) >= 2);
+        boards.push((board, story));
     }
     assert!(compared * 10 >= seeds(usual).end * 8, "only {compared} boards were compared");
+    boards
+}
+
+/// Has the referee pass what the kernels save for `boards`, and holds that a tenth or more show the method under test.
+fn assert_exercised(boards: &[(Board, String)], shows: impl Fn(&Value) -> bool) {
+    let mut shown = 0;
+    for (board, story) in boards {
+        let Ok(outcome) = board.solve(&limits().backend(Backend::Kernel)) else { continue };
+        let saved = outcome.to_json();
+        assert_eq!(board.verify(&saved).map_err(|error| error.to_string()), Ok(outcome.status()), "{story}");
+        shown += usize::from(shows(&serde_json::from_str(&saved).unwrap()));
+    }
+    assert!(shown * 10 >= boards.len(), "only {shown} of {} boards exercise the method", boards.len());
+}
+
+fn ran(result: &Value, algorithm: &str) -> bool {
+    result["algorithm"].as_str().unwrap().contains(algorithm)
+}
+
+fn queries(result: &Value) -> impl Iterator<Item = &Value> {
+    result["queries"].as_array().unwrap().iter()
 }
 
 #[test]
@@ -31,6 +56,96 @@ fn walks() {
         allow = "«allow»"
         end = "«end»""#;
     hold_equal(template, 1200, &[(1, 1), (1, 4), (2, 2), (2, 3), (3, 2), (3, 3)]);
+}
+
+#[test]
+fn walks_that_remember_cells() {
+    let template = r#"answer = "{«trodden»}"
+        [walk]
+        start = "«test»"
+        moves = "if(«seen», «forward», «moves»)"
+        on = "value != 5 || «seen»"
+        state.s = { start = "0 + («seen»)", next = "max(s, 0 + («seen»))" }
+        gain = "«loot»"
+        allow = "steps <= 3 && (value > 0 || «seen»)"
+        end = "«end» || «seen»""#;
+    hold_equal(template, 200, &[(1, 1), (1, 4), (2, 2), (2, 3)]);
+
+    let template = r#"answer = "{«trodden»}"
+        [walk]
+        start = "«test»"
+        moves = "«moves»"
+        state.s = { start = "0 + red", next = "max(s, «test»)" }
+        gain = "if(red && visited, 7, abs(value) + 1)"
+        allow = "steps <= 3 && (value < 2 || «seen»)"
+        end = "«end»""#;
+    let boards = hold_equal(template, 200, &[(1, 4), (2, 2), (2, 3)]);
+    // Only a graph that is written out has its edges counted.
+    assert_exercised(&boards, |result| {
+        let variables = |query: &Value| query["certificate"]["state_labels"]["variables"].to_string();
+        result["sizes"]["edges"].is_null() && queries(result).any(|query| variables(query).contains("visited"))
+    });
+}
+
+#[test]
+fn walks_on_no_cell_twice() {
+    let template = r#"answer = "{«trodden»} {«walk»}"
+        [walk]
+        start = "«test»"
+        moves = "«moves»"
+        on = "«fresh»"
+        state.s = { start = "0 + red", next = "«next»" }
+        gain = "«gain»"
+        allow = "«allow»"
+        end = "«end»""#;
+    let boards = hold_equal(template, 200, &[(1, 1), (1, 6), (2, 3), (2, 4), (3, 3)]);
+    assert_exercised(&boards, |result| ran(result, "backtracking"));
+}
+
+#[test]
+fn several_walkers() {
+    let template = r#"answer = "{«team»} {«team»}"
+        [walk]
+        walkers = «walkers»
+        start = "«test» && (walkers == 1 || «seen»)"
+        moves = "if(first, «forward», right | down) & (row + col > here.row + here.col)"
+        on = "«fresh» || «test»"
+        state.s = { start = "red + walkers + steps + total % 2", next = "«next»" }
+        gain = "«loot»"
+        allow = "«allow»"
+        end = "«end»""#;
+    let boards = hold_equal(template, 300, &[(1, 1), (1, 3), (2, 2), (2, 3)]);
+    assert_exercised(&boards, |result| queries(result).any(|query| query["solution"]["routes"][1].is_array()));
+}
+
+#[test]
+fn routes_that_meet_cells() {
+    let template = r#"answer = "{«meeting»}"
+        [walk]
+        start = "«test»"
+        moves = "«moves»"
+        state.s = { start = "0 + red", next = "«next»" }
+        gain = "«gain»"
+        allow = "«allow»"
+        end = "«end»""#;
+    let boards = hold_equal(template, 400, &[(1, 1), (1, 4), (2, 2), (2, 3)]);
+    assert_exercised(&boards, |result| {
+        queries(result).any(|query| query["query"].to_string().contains("(passing") && query["value"].is_array())
+    });
+}
+
+#[test]
+fn state_of_which_more_or_less_is_never_worse() {
+    let template = r#"answer = "{«optimum»}"
+        [walk]
+        start = "«test»"
+        moves = "«forward»"
+        state.s = { start = "value", next = "«drift»" }
+        gain = "«number» + if(red, max(s, 0), 0)"
+        allow = "«budget»"
+        end = "«end»""#;
+    let boards = hold_equal(template, 300, &[(1, 4), (2, 3), (3, 3), (3, 4)]);
+    assert_exercised(&boards, |result| ran(result, "fronts"));
 }
 
 #[test]
@@ -106,9 +221,10 @@ fn lists_in_any_layout() {
 /// a part with no value is ever evaluated, but never on an answer.
 #[test]
 fn any_expression_in_any_key() {
-    let walk = "extends = 'robot'\nlet = { own = 's', mine = 'first' }\nwalk.state.s = { start = 0, next = 's + red' }";
-    let place = "let = { own = 'pick', mine = 'placed' }\nplace.picks = [1, 2]";
-    let blast = "let = { own = '1', mine = 'red' }\nanswer = '{max}'";
+    let walk = "extends = 'robot'\nlet = { own = 's', mine = 'first', been = 'visited' }\n\
+        walk.state.s = { start = 0, next = 's + red' }";
+    let place = "let = { own = 'pick', mine = 'placed', been = 'placed' }\nplace.picks = [1, 2]";
+    let blast = "let = { own = '1', mine = 'red', been = 'red' }\nanswer = '{max}'";
     let templates = [
         format!("{walk}\nwalk.gain = '«N»'"),
         format!("{walk}\nwalk.allow = '«T»'\nwalk.end = '«T»'"),
@@ -116,6 +232,9 @@ fn any_expression_in_any_key() {
         format!("{walk}\nwalk.start = '«S»'\nwalk.state.t = {{ start = 0, next = '«N»' }}\nwalk.gain = 't'"),
         format!("{walk}\nanswer = '{{«sense»(where(solutions, «T»), «N»)}}'"),
         format!("{walk}\nanswer = '{{grid(count(ending, «T») + «N»)}}'"),
+        format!("{walk}\nwalk.on = '«T» || «T»'\nwalk.walkers = [0, 2]\nwalk.gain = '«N»'\nanswer = '{{max}}'"),
+        format!("{walk}\nanswer = '{{grid(count(where(passing, «T») «combine» argmax(«far», «N»)))}}'"),
+        format!("{place}\nanswer = '{{count(solutions «combine» argmax(solutions, sum(«S», «N»)))}}'"),
         format!("{place}\nanswer = '{{count(solutions)}}'\nplace.require = '«T»'"),
         format!("{place}\nanswer = '{{«sense»(solutions, sum(«S», «N»))}}'"),
         format!("{place}\nanswer = '{{max}}'\nplace.conflict = '«S»'\nplace.gain = '«N»'"),

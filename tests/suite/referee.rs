@@ -1,6 +1,6 @@
 //! Results corrupted in every way, each of which the referee must reject.
 
-use gridproof::{Board, ErrorKind, Options, Puzzle, Status};
+use gridproof::{Backend, Board, ErrorKind, Options, Puzzle, Status};
 use serde_json::{Value, json};
 
 use crate::support::{gridproof, gridproof_in};
@@ -12,8 +12,12 @@ struct Case {
 
 impl Case {
     fn new(name: &str, settings: &[&str], input: &str) -> Self {
+        Self::by(Backend::Auto, name, settings, input)
+    }
+
+    fn by(backend: Backend, name: &str, settings: &[&str], input: &str) -> Self {
         let board = Puzzle::load(name, settings).unwrap().board(input).unwrap();
-        let outcome = board.solve(&Options::default()).unwrap();
+        let outcome = board.solve(&Options::default().backend(backend)).unwrap();
         assert_eq!(board.verify(&outcome.to_json()).unwrap(), outcome.status());
         Self { result: serde_json::from_str(&outcome.to_json()).unwrap(), board }
     }
@@ -183,6 +187,88 @@ fn labels_on_states_and_counts() {
     count.rejects(&[(&at("order"), json!([]))], "no loop leads to");
     let unreachable = Case::new("exam/parity-moves", &["answer='{count(board, count(ending) == 0)}'"], "1 2\n3 4");
     unreachable.rejects(&[("value/1", json!(1)), ("/answer", json!("1"))], "differs from the reply");
+}
+
+#[test]
+fn fronts() {
+    let (input, at) = ("-1 -4 9\n-2 -6 -8", |rest: &str| format!("certificate/fronts/{rest}"));
+    let (case, cells, values) = (Case::by(Backend::Kernel, "dungeon", &[], input), at("cells"), at("values"));
+    let states = |own: Value, needs: Value| [(&*cells, own), (&*values, needs)];
+    let whole = states(json!(["C2", "B2", "A2", "C1", "B1", "A1"]), json!([9, 15, 17, 1, 5, 6]));
+    assert_eq!(case.with(&whole).unwrap(), Status::Certified);
+
+    case.rejects(&states(json!(["C2", "B2", "C1", "B1", "A1"]), json!([9, 15, 1, 5, 6])), "no listed one dominates");
+    case.rejects(&states(json!([]), json!([])), "no listed one dominates");
+    case.rejects(&states(json!(["B2", "C2"]), json!([15, 9])), "leads to state 0");
+    case.rejects(&[(&at("values/2"), json!(16))], "leads to state 2");
+    case.rejects(&[(&values, json!([9]))], "should have 1 values");
+    case.rejects(&[(&at("variables/0"), json!("total"))], "should hold the variables");
+    case.rejects(&[(&at("never_worse/0"), json!("max"))], "keep this order");
+    case.rejects(&[(&at("never_worse"), json!([]))], "keep this order");
+    case.rejects(&[(&at("never_worse/0"), Value::Null)], "no listed one dominates");
+
+    let worse = [("solution/route", json!(["C2", "B2", "A2", "A1"])), ("value", json!(18)), ("/answer", json!("18"))];
+    case.rejects(&worse, "gives 6");
+    let hidden = states(json!(["C2", "B2", "A2", "B1", "A1"]), json!([9, 15, 17, 19, 18]));
+    case.rejects(&[&worse[..], &hidden].concat(), "no listed one dominates");
+
+    // Under this rule the same states are reached, but a smaller need can be the worse.
+    let board = Puzzle::load("dungeon", &["walk.allow=need != 2"]).unwrap().board(input).unwrap();
+    Case { board, ..case }.rejects(&[], "keep this order");
+}
+
+#[test]
+fn routes_through_each_cell() {
+    let at = |rest: &str| format!("certificate/state_labels/{rest}");
+    let best = Case::new("robot", &["answer='{grid(max(passing, total))}'"], "1 2\n3 4");
+    for direction in 0..2 {
+        best.rejects(&[(&at(&format!("labels/{direction}/1")), json!(0))], "improves the label");
+        best.rejects(&[(&at(&format!("labels/{direction}/1")), Value::Null)], "improves the label");
+    }
+    best.rejects(&[(&at("labels/0/3"), json!(9))], "no path attains");
+    best.rejects(&[(&at("labels/1/0"), json!(9))], "no path attains");
+    best.rejects(&[(&at("labels/1"), json!([0]))], "labels for");
+    best.rejects(&[(&at("labels"), json!([[1, 3, 4, 8]]))], "labels for 2 stages");
+    best.rejects(&[("value/1", json!(8)), ("/answer", json!("8 8\n8 8"))], "differs from the reply");
+    best.rejects(&[("certificate", Value::Null), ("/status", json!("solved"))], "need a certificate");
+
+    let count = Case::new("robot", &["answer='{grid(count(passing))}'"], "1 2\n3 4");
+    count.rejects(&[(&at("back_order"), json!([0, 1, 2, 3]))], "against the order");
+    count.rejects(&[(&at("back_order"), json!([3, 3]))], "repeats");
+    count.rejects(&[(&at("back_order"), json!([3, 9]))], "not listed");
+    count.rejects(&[(&at("back_order"), json!([]))], "no loop leads to");
+    count.rejects(&[("value/1", json!(2)), ("/answer", json!("2 2\n1 2"))], "differs from the reply");
+}
+
+#[test]
+fn an_order_may_hold_states_that_the_count_does_not_reach() {
+    let none = Case::new("robot", &["answer='{grid(count(starting))}'", "walk.end=false"], "1 2\n3 4");
+    assert_eq!(none.with(&[("certificate/state_labels/order", json!([3, 2, 1, 0]))]).unwrap(), Status::Certified);
+    let any = Case::by(Backend::Kernel, "robot", &["answer='{grid(count(starting) > 0)}'"], "1 2\n3 4");
+    assert_eq!(any.result["status"], "certified");
+}
+
+#[test]
+fn routes_of_several_walkers() {
+    let case = Case::new("two-walkers", &[], "[[1,1],[1,1]]");
+    let (routes, upper) = ("solution/routes", ["A1", "B1", "B2"]);
+    case.rejects(&[(routes, json!([upper]))], "cannot be 1 walker");
+    case.rejects(&[(routes, json!([upper, upper, upper]))], "cannot be 3 walkers");
+    case.rejects(&[(routes, json!([upper, []]))], "no cell");
+    case.rejects(&[(routes, json!([upper, ["A2", "B2"]]))], "cannot start at A2");
+    case.rejects(&[(routes, json!([["A1", "A2"], upper]))], "cannot end at A2");
+    case.rejects(&[(routes, json!([upper, ["A1", "B2"]]))], "A1 to B2 is not a legal move");
+    case.rejects(&[(routes, json!([upper, upper]))], "scores 3, not 4");
+    case.rejects(&[(routes, json!([upper, upper])), ("value", json!(3)), ("/answer", json!("3"))], "the labels give 4");
+    case.rejects(&[("solution", json!({ "route": upper }))], "wrong kind");
+}
+
+#[test]
+fn routes_on_no_cell_twice() {
+    let case = Case::new("most-gold", &[], &"1 1 1 1 1\n".repeat(4));
+    case.rejects(&[("solution/route", json!(["A1", "B1", "A1"]))], "B1 to A1 is not a legal move");
+    case.rejects(&[("solution", json!({ "routes": [["A1"]] }))], "wrong kind");
+    case.rejects(&[("/status", json!("certified"))], "only solved");
 }
 
 #[test]

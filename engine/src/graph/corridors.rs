@@ -39,3 +39,38 @@ pub(crate) fn contract(graph: &PathGraph, fold: Fold) -> Option<(PathGraph, List
     }
     Some((PathGraph { arcs, starts: graph.starts.clone(), ends: graph.ends.clone() }, passed))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{FOLDS, path_graph, seeded, simple_paths};
+
+    /// Every way to put corridors back between the nodes of a contracted `path`.
+    fn expansions(graph: &PathGraph, passed: &Lists<Node>, path: &[Node]) -> Vec<Vec<Node>> {
+        path.array_windows().fold(vec![vec![path[0]]], |paths, &[tail, head]| {
+            let arcs = graph.arcs.range(tail.index()).filter(|&arc| { graph.arcs.items()[arc].head } == head);
+            arcs.flat_map(|arc| paths.iter().map(move |path| [path, &passed[arc], &[head]].concat())).collect()
+        })
+    }
+
+    #[test]
+    fn the_paths_without_repeats_stay_the_same() {
+        let mut shortened = 0;
+        for ((seed, mut rng), fold) in seeded(3000).zip(FOLDS.into_iter().cycle()) {
+            let graph = path_graph(&mut rng);
+            let (contracted, passed) = contract(&graph, fold).unwrap();
+            let [(plain, mut lengths), (mut short, mut short_lengths)]: [(Vec<_>, Vec<_>); 2] =
+                [&graph, &contracted].map(|graph| simple_paths(graph, fold, |node| node.0).into_iter().unzip());
+            lengths.sort_unstable();
+            short_lengths.sort_unstable();
+            assert_eq!(short_lengths, lengths, "seed {seed}");
+
+            shortened += usize::from(short != plain);
+            short.dedup();
+            let mut expanded: Vec<_> = short.iter().flat_map(|path| expansions(&contracted, &passed, path)).collect();
+            expanded.sort();
+            assert_eq!(expanded, plain, "seed {seed}");
+        }
+        assert!(shortened > 100, "only {shortened} graphs have a corridor on a path");
+    }
+}

@@ -121,3 +121,32 @@ impl Quest<'_> {
         (worth, spare)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use gridproof_models::expr::arithmetic::Sense;
+    use rand::RngExt;
+
+    use super::*;
+    use crate::testing::{FOLDS, path_graph, seeded, simple_paths};
+
+    #[test]
+    fn finds_and_counts_the_best_of_all_paths() {
+        for ((seed, mut rng), fold) in seeded(6000).zip(FOLDS.into_iter().cycle()) {
+            let (graph, sense) = (&path_graph(&mut rng), if rng.random() { Sense::Min } else { Sense::Max });
+            let sites: Vec<u32> =
+                (0..graph.arcs.len() as u32).map(|own| if rng.random_bool(0.2) { own / 2 } else { own }).collect();
+            let (enough, mut best) = ([1, 2, i64::MAX][rng.random_range(0..3)], Best::default());
+            let quest = Quest { graph, sites: &sites, goal: Objective { sense, fold }, enough };
+            quest.search(&mut best, &Clock::default()).unwrap();
+
+            let paths = simple_paths(graph, fold, |node| sites[node]);
+            let length = sense.best(paths.iter().map(|path| path.1));
+            let count = paths.iter().filter(|path| Some(path.1) == length).count() as i64;
+            assert_eq!((best.length, best.count), (length, count.min(enough)), "seed {seed}");
+            let onward = best.path.1.iter().map(|&arc| graph.arcs.items()[arc].head);
+            let path = [best.path.0].into_iter().chain(onward).collect();
+            assert!(length.is_none_or(|length| paths.contains(&(path, length))), "seed {seed}");
+        }
+    }
+}
