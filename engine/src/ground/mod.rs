@@ -8,6 +8,8 @@ pub(crate) mod grounder;
 mod hazards;
 pub(crate) mod model;
 mod placement;
+#[warn(clippy::wildcard_enum_match_arm)]
+mod sets;
 pub(crate) mod states;
 #[warn(clippy::wildcard_enum_match_arm)]
 mod symbolic;

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::fault::{Cause, Fault, Span};
+use super::leaf::{Leaf, Reply};
 use super::reads::Reads;
-use super::tree::{Aggregate, Expr, Leaf, Op, Reply};
+use super::tree::{Aggregate, Expr, Op};
 use super::viewpoint::Viewpoint;
 use super::watch::Watch;
 use crate::board::{Board, Face};

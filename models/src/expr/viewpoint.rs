@@ -1,7 +1,7 @@
 //! Where an expression is evaluated: a cell, the cells that ask about it, and a moment of a route.
 
+use super::leaf::Reply;
 use super::reads::Frame;
-use super::tree::Reply;
 use crate::ask::Ask;
 use crate::grid::Cell;
 

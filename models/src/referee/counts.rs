@@ -33,7 +33,7 @@ impl Counted<'_> {
     pub fn count(&self, order: &[Node], mut visit: impl FnMut(Node, &Value)) -> Ruling {
         let reached = || self.graph.flood(self.starts.ones().map(Node::new), self.clock, |_, _| true);
         let (rest, value) = match (order, self.counter, self.graph.waves()) {
-            ([], Counter::UpTo(1), _) if let (Some(labels), Some(graph)) = (self.hops, &self.graph.hops()) => {
+            (_, Counter::UpTo(1), _) if let (Some(labels), Some(graph)) = (self.hops, &self.graph.hops()) => {
                 let starts = &Vec::from_iter(self.starts.ones().map(|start| (Node::new(start), 0)));
                 let labelled =
                     Labelled { graph, starts, labels, sense: Sense::Min, fold: Fold::Sum, clock: self.clock };
@@ -43,12 +43,13 @@ impl Counted<'_> {
                 ensure!(labels.as_small().is_some(), "no number of hops is endless");
                 return Ok(());
             }
-            ([], Counter::UpTo(1), _) => (reached()?, Value::Int(1)),
+            (_, Counter::UpTo(1), _) => (reached()?, Value::Int(1)),
             ([], Counter::Modulo(modulus), Some(waves)) => return self.by_waves(Modulus(modulus), &waves, visit),
             ([], counter, Some(waves)) => return self.by_waves(counter, &waves, visit),
             _ => {
-                let endless = self.left_out(order, reached()?)?;
-                self.along(order, &mut visit)?;
+                let reached = reached()?;
+                let endless = self.left_out(order, &reached)?;
+                self.along(order.iter().copied().filter(|node| reached[node.index()]), &mut visit)?;
                 (endless, Value::Endless)
             }
         };
@@ -57,7 +58,7 @@ impl Counted<'_> {
     }
 
     /// Checks that the arcs from the `reached` nodes follow `order`, and that a loop leads to those that it leaves out.
-    fn left_out(&self, order: &[Node], reached: FixedBitSet) -> Ruling<FixedBitSet> {
+    fn left_out(&self, order: &[Node], reached: &FixedBitSet) -> Ruling<FixedBitSet> {
         let (mut rank, mut endless) = (vec![u32::MAX; reached.len()], reached.clone());
         for (&node, place) in order.iter().zip(0..) {
             ensure!(
@@ -82,9 +83,9 @@ impl Counted<'_> {
     }
 
     /// Counts in an order that every arc follows.
-    fn along(&self, order: &[Node], mut visit: impl FnMut(Node, &Value)) -> Ruling {
+    fn along(&self, order: impl Iterator<Item = Node>, mut visit: impl FnMut(Node, &Value)) -> Ruling {
         let mut counts: Vec<Value> = (0..self.graph.nodes()).map(|node| self.counter.unit(self.starts[node])).collect();
-        for &node in order {
+        for node in order {
             self.clock.tick(4)?;
             let count = std::mem::replace(&mut counts[node], Value::Nothing);
             self.graph.moves(node, |arc, _| self.counter.add(&mut counts[arc.head], &count));

@@ -4,12 +4,16 @@
 //! [product](StateGraph::product) of cells and modes, and no arc is ever written out.
 
 mod classes;
+mod ends;
 mod graph;
 mod index;
 mod listed;
+mod obstacle;
+mod open;
 mod padding;
 mod parts;
 mod product;
+mod tables;
 mod tabulate;
 
 mod waves;

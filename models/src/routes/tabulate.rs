@@ -4,31 +4,21 @@
 //! lead to, whether or not the board has a route to them. So a rule with no value proves nothing here, and like any
 //! other obstacle it only means that the graph must be listed.
 
-use std::borrow::Cow;
-
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::classes::{Classes, features};
-use super::padding::Padding;
+use super::ends::ends;
+use super::obstacle::{NO_VALUE, Obstacle, SPARSE, TANGLED};
+use super::open::Open;
 use super::parts::{Part, Targets, parts};
-use super::product::{BLOCKED, Entry, NOTHING, Product, Step};
-use crate::board::Codes;
+use super::product::{BLOCKED, Entry, NOTHING, Product};
+use super::tables::{Draft, Tables};
 use crate::cell_set::CellSet;
 use crate::expr::column::truths;
 use crate::expr::{Before, Eval, Expr, Leaf, Op, Viewpoint, offsets};
 use crate::grid::{Cell, Offset};
 use crate::play::{Game, Stepper, Vars, standing};
 use crate::rules::Walk;
-
-/// Why a walk has no product.
-pub(super) type Obstacle = &'static str;
-
-const NO_VALUE: Obstacle = "a rule has no value at some cell";
-const TANGLED: Obstacle = "a rule reads the state inside a set of cells";
-const SPARSE: Obstacle = "the states are too many to index densely";
-/// With more steps than this from one cell, most lead off the board.
-const MOST_STEPS: usize = 512;
 
 /// There is a mode for each set of the watched cells.
 const MOST_WATCHED: usize = 16;
@@ -41,34 +31,15 @@ struct Arrival {
     partition: usize,
 }
 
-/// A step before the padding and the number of modes are known.
-#[derive(Clone, Copy)]
-struct Draft {
-    offset: Offset,
-    partition: usize,
-    first: usize,
-    /// The lanes that it moves by.
-    lanes: isize,
-}
-
 struct Builder<'a> {
     game: &'a Game<'a>,
     walk: &'a Walk,
     stepper: &'a Stepper<'a>,
-    lanes: usize,
-    modes: IndexSet<Box<[i64]>, FxBuildHasher>,
-    /// Each with the features and the step that it is by.
-    partitions: Vec<(Classes<'a>, Vec<Expr>, Option<Offset>)>,
+    tables: Tables<'a>,
     arrivals: Vec<Arrival>,
     /// The arrival for a step and the parts that have it, and the first entry for a mode and an arrival.
     by_step: FxHashMap<(Option<Offset>, Vec<usize>), usize>,
-    tables: FxHashMap<(usize, usize), usize>,
-    entries: Vec<Entry>,
-    /// The entries that lead along a list, each with its step.
-    jumps: Vec<(usize, Offset)>,
-    /// The partitions that decide those.
-    lists: Vec<usize>,
-    brought: Vec<i64>,
+    firsts: FxHashMap<(usize, usize), usize>,
     effects: u32,
 }
 
@@ -92,14 +63,14 @@ pub(super) fn tabulate(game: &Game, stepper: &Stepper, room: usize) -> Result<Pr
     let slides = chains.iter().map(|&part| builder.slide(&parts[part].targets)).collect::<Result<Vec<_>, _>>()?;
     let leaving = builder.leaving(&parts)?;
     let samples =
-        leaving.map_or(vec![Some(Cell::default())], |partition| builder.partitions[partition].0.samples.clone());
+        leaving.map_or(vec![Some(Cell::default())], |partition| builder.tables.partitions[partition].0.samples.clone());
 
     let (mut rows, mut repeats) = (vec![Vec::new(); samples.len()], false);
     for mode in 0.. {
-        let Some(vars) = builder.modes.get_index(mode).map(|values| stepper.unpack(values)) else { break };
-        let nodes = builder.modes.len().saturating_mul(builder.lanes * size.area());
+        let Some(vars) = builder.tables.modes.get_index(mode).map(|values| stepper.unpack(values)) else { break };
+        let nodes = builder.tables.modes.len().saturating_mul(builder.tables.lanes * size.area());
         if nodes > room
-            || builder.entries.len().max(mode * samples.len()) > 16 * size.area() + 4096
+            || builder.tables.entries.len().max(mode * samples.len()) > 16 * size.area() + 4096
             || game.clock.tick(64).is_err()
         {
             return Err(SPARSE);
@@ -121,91 +92,37 @@ pub(super) fn tabulate(game: &Game, stepper: &Stepper, room: usize) -> Result<Pr
             row.extend(helpers.iter().cloned().chain([own]));
         }
     }
-    let mut product = builder.assemble(&rows.concat(), leaving, repeats, room)?;
+    let mut product = builder.tables.assemble(size, &rows.concat(), leaving, repeats, room)?;
     product.starts = starts.into_iter().map(|(cell, mode, effect)| (product.node(cell, mode), effect)).collect();
     product.ends = ends(game, walk, stepper, &product)?;
     Ok(product)
 }
 
-/// The moves that one cell has in one mode.
-#[derive(Default)]
-struct Open {
-    /// Each step, and the parts that have it.
-    steps: Vec<(Offset, Vec<usize>)>,
-    /// The parts that are chains.
-    chains: Vec<usize>,
-}
-
-impl Open {
-    fn at(eval: &Eval, parts: &[Part], view: &Viewpoint) -> Result<Self, Obstacle> {
-        let (mut steps, mut chains, size) = (Vec::new(), Vec::new(), eval.board().size());
-        for (index, part) in parts.iter().enumerate() {
-            match &part.targets {
-                _ if !eval.holds(&part.guard, view).map_err(|_| NO_VALUE)? => {}
-                Targets::Steps(set) => {
-                    let stencil = eval.steps(set, view).map_err(|_| NO_VALUE)?;
-                    let stencil = Some(stencil)
-                        .filter(|stencil| stencil.len() <= MOST_STEPS)
-                        .ok_or("a cell has too many steps")?;
-                    steps.extend(
-                        stencil.offsets().filter(|&step| size.first_with(step).is_some()).map(|step| (step, index)),
-                    );
-                }
-                Targets::Ray(..) | Targets::Links(_) => chains.push(index),
-            }
-        }
-        steps.sort_unstable();
-        let steps = steps.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|step| step.1).collect()));
-        Ok(Self { steps: steps.collect(), chains })
-    }
-
-    /// Whether two of them may lead to the same cell.
-    fn overlaps(&self, parts: &[Part]) -> bool {
-        let ray = |&part: &usize| if let Targets::Ray(step, _) = parts[part].targets { Some(step) } else { None };
-        let rays: Vec<Offset> = self.chains.iter().filter_map(ray).collect();
-        let steps = || self.steps.iter().map(|step| step.0).filter(|&step| step != Offset::HERE);
-        let is_along = |a: Offset, b: Offset| {
-            let [a, b] = [a, b].map(|step| (i64::from(step.rows), i64::from(step.cols)));
-            a.0 * b.1 == a.1 * b.0 && a.0 * b.0 + a.1 * b.1 > 0
-        };
-        match self.chains.len() - rays.len() {
-            0 => rays
-                .iter()
-                .enumerate()
-                .any(|(index, &ray)| steps().chain(rays[..index].iter().copied()).any(|other| is_along(ray, other))),
-            links => links > 2 || !rays.is_empty() || steps().next().is_some(),
-        }
-    }
-}
-
 impl<'a> Builder<'a> {
     fn new(game: &'a Game, walk: &'a Walk, stepper: &'a Stepper, lanes: usize) -> Self {
-        let (modes, partitions, arrivals, by_step, tables, entries, jumps, brought) = Default::default();
+        let (arrivals, by_step, firsts) = Default::default();
         Self {
             game,
             walk,
             stepper,
-            lanes,
-            modes,
-            partitions,
+            tables: Tables { lanes, ..Tables::default() },
             arrivals,
             by_step,
-            tables,
-            entries,
-            jumps,
-            brought,
+            firsts,
             effects: 0,
-            lists: Vec::new(),
         }
     }
 
     /// The mode after a move, or with `steps` 0 a start, and the place of what it brings.
     fn land(&mut self, after: &[i64], steps: i64) -> (usize, u32) {
         let values = self.stepper.pack(after);
-        let known =
-            if values.is_empty() { self.modes.first().map(|_| 0) } else { self.modes.get_index_of(&values[..]) };
-        let mode = known.unwrap_or_else(|| self.modes.insert_full(values[..].into()).0);
-        self.brought.extend(self.stepper.brought(after, steps));
+        let known = if values.is_empty() {
+            self.tables.modes.first().map(|_| 0)
+        } else {
+            self.tables.modes.get_index_of(&values[..])
+        };
+        let mode = known.unwrap_or_else(|| self.tables.modes.insert_full(values[..].into()).0);
+        self.tables.brought.extend(self.stepper.brought(after, steps));
         self.effects += 1;
         (mode, self.effects - 1)
     }
@@ -238,15 +155,15 @@ impl<'a> Builder<'a> {
 
     /// The partition of the cells that may be entered, by `step` if that is given, by their `features`.
     fn partition(&mut self, features: Vec<Expr>, step: Option<Offset>) -> Result<usize, Obstacle> {
-        if let Some(known) = self.partitions.iter().position(|known| (&known.1, known.2) == (&features, step)) {
+        if let Some(known) = self.tables.partitions.iter().position(|known| (&known.1, known.2) == (&features, step)) {
             return Ok(known);
         }
         let (env, on) = (self.game.env(), &self.stepper.on);
         let classes = Classes::by_face(env, &features, &self.walk.on).filter(|_| step.is_none());
         let classes = classes
             .or_else(|| Classes::of(env, &features, step, &step.map_or(on.clone(), |step| on.moved(step).and(on))));
-        self.partitions.push((classes.ok_or(NO_VALUE)?, features, step));
-        Ok(self.partitions.len() - 1)
+        self.tables.partitions.push((classes.ok_or(NO_VALUE)?, features, step));
+        Ok(self.tables.partitions.len() - 1)
     }
 
     /// The partition that decides which moves a cell has, unless all have the same.
@@ -266,7 +183,7 @@ impl<'a> Builder<'a> {
 
     /// The step from one helper of a chain to the next.
     fn slide(&mut self, chain: &Targets) -> Result<Draft, Obstacle> {
-        let (env, size, first) = (self.game.env(), self.game.board.size(), self.entries.len());
+        let (env, size, first) = (self.game.env(), self.game.board.size(), self.tables.entries.len());
         let (blocked, open) = (Entry { distance: BLOCKED, effect: NOTHING }, Entry { distance: 0, effect: NOTHING });
         // Unlike the others, these partitions tell apart cells that may not be stood on. `Fail` marks them as such.
         let mut key = vec![Expr::leaf(Leaf::Fail(crate::expr::Cause::OffBoard), Default::default())];
@@ -274,19 +191,19 @@ impl<'a> Builder<'a> {
             Targets::Ray(step, passes) => {
                 key.push(passes.clone());
                 let cells = truths(env, passes, &CellSet::full(size)).map_err(|_| NO_VALUE)?;
-                let partition = self.partitions.iter().position(|known| known.1 == key).unwrap_or_else(|| {
+                let partition = self.tables.partitions.iter().position(|known| known.1 == key).unwrap_or_else(|| {
                     let (read, everywhere) = (std::slice::from_ref(passes), Expr::int(1));
                     let classes = Classes::by_face(env, read, &everywhere);
-                    self.partitions.push((
+                    self.tables.partitions.push((
                         classes
                             .unwrap_or_else(|| Classes::by_key(size.area(), |cell| cells.contains(cell).then_some(0))),
                         key,
                         None,
                     ));
-                    self.partitions.len() - 1
+                    self.tables.partitions.len() - 1
                 });
-                let samples = self.partitions[partition].0.samples.iter();
-                self.entries.extend(
+                let samples = self.tables.partitions[partition].0.samples.iter();
+                self.tables.entries.extend(
                     samples.map(|sample| if sample.is_some_and(|cell| cells.contains(cell)) { open } else { blocked }),
                 );
                 (*step, partition)
@@ -297,16 +214,16 @@ impl<'a> Builder<'a> {
                     jump(cell).map(|step| (i64::from(step.rows) << 32) + i64::from(step.cols))
                 });
                 for step in classes.samples.iter().map(|sample| sample.and_then(jump)) {
-                    self.jumps.extend(step.map(|step| (self.entries.len(), step)));
-                    self.entries.push(step.map_or(blocked, |_| open));
+                    self.tables.jumps.extend(step.map(|step| (self.tables.entries.len(), step)));
+                    self.tables.entries.push(step.map_or(blocked, |_| open));
                 }
-                self.lists.push(self.partitions.len());
-                self.partitions.push((classes, key, None));
-                (Offset::HERE, self.partitions.len() - 1)
+                self.tables.lists.push(self.tables.partitions.len());
+                self.tables.partitions.push((classes, key, None));
+                (Offset::HERE, self.tables.partitions.len() - 1)
             }
             Targets::Steps(_) => unreachable!("single steps are no chain"),
         };
-        self.entries.push(blocked);
+        self.tables.entries.push(blocked);
         Ok(Draft { offset, partition, first, lanes: 0 })
     }
 
@@ -325,11 +242,11 @@ impl<'a> Builder<'a> {
             self.by_step.insert(key.clone(), arrival);
         }
         let (arrival, size) = (self.by_step[&key], self.game.board.size());
-        let (partition, next) = (self.arrivals[arrival].partition, self.entries.len());
-        let first = *self.tables.entry((mode, arrival)).or_insert(next);
-        let vars = self.stepper.unpack(&self.modes[mode]);
+        let (partition, next) = (self.arrivals[arrival].partition, self.tables.entries.len());
+        let first = *self.firsts.entry((mode, arrival)).or_insert(next);
+        let vars = self.stepper.unpack(&self.tables.modes[mode]);
         // The class after the last is that of the margin.
-        for class in (0..=self.partitions[partition].0.samples.len()).take_while(|_| first == next) {
+        for class in (0..=self.tables.partitions[partition].0.samples.len()).take_while(|_| first == next) {
             self.game.clock.tick(16).map_err(|_| SPARSE)?;
             let (Arrival { rules, step, .. }, mut after) = (&self.arrivals[arrival], Vars::from_slice(&vars));
             let mut enters = |to| {
@@ -341,10 +258,10 @@ impl<'a> Builder<'a> {
                     &mut after,
                 )
             };
-            let sample = self.partitions[partition].0.samples.get(class).copied().flatten();
+            let sample = self.tables.partitions[partition].0.samples.get(class).copied().flatten();
             let landed = sample.map_or(Ok(false), &mut enters).map_err(|_| NO_VALUE)?.then(|| self.land(&after, 1));
-            let distance = |new: usize| (new as i32 - mode as i32) * self.lanes as i32;
-            self.entries.push(Entry {
+            let distance = |new: usize| (new as i32 - mode as i32) * self.tables.lanes as i32;
+            self.tables.entries.push(Entry {
                 distance: landed.map_or(BLOCKED, |landed| distance(landed.0)),
                 effect: landed.map_or(NOTHING, |landed| landed.1),
             });
@@ -399,114 +316,4 @@ impl<'a> Builder<'a> {
             None => expr.with_operands(|operand| self.for_step(operand, step)),
         }
     }
-
-    /// Lays the tables out over the padded board. The starts and ends are left for the caller.
-    fn assemble(
-        self,
-        rows: &[Vec<Draft>],
-        leaving: Option<usize>,
-        repeats: bool,
-        room: usize,
-    ) -> Result<Product, Obstacle> {
-        let padding = Padding::new(self.game.board.size(), rows.iter().flatten().map(|draft| draft.offset));
-        let slots = (self.modes.len() * self.lanes).max(1);
-        if padding.len().saturating_mul(slots) > room.saturating_mul(2).min(i32::MAX as usize / 2) {
-            return Err(SPARSE);
-        }
-        let is_narrow = self.partitions.iter().all(|partition| partition.0.samples.len() < 256);
-        let mut classes = if is_narrow { Codes::Narrow(Vec::new()) } else { Codes::Wide(Vec::new()) };
-        // Partitions by the grid's own faces are all the same, and share one array.
-        let (mut firsts, mut by_face) = (Vec::new(), None);
-        for (Classes { codes, samples }, ..) in &self.partitions {
-            let is_by_face = matches!(codes, Cow::Borrowed(_));
-            firsts.push(if is_by_face { *by_face.get_or_insert(classes.len()) } else { classes.len() });
-            if firsts.last() != Some(&classes.len()) {
-                continue;
-            }
-            match (&mut classes, &**codes) {
-                (Codes::Narrow(all), Codes::Narrow(codes)) => {
-                    padding.extend(all, codes, samples.len() as u8, |code| code)
-                }
-                (Codes::Wide(all), Codes::Narrow(codes)) => padding.extend(all, codes, samples.len() as u32, u32::from),
-                (Codes::Wide(all), Codes::Wide(codes)) => padding.extend(all, codes, samples.len() as u32, |code| code),
-                (Codes::Narrow(_), Codes::Wide(_)) => unreachable!("few classes have narrow codes"),
-            }
-        }
-        let lay = |product: &mut Product, pitch: usize, plane: usize| {
-            let (along, across) =
-                (|offset| (padding.distance(offset) * pitch as isize) as i32, |slots: i32| slots * plane as i32);
-            let step = |draft: &Draft| Step {
-                look: firsts[draft.partition].wrapping_add_signed(padding.distance(draft.offset)),
-                first: draft.first as u32,
-                classes: self.partitions[draft.partition].0.samples.len() as u32 + 1,
-                offset: draft.offset,
-                jumps: self.lists.contains(&draft.partition),
-                distance: along(draft.offset) + across(draft.lanes as i32),
-            };
-            let entry = |&entry: &Entry| {
-                if entry.distance == BLOCKED { entry } else { Entry { distance: across(entry.distance), ..entry } }
-            };
-            (product.pitch, product.plane) = (pitch, plane);
-            product.steps = rows.iter().map(|row| row.iter().map(step)).collect();
-            product.entries = self.entries.iter().map(entry).collect();
-            self.jumps.iter().for_each(|&(entry, step)| product.entries[entry].distance = along(step));
-        };
-        let mut product = Product {
-            padding,
-            pitch: 0,
-            plane: 0,
-            is_forward: false,
-            lanes: self.lanes,
-            slots,
-            modes: self.modes.into_iter().collect(),
-            classes,
-            leaving: leaving.map(|partition| firsts[partition]),
-            steps: Default::default(),
-            most_steps: rows.iter().map(Vec::len).max().unwrap_or(0),
-            entries: Vec::new(),
-            brought: self.brought,
-            starts: Vec::new(),
-            ends: Vec::new(),
-            repeats,
-        };
-        lay(&mut product, slots, 1);
-        product.is_forward = product.leads_forward();
-        if !product.is_forward {
-            lay(&mut product, 1, padding.len());
-        }
-        Ok(product)
-    }
-}
-
-/// The states where a route may stop, whether or not any reaches them.
-fn ends(game: &Game, walk: &Walk, stepper: &Stepper, product: &Product) -> Result<Vec<crate::id::Node>, Obstacle> {
-    let (modes, mut ends) = (0..product.modes.len(), Vec::new());
-    if walk.end.reads.is_static() {
-        return Ok(product.states(&truths(game.env(), &walk.end, &stepper.on).map_err(|_| NO_VALUE)?));
-    }
-    let classes = Classes::of(game.env(), &features([&walk.end]).ok_or(TANGLED)?, None, &stepper.on).ok_or(NO_VALUE)?;
-    // For each class, the modes that may end there: if a move is left, and if none is.
-    let mut ending = vec![Vec::new(); classes.samples.len()];
-    for (ending, cell) in
-        ending.iter_mut().zip(&classes.samples).filter_map(|(ending, sample)| Some((ending, (*sample)?)))
-    {
-        for mode in modes.clone() {
-            game.clock.tick(16).map_err(|_| SPARSE)?;
-            let vars = stepper.unpack(&product.modes[mode]);
-            let [free, stuck] =
-                [false, true].map(|stuck| stepper.may_end(cell, &vars, || Ok(stuck)).map_err(|_| NO_VALUE));
-            ending.extend(Some((mode, free?, stuck?)).filter(|&(_, free, stuck)| free || stuck));
-        }
-    }
-    let entries: Vec<_> = product.entries.iter().map(|entry| entry.measured(0)).collect();
-    for cell in stepper.on.iter() {
-        for &(mode, free, stuck) in &ending[classes.codes.get(cell.index())] {
-            let (node, mut may_end) = (product.node(cell, mode), stuck);
-            if free != stuck {
-                product.moves(&entries, node, |_, _| may_end = free);
-            }
-            ends.extend(may_end.then_some(node));
-        }
-    }
-    Ok(ends)
 }
