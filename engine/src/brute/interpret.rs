@@ -77,7 +77,7 @@ pub(super) struct Interpreter<'a> {
 const MOST_WORK: usize = 20_000_000;
 
 pub(super) fn too_large() -> Stop {
-    Stop::unsupported("the board is too large for brute force")
+    Stop::unsupported("the solutions are too many or too long for brute force")
 }
 
 impl<'a> Interpreter<'a> {

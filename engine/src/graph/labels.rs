@@ -3,8 +3,7 @@
 //! petgraph has most of these algorithms. They are written again because its versions keep their labels in hash maps,
 //! do not check for overflow, and give up at a bad loop without labelling the nodes that it does not reach.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
 use gridproof_models::clock::{Clock, Expired};
@@ -15,6 +14,7 @@ use gridproof_models::labels::{Label, Labels};
 
 use super::dial;
 use super::paths::{self, Tree};
+use super::radix::RadixHeap;
 
 /// Which paths are best.
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +63,7 @@ impl From<Expired> for Halt {
 
 /// Labels every node, and if `traces` remembers the paths. Does not recurse.
 ///
-/// Linear time on a DAG, or with short arcs of which none improves a path; O(E log V) with long ones; O(V E) at worst.
+/// Linear time on a DAG, or with short arcs of which none improves a path; O(E + 64 V) with long ones; O(V E) at worst.
 /// Four bytes a node while the labels fit in those, and four more for the paths.
 pub(crate) fn label(
     graph: &impl WalkGraph,
@@ -168,17 +168,11 @@ impl<G: WalkGraph> Search<'_, G> {
     }
 
     fn dijkstra(&mut self, starts: &[(Node, i64)]) -> Result<(), Halt> {
-        let mut heap: BinaryHeap<_> =
-            starts.iter().map(|&(start, length)| Reverse((length ^ self.flip, start))).collect();
-        // A node that is no worse than the one in hand need not wait in the heap. On a route's worst step, most are.
-        let mut ties = Vec::new();
-        while let Some(Reverse((key, node))) = heap.pop() {
-            ties.extend(self.is_current(key, node).then_some(node));
-            while let Some(node) = ties.pop() {
-                self.relax(
-                    node,
-                    |new, head| if new == key { ties.push(head) } else { heap.push(Reverse((new, head))) },
-                )?;
+        let mut heap = RadixHeap::new();
+        starts.iter().for_each(|&(start, length)| heap.push(length ^ self.flip, start));
+        while let Some((key, node)) = heap.pop() {
+            if self.is_current(key, node) {
+                self.relax(node, |key, head| heap.push(key, head))?;
             }
         }
         Ok(())

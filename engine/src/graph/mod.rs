@@ -15,6 +15,7 @@ pub(crate) mod packing;
 pub(crate) mod paths;
 pub(crate) mod petgraph;
 mod probes;
+mod radix;
 pub(crate) mod self_avoiding;
 pub(crate) mod sweep;
 #[cfg(test)]

@@ -100,6 +100,8 @@ impl<'a> Classes<'a> {
     }
 }
 
+const MOST_SHARED: u32 = 1 << 16;
+
 /// Classes that are being split. Class 0 holds the cells that are left out.
 struct Refinement {
     of: Vec<u32>,
@@ -107,13 +109,18 @@ struct Refinement {
 }
 
 impl Refinement {
-    /// Splits each class by the `value` of its cells, which lies in `range`.
+    /// Splits each class by the `value` of its cells, which lies in `range`. Once they are very many, each cell gets its own.
     fn split(&mut self, (least, most): (i64, i64), value: impl Fn(Cell) -> i64) {
         // A table of all pairs of a class and a value spares the hashing.
         let width = usize::try_from(most.abs_diff(least)).unwrap_or(usize::MAX).saturating_add(1);
         let pairs = Some(width.saturating_mul(self.count)).filter(|&pairs| pairs <= 4 * self.of.len());
         let (mut table, mut map, mut count) = (vec![0u32; pairs.unwrap_or(0)], FxHashMap::default(), 1);
         for (cell, class) in self.of.iter_mut().enumerate().filter(|(_, class)| **class != 0) {
+            // Past so many classes a look-up misses the cache, here and in every search, and saves little.
+            if count > MOST_SHARED {
+                (*class, count) = (count, count + 1);
+                continue;
+            }
             let value = value(Cell::new(cell));
             let new = match pairs {
                 Some(_) => &mut table[*class as usize * width + (value - least) as usize],

@@ -105,6 +105,9 @@ impl<'a> Scope<'a> {
             (Needs::Placement, _) if !picks => {
                 "it describes one placement: read it in `require`, in `grid(…)`, or in a query such as `max(solutions, count(placed))`"
             }
+            (Needs::Cell | Needs::Visit, Moment::Standing) if !cell => {
+                "several walkers have no one last cell; they share `total`, `steps` and `visited`"
+            }
             (Needs::Cell | Needs::Placement | Needs::Routes | Needs::Visit, _) if !cell => {
                 "it is about one cell, and no cell is at hand; range over some, as in `sum(board, value)`"
             }
