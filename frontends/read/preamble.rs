@@ -42,6 +42,7 @@ impl<'a> Preamble<'a> {
                     words().nth(1).is_some() && !words().any(|word| tokens.spells(word)) && is_title(tokens, line, next)
                 }
                 Some(tokens) => is_title(tokens, line, next),
+                None if line.trim_start().starts_with('#') || line.starts_with("sep=") => true,
                 // Nothing would miss the first entry of a list, if a slip made it look like a title.
                 None if layout.header.is_empty() && layout.has_open_list() && words().any(is_number) => false,
                 None => line.trim_start().starts_with(char::is_alphabetic) && !line.contains('='),

@@ -40,6 +40,8 @@ pub(super) fn read(
     let at = Cursor { file, tokens: tokens.as_ref(), rest };
     let mut reader = Reader { rules, reading, at, spacing, has_labels, digits, notes };
     let boards = if has_cases { reader.cases_or_one()? } else { vec![reader.only_board()?] };
+    let is_blank = rules.layout.has_open_list() && file.text.trim().is_empty();
+    reader.notes.extend(is_blank.then(|| "the input is empty, and was read as a list with no entry".into()));
     reader.notes.extend(tokens.iter().flat_map(Tokens::notes));
     Ok((boards, reader.notes))
 }

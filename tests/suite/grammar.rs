@@ -32,7 +32,7 @@ const GRAMMAR: &[(&str, &str)] = &[
     ),
     (
         "moves",
-        "right | down ¦ right | down ¦ left | up ¦ right | down | down_right ¦ down | down_left | right ¦ right | up_right | step(0, 2) ¦ ray(right | down, true) ¦ sides ¦ sides ¦ right | up | down ¦ «shape»",
+        "right | down ¦ right | down ¦ left | up ¦ right | down | down_right ¦ down | down_left | right ¦ right | up_right | step(0, 2) ¦ (rook(!red) & cross(1)) ¦ ray(right | down, true) ¦ sides ¦ sides ¦ right | up | down ¦ «shape»",
     ),
     (
         "gain",

@@ -131,6 +131,7 @@ fn a_form_with_two_readings_is_refused() {
         ("walk.on = 'value >= here.value'", "reads one cell alone"),
         ("walk.end = 'count(sides, stuck) > 0'", "put `here.` before it"),
         ("walk.gain = 'count(sides, !walled)'", "put `here.` before it"),
+        ("answer = '{max(top_left - top_right, value)}'", "write `max(board & a & !b, e)`"),
         ("walk.gain = 'wall(up & left)'", "no side is in both"),
         ("walk.moves = 'right | if(value == 0, row > here.row, false)'", "`if(here.test, a, b)`"),
     ] {

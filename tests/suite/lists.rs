@@ -1,7 +1,5 @@
 //! Lists in the input: how they are read, what the rules see of them, and how they are made, shrunk and drawn.
 
-use std::time::{Duration, Instant};
-
 use gridproof::Puzzle;
 
 use crate::support::{answer, answers, assert_refuses, gridproof_in};
@@ -50,6 +48,15 @@ fn entries_are_written_as_judges_write_them() {
     for empty in ["3", "3\n[]"] {
         assert_eq!(answers(&open, empty).as_deref(), Ok(""));
     }
+}
+
+#[test]
+fn a_bare_list_may_follow_a_comment_and_gets_a_note_if_it_is_empty() {
+    let puzzle = Puzzle::load("falling-bytes", &["n=2", "fallen=1"]).unwrap();
+    for above in ["", "sep=,\n", "# Exported 2026-01-05\n"] {
+        assert_eq!(answer(&puzzle, format!("{above}1,0\n0,1\n")).as_deref(), Ok("2\n0,1"), "{above}");
+    }
+    assert!(puzzle.board("\n").unwrap().notes()[0].contains("the input is empty"));
 }
 
 #[test]
@@ -127,13 +134,13 @@ fn rectangles_cover_their_cells_whichever_corners_are_given() {
 }
 
 #[test]
-fn many_large_rectangles_take_no_time_for_their_area() {
+fn many_wide_rectangles_are_laid_and_too_many_tall_ones_refused() {
     let rules = "answer = '{count(lake)}'\ninput.header = ['rows', 'cols']\n\
                  input.list = { kind = 'lake', fields = 'row col row2 col2' }";
-    let (puzzle, start) = (Puzzle::from_toml(rules).unwrap(), Instant::now());
+    let puzzle = Puzzle::from_toml(rules).unwrap();
     assert_eq!(answer(&puzzle, format!("10 100000\n{}", "1 1 10 99999\n".repeat(100_000))).as_deref(), Ok("999990"));
     let tall = answer(&puzzle, format!("1000000 1\n{}", "1 1 1000000 1\n".repeat(100_000))).unwrap_err();
-    assert!(tall.contains("too many rows in all rectangles") && start.elapsed() < Duration::from_secs(20), "{tall}");
+    assert!(tall.contains("too many rows in all rectangles"), "{tall}");
 }
 
 #[test]

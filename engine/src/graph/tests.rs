@@ -52,7 +52,10 @@ fn each_search_labels_as_petgraph_does_and_finds_its_path() {
     assert_eq!(algorithms.len(), 5, "{algorithms:?}");
 }
 
-const MOVES: [&str; 9] = [
+const MOVES: [&str; 12] = [
+    "rook(value != 0) & cross(4)",
+    "square(3) & ray(corners | right | step(0, -2), value != 2)",
+    "ray(right | down, value != 0) & diamond(2)",
     "sides",
     "square(2) - here",
     "leap(1, 2) | right",

@@ -179,7 +179,9 @@ impl Binder<'_> {
         // An intersection lists the members of its first set and tests them against the second.
         let breadth = |set: &Set| {
             let within = &*set.narrowed().map_or(set, |(within, _)| within).shape;
-            let is_wide = *within == Shape::Board || matches!(*set.shape, Shape::Fixed(_) | Shape::Same(_));
+            let is_long =
+                set.stencil().is_some_and(|stencil| stencil.len() > 4 * (self.0.board.rows() + self.0.board.cols()));
+            let is_wide = is_long || *within == Shape::Board || matches!(*set.shape, Shape::Fixed(_) | Shape::Same(_));
             if is_wide { 2 } else { u8::from(matches!(*set.shape, Shape::Group(_))) }
         };
         match (op, &*a.shape, &*b.shape) {

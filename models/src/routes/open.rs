@@ -32,7 +32,7 @@ impl Open {
                         stencil.offsets().filter(|&step| size.first_with(step).is_some()).map(|step| (step, index)),
                     );
                 }
-                Targets::Ray(..) | Targets::Links(_) => chains.push(index),
+                Targets::Ray(..) | Targets::Links(_) | Targets::Return(..) => chains.push(index),
             }
         }
         steps.sort_unstable();

@@ -52,7 +52,7 @@ pub(super) fn tabulate(game: &Game, stepper: &Stepper, room: usize) -> Result<Pr
     if stepper.visits && game.watch.cells() > MOST_WATCHED {
         return Err(SPARSE);
     }
-    let parts = parts(&walk.moves, size).ok_or("the moves are no union of steps, rays and groups")?;
+    let parts = parts(&walk.moves, game.env()).ok_or("the moves are no union of steps, rays and groups")?;
     let chains: Vec<usize> =
         (0..parts.len()).filter(|&part| !matches!(parts[part].targets, Targets::Steps(_))).collect();
     if !chains.is_empty() && (stepper.has_walls || walk.end.reads.moves) {
@@ -60,7 +60,7 @@ pub(super) fn tabulate(game: &Game, stepper: &Stepper, room: usize) -> Result<Pr
     }
     let mut builder = Builder::new(game, walk, stepper, chains.len() + 1);
     let starts = builder.starts()?;
-    let slides = chains.iter().map(|&part| builder.slide(&parts[part].targets)).collect::<Result<Vec<_>, _>>()?;
+    let slides = chains.iter().map(|&part| builder.chain(&parts[part].targets)).collect::<Result<Vec<_>, _>>()?;
     let leaving = builder.leaving(&parts)?;
     let samples =
         leaving.map_or(vec![Some(Cell::default())], |partition| builder.tables.partitions[partition].0.samples.clone());
@@ -76,7 +76,7 @@ pub(super) fn tabulate(game: &Game, stepper: &Stepper, room: usize) -> Result<Pr
             return Err(SPARSE);
         }
         let mut helpers = Vec::new();
-        for (lane, (&part, &slide)) in chains.iter().zip(&slides).enumerate() {
+        for (lane, (&part, &[_, slide])) in chains.iter().zip(&slides).enumerate() {
             let stop = builder.arrive(mode, None, &[part], &parts)?;
             helpers.push(vec![slide, Draft { lanes: (chains.len() - lane) as isize, ..stop }]);
         }
@@ -87,7 +87,7 @@ pub(super) fn tabulate(game: &Game, stepper: &Stepper, room: usize) -> Result<Pr
             let mut own = steps.collect::<Result<Vec<_>, _>>()?;
             let entered = chains.iter().zip(&slides).enumerate().filter(|(_, (part, _))| open.chains.contains(part));
             own.extend(
-                entered.map(|(lane, (_, slide))| Draft { lanes: lane as isize - chains.len() as isize, ..*slide }),
+                entered.map(|(lane, (_, [enter, _]))| Draft { lanes: lane as isize - chains.len() as isize, ..*enter }),
             );
             row.extend(helpers.iter().cloned().chain([own]));
         }
@@ -181,7 +181,13 @@ impl<'a> Builder<'a> {
         (!features.is_empty()).then(|| self.partition(features, None)).transpose()
     }
 
-    /// The step from one helper of a chain to the next.
+    /// The step onto a chain, and that from one of its helpers to the next.
+    fn chain(&mut self, chain: &Targets) -> Result<[Draft; 2], Obstacle> {
+        let Targets::Return(links, step, passes) = chain else { return self.slide(chain).map(|slide| [slide; 2]) };
+        Ok([self.slide(&Targets::Links(links.clone()))?, self.slide(&Targets::Ray(*step, passes.clone()))?])
+    }
+
+    /// The step along a ray or a list.
     fn slide(&mut self, chain: &Targets) -> Result<Draft, Obstacle> {
         let (env, size, first) = (self.game.env(), self.game.board.size(), self.tables.entries.len());
         let (blocked, open) = (Entry { distance: BLOCKED, effect: NOTHING }, Entry { distance: 0, effect: NOTHING });
@@ -221,7 +227,7 @@ impl<'a> Builder<'a> {
                 self.tables.partitions.push((classes, key, None));
                 (Offset::HERE, self.tables.partitions.len() - 1)
             }
-            Targets::Steps(_) => unreachable!("single steps are no chain"),
+            Targets::Steps(_) | Targets::Return(..) => unreachable!("only a ray or a list has one such step"),
         };
         self.tables.entries.push(blocked);
         Ok(Draft { offset, partition, first, lanes: 0 })

@@ -2,7 +2,7 @@
 
 use super::checker::{Checker, overloads};
 use super::scope::Scope;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::expr::Set;
 use crate::expr::arithmetic::Binary;
 use crate::expr::syntax::{Form, Infix, Syntax};
@@ -37,6 +37,23 @@ impl Checker<'_> {
         Err(self.error(call, format!("the first argument of `{name}` could be a set of cells, or a number")).help(format!(
             "write `{name}(0 + a, b)` for two numbers, or `{name}(board & a, b)` to range over the cells where `a` holds"
         )))
+    }
+
+    /// The `error` in a call such as `max(a - b, value)`, whose truths were subtracted as numbers though no cell is at
+    /// hand, with how to range over their cells.
+    pub(super) fn or_over_cells(&self, error: Error, call: &Syntax, scope: Scope) -> Error {
+        let Form::Call(name, written) = &*call.form else { return error };
+        let is_mistaken = !scope.level.cell
+            && overloads(call).any(|builtin| builtin.param(0) == Param::Cells)
+            && self.builtin(call).is_ok_and(|builtin| builtin.param(0) == Param::Number)
+            && self.could_be_either(&written[0]).unwrap_or(false);
+        if is_mistaken {
+            error.help(format!(
+                "`-` between truths gives a number here; to range over cells, write `{name}(board & a & !b, e)`"
+            ))
+        } else {
+            error
+        }
     }
 
     /// Whether it is a truth, or made of truths by `-`, `|` and `&`: then it serves as a number and as a set.

@@ -39,7 +39,8 @@ impl Checker<'_> {
         if let Some(body) = builtin.expanded(syntax) {
             return self.of_sort(builtin.gives.unwrap_or(Sort::Number), &body, scope);
         }
-        let arguments = &mut self.arguments(builtin, syntax, scope)?;
+        let arguments =
+            &mut self.arguments(builtin, syntax, scope).map_err(|error| self.or_over_cells(error, syntax, scope))?;
         Ok(match builtin.meaning {
             Meaning::Leaf(ref leaf) => number(Op::Leaf(leaf.clone())),
             Meaning::Offsets(offsets) => Checked::Cells(Set::offsets(offsets.iter().copied())),
