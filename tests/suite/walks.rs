@@ -155,7 +155,7 @@ fn misuse_is_refused() {
         ("{grid(count(prev.passing))}", "", "follow `here.`"),
         ("{count(solutions & sides)}", "", "expected a set of solutions"),
         ("{grid(count(passing))}", "walkers = 2", "no one start, route or end"),
-        ("{max(solutions, value)}", "walkers = 2", "no cell is at hand"),
+        ("{max(solutions, value)}", "walkers = 2", "no one last cell"),
         ("{max(solutions, s)}", "walkers = 2\nstate.s = { start = 0, next = 's' }", "each walker has its own"),
         ("{max}", "walkers = 'value'", "no cell is at hand"),
         ("{max}", "walkers = [1, 2, 3]", "walkers"),

@@ -33,7 +33,7 @@ pub(crate) fn product<'a>(
         game,
         walk,
         ask,
-        if game.variables(game.space(ask)).is_empty() { room.max(cells) } else { room },
+        if game.variables(game.space(ask)).is_empty() { room.max(cells * NODES_A_STATE) } else { room },
     )
 }
 
