@@ -26,4 +26,5 @@ pub mod routes;
 pub mod rules;
 
 pub mod stencil;
+pub mod text;
 mod value;
