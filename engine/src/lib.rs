@@ -5,6 +5,7 @@
 //! by name and no file format, and prints nothing. It serves the other gridproof crates and may change in any release;
 //! the `gridproof` crate re-exports the part that is stable.
 
+mod answers;
 mod brute;
 mod check;
 mod context;
@@ -24,6 +25,7 @@ mod strategy;
 mod testing;
 mod unique;
 
+pub use answers::{Forced, Visit, each_answer, forced};
 pub use check::{Trial, agree, cross_check};
 pub use context::Notes;
 pub use contradiction::{Reason, contradiction};

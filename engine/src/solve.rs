@@ -45,9 +45,14 @@ pub struct Times {
 
 /// Solves a board, and puts the result before the referee.
 pub fn solve(rules: &Rules, board: &Board, options: &Options) -> Result<Report> {
+    solve_bound(&|clock| Game::new(rules, board, clock), options)
+}
+
+/// The same, for the game that `bind` makes to run against a clock.
+pub(crate) fn solve_bound<'a>(bind: &dyn Fn(Clock) -> Game<'a>, options: &Options) -> Result<Report> {
     let (start, budget) = (Instant::now(), Budget::start(options));
     let (mut notes, mut replies) = (Notes::default(), Replies::default());
-    let game = notes.lower(|| Game::new(rules, board, budget.clock.clone()));
+    let game = notes.lower(|| bind(budget.clock.clone()));
     // Work that the clock cut short may fail in any way.
     let cut_short = |error| budget.check().map_or_else(|spent| Ok(Unfinished::because(spent.0)), |()| Err(error));
     let answer = answer(&game, &budget, &mut replies, &mut notes).or_else(|error| cut_short(error).map(Err))?;
@@ -63,7 +68,7 @@ pub fn solve(rules: &Rules, board: &Board, options: &Options) -> Result<Report> 
             claim = Claim { replies: Replies::default(), answer: Err(Unfinished::because(reason)) };
             Result::<_>::Ok(Status::Bounded)
         })?,
-        Err(_) => judge_in_haste(rules, board, &mut claim)?,
+        Err(_) => judge_in_haste(bind, &mut claim)?,
     };
     let times = Times {
         lower: notes.lowering,
@@ -74,13 +79,13 @@ pub fn solve(rules: &Rules, board: &Board, options: &Options) -> Result<Report> 
 }
 
 /// Judges a claim that has no answer. Evidence that cannot be checked in a moment is dropped.
-fn judge_in_haste(rules: &Rules, board: &Board, claim: &mut Claim) -> Result<Status> {
+fn judge_in_haste<'a>(bind: &dyn Fn(Clock) -> Game<'a>, claim: &mut Claim) -> Result<Status> {
     let Err(unfinished) = &claim.answer else { unreachable!("a claim with an answer is judged in full") };
     if claim.replies.findings().is_empty() && unfinished.solution.is_none() {
         return Ok(Status::Bounded);
     }
     let bare = Unfinished { best: None, solution: None, ..unfinished.clone() };
-    let game = Game::new(rules, board, Clock::grace());
+    let game = bind(Clock::grace());
     referee::judge(&game, claim).or_else(|error| {
         *claim = Claim { replies: Replies::default(), answer: Err(bare) };
         game.clock.check().map_or(Ok(Status::Bounded), |()| Err(error))
@@ -88,7 +93,7 @@ fn judge_in_haste(rules: &Rules, board: &Board, claim: &mut Claim) -> Result<Sta
 }
 
 /// Answers queries as the answer turns out to need them, so one that an `if` passes over is never solved.
-fn answer(
+pub(crate) fn answer(
     game: &Game,
     budget: &Budget,
     replies: &mut Replies,

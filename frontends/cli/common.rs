@@ -34,10 +34,13 @@ pub(super) fn tell(topic: &str, what: impl Display) {
 
 /// Prints a picture, in colour only where that is wanted.
 pub(super) fn print_picture(picture: &str) -> Result<()> {
+    files::print(|out| out.write_all(as_wanted(picture).as_bytes()))
+}
+
+/// A picture, without its colours unless standard output wants them.
+pub(super) fn as_wanted(picture: &str) -> String {
     let is_plain = anstream::AutoStream::choice(&std::io::stdout()) == anstream::ColorChoice::Never;
-    files::print(|out| {
-        if is_plain { write!(out, "{}", anstream::adapter::strip_str(picture)) } else { write!(out, "{picture}") }
-    })
+    if is_plain { anstream::adapter::strip_str(picture).to_string() } else { picture.into() }
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration, String> {

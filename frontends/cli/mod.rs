@@ -1,5 +1,6 @@
 //! The command line. Standard output holds the answer alone; notes and progress go to standard error.
 
+mod answers;
 mod catalogue;
 mod check;
 mod common;
@@ -50,8 +51,11 @@ enum Command {
     Generate(generate::Generate),
     /// Look for a board that breaks a program, and shrink it
     Stress(stress::Stress),
-    /// List the puzzles of the catalogue
-    List,
+    /// List the puzzles of the catalogue, or search it
+    List {
+        /// Only those with each of these in their name, their group or what they are about
+        words: Vec<String>,
+    },
     /// Print a puzzle's rules file, to copy and edit
     Rules {
         /// A name from `gridproof list`, or the path of a rules file
@@ -72,7 +76,8 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let exit = run(Cli::parse().command).unwrap_or_else(|error| {
+    let cli = Cli::parse_from(answers::with_count_joined(std::env::args_os()));
+    let exit = run(cli.command).unwrap_or_else(|error| {
         common::tell("error", &error);
         match error.kind() {
             ErrorKind::Rejected => Exit::Found,
@@ -91,7 +96,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Explain(explain) => explain.run(),
         Command::Generate(generate) => generate.run(),
         Command::Stress(stress) => stress.run(),
-        Command::List => catalogue::list(),
+        Command::List { words } => catalogue::list(&words),
         Command::Rules { puzzle } => catalogue::rules(&puzzle),
         Command::Experiment(experiment) => experiment.run(),
         Command::Worker => experiment::work(),

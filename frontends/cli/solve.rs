@@ -9,6 +9,7 @@ use gridproof_engine::{Backend, Options, Progress, Rival};
 use gridproof_models::error::{Error, Result, printable};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::answers::{Question, Survey};
 use super::common::{self, BoardArgs, Exit, LimitArgs, tell};
 use crate::draw::Scene;
 use crate::outcome::Outcome;
@@ -32,6 +33,13 @@ pub(super) struct Solve {
     /// Also find out whether the best solution is the only one; exit 1 if it is not
     #[arg(long)]
     unique: bool,
+    /// Print every different answer of [place] rules, or the first N, with an empty line between them
+    #[arg(long, value_name = "N", require_equals = true, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(conflicts_with_all = ["unique", "svg"])]
+    all: Option<Option<u64>>,
+    /// Print the answer's grid, with ? wherever the solutions of [place] rules differ
+    #[arg(long, conflicts_with_all = ["all", "unique", "svg", "show"])]
+    forced: bool,
     #[command(flatten)]
     boards: BoardArgs,
     #[command(flatten)]
@@ -49,6 +57,11 @@ impl Solve {
         let read = start.elapsed() / boards.len().max(1) as u32;
         let pictures = self.pictures(boards.len())?;
         let (options, spinner) = watched(options);
+        let all = self.all.map(|most| Question::All(most.unwrap_or(u64::MAX)));
+        if let Some(question) = all.or(self.forced.then_some(Question::Forced)) {
+            let survey = Survey { question, json: self.json, show: self.show, options: &options, spinner: &spinner };
+            return survey.run(&boards);
+        }
         // Nothing is printed until every board is answered, so that an error leaves standard output empty.
         let (mut text, mut exit) = (String::new(), Exit::Done);
         for (index, board) in boards.iter().enumerate() {

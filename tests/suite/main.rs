@@ -21,6 +21,7 @@ mod printing;
 mod random_rules;
 mod reading;
 mod referee;
+mod setting;
 mod stress;
 mod support;
 mod walks;

@@ -58,4 +58,5 @@ fn the_reference() {
 #[test]
 fn the_pages_on_tools() {
     assert!(run(include_str!("../../docs/stress.md")) >= 4 && run(include_str!("../../docs/export.md")) >= 2);
+    assert!(run(include_str!("../../docs/setting.md")) >= 2);
 }

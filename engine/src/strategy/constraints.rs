@@ -124,6 +124,19 @@ pub(crate) fn rival(
     finding: &Finding,
     first: &Placement,
 ) -> Result<Option<Solution>, Stop> {
+    let grounder = rivals(context, place, finding, first)?;
+    let (decisions, budget) = (&grounder.model.decisions, context.budget.with(Backend::Auto));
+    let second = Solutions::of(&encode::linear::of(&grounder.model), decisions.variables(), &budget)?.next()??;
+    Ok(second.map(|values| decisions.solution(&values)))
+}
+
+/// The model of all such placements.
+pub(crate) fn rivals<'a>(
+    context: Context<'a>,
+    place: &Place,
+    finding: &Finding,
+    first: &Placement,
+) -> Result<Grounder<'a>, Stop> {
     let (query, eval) = (&context.game.queries[finding.ask.query], context.eval());
     let mut grounder = alarms::ground(context, place)?;
     let gain = query.plain_gain().filter(|_| !query.breaks_ties);
@@ -147,9 +160,7 @@ pub(crate) fn rival(
         })?;
     }
     grounder.add(Constraint::clause(grounder.model.decisions.literals(first).map(|literal| !literal)));
-    let (decisions, budget) = (&grounder.model.decisions, context.budget.with(Backend::Auto));
-    let second = Solutions::of(&encode::linear::of(&grounder.model), decisions.variables(), &budget)?.next()??;
-    Ok(second.map(|values| decisions.solution(&values)))
+    Ok(grounder)
 }
 
 /// Clauses that make a placement meet the bound of `cover`, without a sum, which SAT is poor at: it has a piece in

@@ -22,8 +22,8 @@ pub struct Answer {
 /// Works out the answer of a game, again and again as replies come in. It keeps what does not change.
 #[derive(Debug)]
 pub struct Printer<'a> {
-    game: &'a Game<'a>,
-    pieces: Vec<Print>,
+    pub(super) game: &'a Game<'a>,
+    pub(super) pieces: Vec<Print>,
     known: Known,
 }
 
@@ -76,7 +76,13 @@ fn bound(piece: &Print, binder: Binder) -> Print {
     }
 }
 
-fn print(piece: &Print, eval: &Eval, replies: &Replies, view: &Viewpoint, out: &mut String) -> Result<(), Fault> {
+pub(super) fn print(
+    piece: &Print,
+    eval: &Eval,
+    replies: &Replies,
+    view: &Viewpoint,
+    out: &mut String,
+) -> Result<(), Fault> {
     match piece {
         Print::Text(text) => out.push_str(text),
         Print::Number(number) => match eval.int(number, view) {

@@ -1,0 +1,10 @@
+//! What all the solutions of a placement print: each different answer, or what they have in common.
+//!
+//! The solutions are those of [`rival`](crate::rival): as good as the first at all that the rules ask for.
+
+mod all;
+mod first;
+mod forced;
+
+pub use all::{Visit, each_answer};
+pub use forced::{Forced, forced};

@@ -1,0 +1,179 @@
+//! `gridproof solve --all` and `gridproof solve --forced`.
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use gridproof_engine::{Options, Report};
+use gridproof_models::error::{ErrorKind, Result, counted, printable};
+use indicatif::ProgressBar;
+use serde_json::json;
+
+use super::common::{self, Exit, tell};
+use crate::draw::Scene;
+use crate::files;
+use crate::outcome::Outcome;
+use crate::puzzle::Board;
+
+/// Joins `--all 3` into `--all=3`. Any other word after `--all` is then the puzzle or its board, which clap would
+/// take for the number.
+pub(super) fn with_count_joined(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = arguments.collect();
+    let is_count = |word: &OsString| !word.is_empty() && word.as_encoded_bytes().iter().all(u8::is_ascii_digit);
+    if arguments.get(1).is_some_and(|command| command == "solve")
+        && let Some(at) = arguments.windows(2).position(|pair| pair[0] == "--all" && is_count(&pair[1]))
+    {
+        let count = arguments.remove(at + 1);
+        arguments[at].extend([OsString::from("="), count]);
+    }
+    arguments
+}
+
+/// What is wanted of all the solutions.
+#[derive(Clone, Copy)]
+pub(super) enum Question {
+    /// Their answers, up to so many.
+    All(u64),
+    Forced,
+}
+
+/// Puts a question to each board, and prints what is found as it comes: there may be no end of it.
+pub(super) struct Survey<'a> {
+    pub question: Question,
+    pub json: bool,
+    pub show: bool,
+    pub options: &'a Options,
+    pub spinner: &'a ProgressBar,
+}
+
+/// What became of one board. The outer error is that of standard output.
+type Ending = io::Result<Result<Exit>>;
+
+/// A board, and how it is told from the others of its file.
+struct Case<'a> {
+    board: &'a Board,
+    /// Before each answer.
+    prefix: String,
+    /// Before each note.
+    subject: String,
+}
+
+impl Survey<'_> {
+    pub fn run(&self, boards: &[Board]) -> Result<Exit> {
+        let mut exit = Ok(Exit::Done);
+        files::print(|out| {
+            for (index, board) in boards.iter().enumerate() {
+                let name = Some(format!("board {}", index + 1)).filter(|_| boards.len() > 1);
+                let subject = name.as_ref().map_or(String::new(), |name| format!("{name}: "));
+                let case = Case { board, prefix: common::prefix(board, index), subject };
+                exit = match self.question {
+                    Question::All(most) => self.all(&case, most, if index > 0 { "\n\n" } else { "" }, out)?,
+                    Question::Forced => self.forced(&case, out)?,
+                }
+                .map_err(|error| name.iter().fold(error, |error, name| error.about(name)));
+                if !matches!(exit, Ok(Exit::Done)) {
+                    break;
+                }
+            }
+            Ok(())
+        })?;
+        self.spinner.finish_and_clear();
+        exit
+    }
+
+    fn all(&self, case: &Case, most: u64, mut gap: &str, out: &mut dyn Write) -> Ending {
+        let (mut count, mut has_more, mut answers, mut written) = (0, false, Vec::new(), Ok(()));
+        let ending = gridproof_engine::each_answer(&case.board.rules, &case.board.board, self.options, &mut |report| {
+            // One answer more than is wanted shows that those were not all.
+            has_more = count as u64 == most;
+            if has_more {
+                return ControlFlow::Break(());
+            }
+            let (outcome, is_solved) = (case.outcome(report.clone()), is_solved(&report));
+            let answer = format!("{}{}", case.prefix, outcome.answer().unwrap_or_default());
+            count += usize::from(is_solved);
+            if self.json {
+                answers.extend(is_solved.then_some(answer));
+            } else {
+                let picture = if self.show { format!("\n{}", Scene::of(&outcome, None).to_text()) } else { "".into() };
+                let text = format!("{gap}{}\n{}", printable(&answer), common::as_wanted(&picture));
+                written = self.spinner.suspend(|| out.write_all(text.as_bytes()).and_then(|()| out.flush()));
+                gap = "\n";
+            }
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        written?;
+        let so_far = counted(count, "answer");
+        let (exit, remark) = match &ending {
+            Err(error) if error.kind() != ErrorKind::Limit => return Ok(ending.map(|_| Exit::Done)),
+            Err(error) if count as u64 == most => {
+                (Exit::Done, format!("{so_far}, and perhaps more: {}", error.message()))
+            }
+            Err(error) => (Exit::Bounded, format!("{}: {so_far} so far, and perhaps more", error.message())),
+            Ok(_) if count == 0 => (Exit::Done, NO_SOLUTION.into()),
+            Ok(false) => (Exit::Done, format!("{so_far}, and that is all: {NO_PLACEMENT}")),
+            Ok(true) if has_more => (Exit::Done, format!("{so_far}, and there are more")),
+            Ok(true) => (Exit::Done, format!("{so_far}, and that is all")),
+        };
+        if self.json {
+            let complete = ending.is_ok() && !has_more;
+            writeln!(
+                out,
+                "{}",
+                json!({ "format": 1, "status": status(exit), "answers": answers, "complete": complete })
+            )?;
+        }
+        self.conclude(case, "all", exit, &remark, out)
+    }
+
+    fn forced(&self, case: &Case, out: &mut dyn Write) -> Ending {
+        let found = gridproof_engine::forced(&case.board.rules, &case.board.board, self.options);
+        let (exit, remark) = match &found {
+            Err(error) if error.kind() != ErrorKind::Limit => return Ok(found.map(|_| Exit::Done)),
+            Err(error) => (Exit::Bounded, format!("{} before every cell was decided", error.message())),
+            Ok(forced) if !is_solved(&forced.first) => (Exit::Done, NO_SOLUTION.into()),
+            Ok(forced) => match forced.open {
+                None => (Exit::Done, NO_PLACEMENT.into()),
+                Some(0) => (Exit::Done, "every cell is forced".into()),
+                Some(open) => (Exit::Done, format!("solutions differ in {}", counted(open, "cell"))),
+            },
+        };
+        let found = found.ok();
+        let answer = found.as_ref().map(|forced| format!("{}{}", case.prefix, forced.text));
+        if self.json {
+            let open = found.and_then(|forced| forced.open);
+            writeln!(out, "{}", json!({ "format": 1, "status": status(exit), "answer": answer, "open": open }))?;
+        } else if let Some(answer) = answer {
+            writeln!(out, "{}", printable(&answer))?;
+        }
+        self.conclude(case, "forced", exit, &remark, out)
+    }
+
+    fn conclude(&self, case: &Case, topic: &str, exit: Exit, remark: &str, out: &mut dyn Write) -> Ending {
+        self.spinner.suspend(|| {
+            out.flush()?;
+            tell(if exit == Exit::Bounded { "bounded" } else { topic }, format!("{}{remark}", case.subject));
+            Ok(Ok(exit))
+        })
+    }
+}
+
+const NO_SOLUTION: &str = "there is no solution";
+const NO_PLACEMENT: &str =
+    "the answer shows no placement, so all solutions print it alike; --set 'answer={grid(pick)}' tells them apart";
+
+impl Case<'_> {
+    fn outcome(&self, report: Report) -> Outcome {
+        Outcome { board: self.board.clone(), report }
+    }
+}
+
+/// Whether the answer is about some solution, or asks about none, and so is not `otherwise`.
+fn is_solved(report: &Report) -> bool {
+    let findings = report.claim.replies.findings();
+    findings.is_empty() || findings.iter().any(|finding| finding.solution.is_some())
+}
+
+fn status(exit: Exit) -> &'static str {
+    if exit == Exit::Bounded { "bounded" } else { "solved" }
+}
