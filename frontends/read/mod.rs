@@ -10,6 +10,8 @@ mod literal;
 mod margins;
 mod named;
 mod params;
+mod part_lines;
+mod parts;
 mod paste;
 mod preamble;
 mod quick;
@@ -45,9 +47,12 @@ pub(crate) fn boards(rules: &Rules, name: &str, bytes: &[u8], reading: &Reading)
     if reading.sheet.is_some() {
         return Err(Error::input(format!("{name} is text, and has no sheets for --sheet to choose from")));
     }
+    let file = File::new(name, &text);
+    if !rules.layout.parts.is_empty() {
+        return admitted(rules, name, reading, parts::read(rules, file, reading)?);
+    }
     // Only a text that is no board as it stands is taken for a paste. So a plain board costs nothing more, and
     // nothing in it can pass for decoration.
-    let file = File::new(name, &text);
     written(rules, file, reading).or_else(|error| {
         let may_be_pasted = reading.range.is_none() && error.kind() == ErrorKind::Input;
         let Some((bare, notes)) = may_be_pasted.then(|| paste::strip(rules, file)).transpose()?.flatten() else {

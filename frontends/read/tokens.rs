@@ -162,28 +162,7 @@ impl<'a> Tokens<'a> {
             }
             _ => None,
         };
-        face.ok_or_else(|| {
-            let found = if text.is_empty() { "a blank".into() } else { quoted(text) };
-            Error::input(format!("found {found}; expected {}", self.expected()))
-        })
-    }
-
-    fn expected(&self) -> String {
-        let listed = self.alphabet.tokens.keys().filter(|token| !token.is_empty());
-        let mut choices: Vec<String> = self
-            .alphabet
-            .numbers
-            .iter()
-            .map(|_| "an integer".into())
-            .chain(listed.map(|token| quoted(token)))
-            .collect();
-        if choices.len() > 20 {
-            choices.splice(12..choices.len() - 3, ["…".to_owned()]);
-        }
-        match choices.split_last() {
-            Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
-            _ => choices.concat(),
-        }
+        face.ok_or_else(|| self.alphabet.unknown(text))
     }
 
     /// What was read as something else.

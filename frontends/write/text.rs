@@ -8,6 +8,7 @@ use gridproof_models::id::ListId;
 use gridproof_models::rules::Rules;
 use gridproof_models::rules::layout::{Alphabet, Layout};
 
+use super::parts;
 use crate::puzzle::Board;
 
 impl Board {
@@ -37,6 +38,10 @@ pub(crate) fn output(board: &Board, answer: &str) -> String {
 
 fn append(text: &mut String, rules: &Rules, board: &board::Board, among_cases: bool) {
     let layout = &rules.layout;
+    if !layout.parts.is_empty() {
+        parts::append(text, rules, board);
+        return walls(text, board);
+    }
     // `--set` may have given a count another meaning than the length of its list.
     let value = |&param: &usize| match layout.lists.iter().position(|list| list.count == Some(param)) {
         Some(list) => board.entries(ListId::new(list)).len().to_string(),

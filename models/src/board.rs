@@ -13,6 +13,11 @@ use crate::layer::{Domain, Marks, Site};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Kind(pub u8);
 
+impl Kind {
+    /// The kind of every face that has a value.
+    pub const VALUED: Self = Self(63);
+}
+
 /// What a cell shows: its kinds, and perhaps a value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Face {
@@ -22,7 +27,7 @@ pub struct Face {
 }
 
 impl Face {
-    const VALUED: u64 = 1 << 63;
+    const VALUED: u64 = 1 << Kind::VALUED.0;
 
     /// No kind and no value.
     pub const BLANK: Self = Self { flags: 0, value: 0 };
@@ -48,6 +53,11 @@ impl Face {
     /// The same face, also of `kind`.
     pub fn with(self, kind: Kind) -> Self {
         Self { flags: self.flags | 1 << kind.0, ..self }
+    }
+
+    /// The same face, also of the kinds of `other`.
+    pub fn with_kinds_of(self, other: Self) -> Self {
+        Self { flags: self.flags | other.flags & !Self::VALUED, ..self }
     }
 
     /// The same face, not of `kind`.
@@ -128,17 +138,31 @@ impl FromIterator<Face> for Faces {
     }
 }
 
+/// A token of a part.
+#[derive(Clone, Debug)]
+pub(crate) struct Word {
+    pub text: String,
+    /// Its integers, if it is a list.
+    pub numbers: Option<Vec<i64>>,
+}
+
 /// A board, as read for one set of rules.
 #[derive(Clone, Debug)]
 pub struct Board {
     size: Size,
+    /// The size less the last row and column, if the cells are the corners of squares.
+    squares: Size,
     origin: Address,
     /// The given layers, the grid's tokens first.
     layers: Vec<Faces>,
     /// The links that are walls. The outer edge is no link.
     walls: Marks,
+    /// For the layer of each part, the tokens that its palette begins with.
+    words: Vec<Vec<Word>>,
     lists: Vec<Vec<Entry>>,
     params: Vec<i64>,
+    /// The parameters that have no value.
+    unset: Vec<usize>,
 }
 
 impl Board {
@@ -164,7 +188,50 @@ impl Board {
     pub fn new(size: Size, faces: Faces, params: Vec<i64>) -> Self {
         assert_eq!(faces.codes.len(), size.area(), "a face for every cell");
         let walls = Marks::none(size, Domain::Links);
-        Self { size, origin: Address::default(), layers: vec![faces], walls, lists: Vec::new(), params }
+        let (words, lists, unset) = Default::default();
+        Self {
+            size,
+            squares: size,
+            origin: Address::default(),
+            layers: vec![faces],
+            walls,
+            words,
+            lists,
+            params,
+            unset,
+        }
+    }
+
+    /// The same board, with what its header says.
+    pub(crate) fn with_header(self, squares: Size, params: &[Option<i64>]) -> Self {
+        let unset = (0..params.len()).filter(|&param| params[param].is_none()).collect();
+        Self { squares, unset, params: params.iter().map(|param| param.unwrap_or(0)).collect(), ..self }
+    }
+
+    /// The same board, with the tokens of the part whose layer is `layer`.
+    pub(crate) fn with_words(mut self, layer: LayerId, words: Vec<Word>) -> Self {
+        self.words.resize(self.layers.len(), Vec::new());
+        self.words[layer] = words;
+        self
+    }
+
+    fn word(&self, layer: LayerId, cell: Cell) -> Option<&Word> {
+        self.words.get(layer.index())?.get(self.layers[layer].code(cell))
+    }
+
+    /// The token that the part whose layer is `layer` gives a cell, if any.
+    pub fn token(&self, layer: LayerId, cell: Cell) -> Option<&str> {
+        self.word(layer, cell).map(|word| &*word.text)
+    }
+
+    /// The integers that a part of lists gives a cell, if any, just as they were written.
+    pub fn numbers(&self, layer: LayerId, cell: Cell) -> Option<&[i64]> {
+        self.word(layer, cell)?.numbers.as_deref()
+    }
+
+    /// The size that the header gives: that of the board, less the cells that are `beyond`.
+    pub fn squares(&self) -> Size {
+        self.squares
     }
 
     /// The same board with one more list, and with the cells that it has `marked` also of its kind.
@@ -220,8 +287,14 @@ impl Board {
         self.face_at(LayerId::GRID, cell.into())
     }
 
+    /// The values of the parameters, with 0 for one that has none.
     pub fn params(&self) -> &[i64] {
         &self.params
+    }
+
+    /// The value of a parameter, unless the header leaves it out.
+    pub fn param(&self, param: usize) -> Option<i64> {
+        (!self.unset.contains(&param)).then(|| self.params[param])
     }
 
     /// Where the board lies on its sheet.

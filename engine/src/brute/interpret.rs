@@ -112,6 +112,7 @@ impl<'a> Interpreter<'a> {
         match &*self.resolved(syntax).form {
             Form::Name(name) if let Some([start, _]) = self.rules.written.state.get(name) => self.sort(start),
             Form::Name(name) if self.rules.param(name).is_some() || self.list_with(name).is_some() => Sort::Number,
+            Form::Name(name) if let Some(sort) = self.part_sort(name) => sort,
             Form::Name(name) if self.is_declared(name) => Sort::Truth,
             Form::Name(name) if among("solutions starting passing ending", name) || name == BUILT_IN_SOLUTIONS => {
                 Sort::Solutions
@@ -129,7 +130,7 @@ impl<'a> Interpreter<'a> {
             }
             Form::Call(name, _) if among("square diamond cross block step leap", name) => Sort::Cells,
             Form::Call(name, _) if among("same ray rook bishop reach group each", name) => Sort::Cells,
-            Form::Call(name, _) if among("wall connected any all", name) => Sort::Truth,
+            Form::Call(name, _) if among("wall connected any all has", name) => Sort::Truth,
             _ => Sort::Number,
         }
     }
@@ -185,7 +186,8 @@ impl<'a> Interpreter<'a> {
         Ok(Ok(match name {
             _ if let Some(crosses) = self.crosses(name, position)? => crosses.into(),
             _ if let Some(kind) = rules.kinds.iter().position(|kind| kind == name) => face.is(Kind(kind as u8)).into(),
-            _ if let Some(param) = rules.param(name) => board.params()[param],
+            _ if let Some(param) = rules.param(name) => return Ok(board.param(param).ok_or(Cause::NoValue)),
+            _ if let Some(value) = self.part_value(name, position.cell) => return Ok(value),
             _ if let Some(state) = rules.written.state.get_index_of(name) => {
                 position.now.map_or(0, |now| now.state[state])
             }
@@ -256,6 +258,7 @@ impl<'a> Interpreter<'a> {
         };
         let values = || each(&|member| self.number(&arguments[1], member));
         Ok(match (name, self.sort(&arguments[0])) {
+            ("has", _) => Ok(self.has(&arguments[0], position)?.into()),
             ("abs", _) => Unary::Abs.apply(number(0)?),
             ("sqrt", _) => Unary::Sqrt.apply(number(0)?),
             ("pow", _) => Binary::Power.apply(number(0)?, number(1)?),
@@ -331,9 +334,9 @@ impl<'a> Interpreter<'a> {
                 let (pool, rest) = arguments.split_at((self.sort(&arguments[0]) == Sort::Solutions).into());
                 let shown = self.showing(pool.first(), syntax, position)?;
                 let gap = rest.get(1).map_or(Ok(" ".into()), |gap| self.text(gap, position))?;
-                let cells = self.board.size().cells().map(|cell| self.text(&rest[0], &shown.member(cell)));
+                let cells = self.squares().map(|cell| self.text(&rest[0], &shown.member(cell)));
                 let cells = cells.collect::<Result<Vec<_>, _>>()?;
-                Ok(cells.chunks(self.board.cols()).map(|row| row.join(&gap)).collect::<Vec<_>>().join("\n"))
+                Ok(cells.chunks(self.board.squares().cols).map(|row| row.join(&gap)).collect::<Vec<_>>().join("\n"))
             }
             _ => Ok(self.number(syntax, position)?.to_string()),
         }

@@ -8,6 +8,7 @@ mod entries;
 mod enumerate;
 mod interpret;
 mod listing;
+mod parts;
 mod sets;
 
 use gridproof_models::expr::syntax::{Form, Piece};

@@ -86,6 +86,7 @@ impl Interpreter<'_> {
                 Ok(&self.cells(a, position)? - &self.cells(b, position)?)
             }
             _ if is_test(syntax) => passing(board(), syntax),
+            _ if let Some(room) = self.room(syntax, position.cell) => Ok(room),
             Form::Name(name) if name == "board" => Ok(board()),
             Form::Of(frame, inner) => self.cells(inner, &self.framed(frame, syntax, position)?),
             Form::Call(name, arguments) => match (name.as_str(), &arguments[..]) {

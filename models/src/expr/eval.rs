@@ -174,7 +174,8 @@ impl<'a> Eval<'a> {
         let (board, cell, fault) = (self.board, view.cell, |cause| expr.fault(cause, view));
         let mark = |layer: LayerId| self.placement.map_or(0, |placement| placement.layers[layer].at(cell.into()));
         Ok(match *leaf {
-            Leaf::Param(param) => board.params()[param],
+            Leaf::Param(param) => board.param(param).ok_or_else(|| Fault::new(Cause::NoValue, expr.span, None))?,
+            Leaf::HasParam(param) => board.param(param).is_some().into(),
             Leaf::Rows => board.rows() as i64,
             Leaf::Cols => board.cols() as i64,
             Leaf::Row => board.size().position(cell).0 as i64 + 1,

@@ -27,6 +27,8 @@ pub struct Reply {
 pub enum Leaf {
     /// A parameter of the board.
     Param(usize),
+    /// Whether it has a value.
+    HasParam(usize),
     /// The number of rows.
     Rows,
     /// The number of columns.
@@ -71,7 +73,7 @@ impl Leaf {
     pub(super) fn reads(&self) -> Reads {
         let face = |layer: LayerId| Reads { cells: 1, layers: 1 << layer.0, ..Reads::NOTHING };
         match *self {
-            Self::Param(_) | Self::Rows | Self::Cols => Reads::NOTHING,
+            Self::Param(_) | Self::HasParam(_) | Self::Rows | Self::Cols => Reads::NOTHING,
             Self::Value(layer) | Self::Is(layer, _) => match layer.domain {
                 Domain::Cells => face(layer.id),
                 Domain::Links => Reads { moves: true, ..Reads::PLACE },
@@ -99,6 +101,7 @@ impl Leaf {
                 | Self::Stuck
                 | Self::Placed(_)
                 | Self::Visited
-        ) || matches!(self, Self::Lookup(table) if table.range.0 >= 0 && table.range.1 <= 1)
+        ) || matches!(self, Self::HasParam(_))
+            || matches!(self, Self::Lookup(table) if table.range.0 >= 0 && table.range.1 <= 1)
     }
 }

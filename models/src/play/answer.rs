@@ -120,11 +120,11 @@ pub(super) fn print(
         }
         Print::Entries(list, pieces) => print_lines(pieces, eval, replies, eval.entries(*list, view)?, out)?,
         Print::Grid(each, gap) => {
-            let size = eval.board().size();
-            for row in 0..size.rows {
+            let (size, squares) = (eval.board().size(), eval.board().squares());
+            for row in 0..squares.rows {
                 eval.clock().tick(size.cols)?;
                 out.extend((row > 0).then_some('\n'));
-                for col in 0..size.cols {
+                for col in 0..squares.cols {
                     // A text of unknown length is copied by a call, which takes longer than all the rest.
                     if col > 0 {
                         gap.chars().for_each(|letter| out.push(letter));

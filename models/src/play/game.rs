@@ -9,7 +9,7 @@ use crate::expr::{Cause, Env, Eval, Expr, Fault, Viewpoint, Watch};
 use crate::grid::Cell;
 use crate::outcome::Ask;
 use crate::rules::query::{Query, Space, Stage};
-use crate::rules::{Blast, Decided, Place, Rules, Var, Verb, Walk, Walkers};
+use crate::rules::{Blast, Decided, Param, Place, Rules, Var, Verb, Walk, Walkers};
 
 /// Rules bound to a board.
 #[derive(Debug)]
@@ -143,7 +143,7 @@ impl Rules {
             Cause::NoValue => (
                 "the rules read a value that is not there",
                 Some(
-                    "the cell is blank, or its token or its list gives it no value: fill it in, or keep the rules from reading it",
+                    "the cell is blank, or its token or its list gives it no value: fill it in, or guard the reading with `has`",
                 ),
             ),
             Cause::NoPrevious => {
@@ -169,9 +169,8 @@ impl Rules {
         for condition in &self.layout.valid {
             let bound = Binder(env).expr(condition);
             if !Eval::new(env).holds(&bound, &Viewpoint::default()).map_err(|fault| self.fault(board, &fault))? {
-                let values =
-                    self.params.iter().zip(board.params()).map(|(param, value)| format!("{} = {value}", param.name));
-                let values: Vec<String> = values.collect();
+                let value = |(at, param): (_, &Param)| Some(format!("{} = {}", param.name, board.param(at)?));
+                let values: Vec<String> = self.params.iter().enumerate().filter_map(value).collect();
                 let values = if values.is_empty() { board.size().to_string() } else { values.join(", ") };
                 let text = quoted(self.text(condition.span));
                 return Err(Error::input(format!("the rules require {text}, and this board ({values}) fails that")));

@@ -278,7 +278,7 @@ pub(super) fn merge(base: &mut Table, over: Table, name: &str) {
     for (key, node) in over {
         match (base.get_mut(&key), node) {
             (Some(Node { value: Value::Table(inner), .. }), Node { value: Value::Table(over), .. })
-                if (name, key.as_str()) != ("input", "cells") =>
+                if (name, key.as_str()) != ("input", "cells") && name != "tokens" =>
             {
                 merge(inner, over, &key);
             }

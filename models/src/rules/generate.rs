@@ -50,7 +50,7 @@ pub struct Guide {
     pub side: Option<RangeInclusive<i64>>,
     /// The range of each parameter that has one.
     pub params: Vec<(usize, RangeInclusive<i64>)>,
-    /// The range of each field of a list that has one, by its name.
+    /// The range of each part or field that has one, by its name.
     pub fields: Vec<(String, RangeInclusive<i64>)>,
     /// The values of cells that are numbers.
     pub value: Option<RangeInclusive<i64>>,
@@ -68,6 +68,7 @@ pub(super) const KEYS: [&str; 6] = ["rows", "cols", "n", "value", "walls", "patt
 impl Loader {
     pub(super) fn guide(&self, node: Option<&Node>) -> Result<Guide> {
         let names = self.params.iter().map(|param| &param.name).chain(&self.kinds);
+        let names = names.chain(self.parts.iter().flat_map(|part| part.fields.iter().chain([&part.name])));
         let names = names.chain(self.lists.iter().flat_map(|list| &list.fields)).map(String::as_str);
         let mut guide = Guide::default();
         for (key, node) in &self.document.table(node, &names.chain(KEYS).collect::<Vec<_>>())? {

@@ -1,16 +1,16 @@
 //! The `[input]` table: how a board is written.
 
-use indexmap::IndexMap;
-
+pub use super::alphabet::Alphabet;
 use super::document::{Node, Table, Value, items};
 use super::list::List;
 use super::names::Loader;
+use super::part::Part;
 use crate::board::{Board, Face, Kind};
 use crate::entry::Entry;
 use crate::error::{Result, quoted};
 use crate::expr::Expr;
 
-/// How a board is written: header, grid, footer, lists.
+/// How a board is written: header, grid, footer, lists; or header and parts.
 #[derive(Debug, Default)]
 pub struct Layout {
     /// The parameters that stand before the grid.
@@ -21,8 +21,16 @@ pub struct Layout {
     pub rows: Option<usize>,
     /// The parameter that gives the number of columns.
     pub cols: Option<usize>,
-    /// The tokens of the grid, if there is one.
+    /// The tokens of the grid, if there is one and it is no part.
     pub alphabet: Option<Alphabet>,
+    /// The parts, in order.
+    pub parts: Vec<Part>,
+    /// With parts, the tokens of each name of the header.
+    pub header_tokens: Vec<Alphabet>,
+    /// Whether the header's last name may be missing.
+    pub has_short_header: bool,
+    /// If the cells are the corners of the squares, the kind of those in the last row and column.
+    pub beyond: Option<Kind>,
     /// The kinds that fills stand for, by colour; `None` is any colour.
     pub fills: Vec<(Option<u32>, Kind)>,
     /// The face that short rows are padded with, if there may be any.
@@ -37,39 +45,6 @@ pub struct Layout {
     pub until: Option<String>,
     /// What must hold of the whole board.
     pub valid: Vec<Expr>,
-}
-
-/// The tokens that a grid is written in.
-#[derive(Debug, Default)]
-pub struct Alphabet {
-    /// The listed tokens. The empty one is a blank cell.
-    pub tokens: IndexMap<String, Face>,
-    /// The kinds of an integer that is not listed, if any integer is a token.
-    pub numbers: Option<Face>,
-}
-
-impl Alphabet {
-    /// The face of a blank cell, if one is allowed.
-    pub fn blank(&self) -> Option<Face> {
-        self.tokens.get("").copied().or(self.numbers.map(|_| Face::BLANK))
-    }
-
-    /// The face of an integer.
-    pub fn number(&self, value: i64) -> Option<Face> {
-        let listed = if self.tokens.is_empty() { None } else { self.tokens.get(&value.to_string()).copied() };
-        listed.or(self.numbers.map(|face| face.with_value(value)))
-    }
-
-    /// The token that is read as `face`, which has no kind from a fill or a list.
-    pub fn token(&self, face: Face) -> String {
-        let listed = self.tokens.iter().find(|&(_, &listed)| listed == face).map(|(token, _)| token.clone());
-        listed.or(face.value().map(|value| value.to_string())).unwrap_or_default()
-    }
-
-    /// Whether every token is one character, so that rows need no spaces.
-    pub fn is_compact(&self) -> bool {
-        self.numbers.is_none() && self.tokens.keys().all(|token| token.chars().count() <= 1)
-    }
 }
 
 impl Layout {
@@ -139,6 +114,21 @@ const RANGE: i64 = 4096;
 impl Loader {
     /// All of `[input]` but `valid`, which needs the names that this declares.
     pub(super) fn layout(&mut self, input: &Table) -> Result<Layout> {
+        let mut layout = match input.get("parts") {
+            Some(parts) => self.parted(input, parts)?,
+            None => self.unparted(input)?,
+        };
+        layout.until = input.get("until").map(|line| self.document.words(line)).transpose()?;
+        layout.cases = input.get("cases").map(|prefix| self.document.words(prefix)).transpose()?;
+        self.size(&mut layout, input)?;
+        Ok(layout)
+    }
+
+    fn unparted(&mut self, input: &Table) -> Result<Layout> {
+        if let Some(node) = input.get("tokens").or(input.get("points")) {
+            let error = self.document.error(node.key, "this key needs `input.parts`");
+            return Err(error.help("the usual grid is `parts = [\"value\"]`"));
+        }
         let header = self.fields(input.get("header"), &[])?;
         let mut layout = Layout { footer: self.fields(input.get("footer"), &header)?, header, ..Layout::default() };
         layout.alphabet = input.get("cells").map(|cells| self.alphabet(cells)).transpose()?;
@@ -160,9 +150,6 @@ impl Loader {
         }
         items(input.get("list")).iter().try_for_each(|list| self.list(list))?;
         layout.lists = self.lists.clone();
-        layout.until = input.get("until").map(|line| self.document.words(line)).transpose()?;
-        layout.cases = input.get("cases").map(|prefix| self.document.words(prefix)).transpose()?;
-        self.size(&mut layout, input)?;
         Ok(layout)
     }
 
@@ -187,7 +174,8 @@ impl Loader {
             let span = input.values().next().map(|node| node.key).unwrap_or_default();
             let error =
                 self.document.error(span, "nothing gives the board a size").about(&self.document.sources[0].name);
-            return Err(error.help("give `input.cells`, or name `n`, or `rows` and `cols`, in `input.header`"));
+            let other = if layout.parts.is_empty() { "give `input.cells`, or " } else { "" };
+            return Err(error.help(format!("{other}name `n`, or `rows` and `cols`, in `input.header`")));
         }
         Ok(())
     }
@@ -204,7 +192,7 @@ impl Loader {
         Ok(fields)
     }
 
-    fn alphabet(&mut self, cells: &Node) -> Result<Alphabet> {
+    pub(super) fn alphabet(&mut self, cells: &Node) -> Result<Alphabet> {
         let mut alphabet = Alphabet::default();
         match &cells.value {
             Value::Text(name) if name == "numbers" => alphabet.numbers = Some(Face::BLANK),
@@ -226,7 +214,8 @@ impl Loader {
         Ok(alphabet)
     }
 
-    fn define(&mut self, alphabet: &mut Alphabet, token: &str, meaning: &Node, has_numbers: bool) -> Result<()> {
+    /// The kinds and the value that the entry for `token` gives.
+    pub(super) fn face(&mut self, token: &str, meaning: &Node) -> Result<Face> {
         let mut face = Face::BLANK;
         for part in items(Some(meaning)) {
             face = match part.value {
@@ -238,6 +227,17 @@ impl Loader {
                 _ => return Err(self.document.mismatch(part, "a kind, a value, or [kind, value]")),
             };
         }
+        Ok(face)
+    }
+
+    pub(super) fn define(
+        &mut self,
+        alphabet: &mut Alphabet,
+        token: &str,
+        meaning: &Node,
+        has_numbers: bool,
+    ) -> Result<()> {
+        let face = self.face(token, meaning)?;
         if token == "numbers" {
             alphabet.numbers = Some(face);
             return Ok(());

@@ -17,6 +17,10 @@ const VERBS: [(&str, &[&str], usize); 3] = [
     ("blast", &["from", "clears", "gain", "wastes", "breaks"], 3),
 ];
 
+/// The keys of `[input]`.
+const INPUT: [&str; 12] =
+    ["header", "footer", "cells", "ragged", "fills", "list", "cases", "until", "valid", "parts", "tokens", "points"];
+
 impl Rules {
     /// Loads `source`, on top of what it extends, and under `overrides` of the form `KEY=VALUE`.
     pub fn load(source: Source, overrides: &[String], resolve: Resolver) -> Result<Self> {
@@ -53,8 +57,7 @@ impl Loader {
             let param = self.param(&name, default.key)?;
             self.params[param].default = Some(self.document.int(&default)?);
         }
-        let input = ["header", "footer", "cells", "ragged", "fills", "list", "cases", "until", "valid"];
-        let input = self.document.table(top.get("input"), &input)?;
+        let input = self.document.table(top.get("input"), &INPUT)?;
         let verb = self.verb(&top)?;
         let mut layout = self.layout(&input)?;
         bare.into_iter().try_for_each(|(key, node)| self.set(&mut top, key, node))?;
@@ -79,6 +82,7 @@ impl Loader {
         let mut verb = checker.verb()?;
         let (answer, mut queries) = checker.answer()?;
         layout.marking = layout.plain_list().filter(|_| !checker.reads_entries);
+        checker.quoted_parts.iter().for_each(|&part| layout.parts[part].is_quoted = true);
         let spaces = if let Verb::Walk(walk) = &mut verb {
             checker.add_derived(walk);
             plan::plan(walk, &mut queries)

@@ -3,6 +3,7 @@
 //! The way through is `document` (texts merged into one tree), `load` (keys), `check` (expressions, by the table of
 //! [`builtins`]), and `plan` (how the queries of a walk are answered).
 
+pub mod alphabet;
 pub mod builtins;
 #[warn(clippy::wildcard_enum_match_arm)]
 mod check;
@@ -13,10 +14,14 @@ pub mod layout;
 pub mod list;
 mod load;
 mod load_list;
+mod load_parts;
 mod names;
+pub mod part;
+pub mod pattern;
 #[warn(clippy::wildcard_enum_match_arm)]
 mod plan;
 pub mod query;
+pub mod spelling;
 mod verbs;
 
 pub use compiled::{Example, Rules};

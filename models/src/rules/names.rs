@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::document::{Document, Node};
 use super::list::List;
+use super::part::Part;
 use crate::board::Kind;
 use crate::error::{Result, quoted};
 use crate::expr::Span;
@@ -43,6 +44,7 @@ pub(super) struct Loader {
     pub kinds: Vec<String>,
     pub params: Vec<Param>,
     pub lists: Vec<List>,
+    pub parts: Vec<Part>,
     pub written: Written,
     /// Where each name was first declared.
     pub declared: IndexMap<String, Span>,
@@ -56,14 +58,15 @@ impl Loader {
         }
         if self.declared.insert(name.to_owned(), span).is_some() {
             let error = self.document.error(span, format!("the name {} is taken", quoted(name)));
-            return Err(error.help("kinds, parameters, `let` and state share one space of names"));
+            return Err(error.help("kinds, parameters, parts, fields, `let` and state share one space of names"));
         }
         Ok(())
     }
 
-    /// Whether `name` is a list's own field.
+    /// Whether `name` is a list's own field, a part, or a field of one.
     pub fn is_field(&self, name: &str) -> bool {
         self.lists.iter().flat_map(|list| &list.fields).any(|field| field == name)
+            || self.parts.iter().any(|part| part.layer_of(name).is_some())
     }
 
     /// The parameter called `name`, declared now if it is new.

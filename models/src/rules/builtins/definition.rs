@@ -121,6 +121,8 @@ pub(crate) enum Meaning {
     Choice,
     /// `each`, whose argument is the name of a list's kind.
     Entries,
+    /// `has`, whose argument is a name.
+    Has,
     /// A field that every list has.
     Field(Field),
     /// `grid` or `list`, which only the answer can print.

@@ -114,6 +114,7 @@ const NUMBERS: &[Builtin] = &[
 #[rustfmt::skip]
 const CELL: &[Builtin] = &[
     row("value", Number, Cell, Meaning::Leaf(Leaf::Value(Layer::GRID)), "its value"),
+    row("has(name)", Truth, Nothing, Meaning::Has, "whether `value`, or that part, field or name of the header, has a value here"),
     row("row", Number, Cell, Meaning::Leaf(Leaf::Row), "its row, from 1 at the top"),
     row("col", Number, Cell, Meaning::Leaf(Leaf::Col), "its column, from 1 on the left"),
     row("top_left", Truth, Cell, Defined("row == 1 && col == 1"), "whether it is that corner"),

@@ -26,6 +26,9 @@ impl Checker<'_> {
     /// A name or a call, whose sort is not text.
     pub(super) fn call(&mut self, syntax: &Syntax, scope: Scope) -> Result<Checked> {
         let number = |op| Checked::Number(Expr::new(op, syntax.span));
+        if let Some(checked) = self.of_part(syntax, scope)? {
+            return Ok(checked);
+        }
         if let Form::Name(name) = &*syntax.form
             && self.declared(name).is_some()
         {
@@ -59,6 +62,7 @@ impl Checker<'_> {
             Meaning::Count(build) => number(self.ask(build(arguments), Some(Tally::Exact), syntax)?),
             Meaning::Choice => self.choice(arguments.number(), syntax, scope)?,
             Meaning::Entries => Checked::Entries(self.entries(syntax)?),
+            Meaning::Has => number(self.has(syntax, scope)?),
             Meaning::Field(field) => number(self.common_field(field, syntax, scope)?),
             Meaning::Defined(_) | Meaning::Printed => unreachable!("definitions are expanded, and text is printed"),
         })

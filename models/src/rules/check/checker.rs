@@ -42,6 +42,8 @@ pub(in crate::rules) struct Checker<'a> {
     pub(super) optima: Vec<(Solutions, Syntax)>,
     /// Whether the order of a list's entries, or a repeat among them, can make a difference.
     pub reads_entries: bool,
+    /// The parts whose tokens are read as text.
+    pub quoted_parts: Vec<usize>,
     depth: usize,
     nodes: usize,
 }
@@ -61,6 +63,7 @@ impl<'a> Checker<'a> {
             },
             optima: Vec::new(),
             reads_entries: false,
+            quoted_parts: Vec::new(),
             depth: 0,
             nodes: 0,
         };
@@ -184,6 +187,7 @@ impl<'a> Checker<'a> {
         Some(match self.sorts.get(name) {
             Some(&sort) => sort,
             None if self.loader.kinds.iter().any(|kind| kind == name) => Sort::Truth,
+            None if self.is_rooms(name) => Sort::Cells,
             None if self.loader.declared.contains_key(name) => Sort::Number,
             None => address(name).map(|_| Sort::Truth)?,
         })

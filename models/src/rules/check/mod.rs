@@ -6,6 +6,7 @@ mod checker;
 mod derived;
 mod entries;
 mod operators;
+mod parts;
 mod printing;
 mod queries;
 mod scope;
