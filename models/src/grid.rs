@@ -1,7 +1,7 @@
 //! Cells, the steps between them, and their spreadsheet names.
 
 use std::fmt;
-use std::ops::Neg;
+use std::ops::{Add, Neg};
 use std::str::FromStr;
 
 use crate::error::{Error, ErrorKind, Result, quoted};
@@ -64,6 +64,14 @@ impl Offset {
     pub fn straight(self) -> Option<(Self, i32)> {
         let unit = Self::new(self.rows.signum(), self.cols.signum());
         (self.rows == 0 || self.cols == 0).then_some((unit, self.rows.abs() + self.cols.abs()))
+    }
+}
+
+impl Add for Offset {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self::new(self.rows + other.rows, self.cols + other.cols)
     }
 }
 

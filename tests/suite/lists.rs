@@ -219,7 +219,7 @@ fn listed_edges_are_drawn_dashed() {
     std::fs::write(folder.path().join("doors.toml"), DOORS).unwrap();
     let board = "2 2\n2\n1 1 1 2 7\n2 2 1 2 7\n1\n2 1 7";
     let text = gridproof_in(folder.path(), &["explain", "doors.toml", "-"], board).out;
-    assert!(["2 door", "│ · ┆ · │", "┄┄┄│", "│ k   · │"].iter().all(|part| text.contains(part)), "{text}");
+    assert!(["2 door", "│ · ┆ · │", "└┄┄┄┤", "│ k   · │"].iter().all(|part| text.contains(part)), "{text}");
     let svg = gridproof_in(folder.path(), &["explain", "doors.toml", "-", "--svg", "-"], board).out;
     assert_eq!(svg.matches("stroke-dasharray").count(), 1, "{svg}");
 }

@@ -17,6 +17,7 @@ mod lists;
 mod manual;
 mod metamorphic;
 mod pasting;
+mod pictures;
 mod printing;
 mod random_rules;
 mod reading;

@@ -57,6 +57,7 @@ fn the_reference() {
 
 #[test]
 fn the_pages_on_tools() {
+    assert!(run(include_str!("../../docs/pictures.md")) >= 2);
     assert!(run(include_str!("../../docs/stress.md")) >= 4 && run(include_str!("../../docs/export.md")) >= 2);
     assert!(run(include_str!("../../docs/setting.md")) >= 2);
 }

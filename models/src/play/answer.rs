@@ -61,7 +61,7 @@ impl<'a> Printer<'a> {
     }
 }
 
-fn bound(piece: &Print, binder: Binder) -> Print {
+pub(super) fn bound(piece: &Print, binder: Binder) -> Print {
     let inner = |piece| Box::new(bound(piece, binder));
     let line = |pieces: &[Print]| pieces.iter().map(|piece| bound(piece, binder)).collect();
     match piece {

@@ -3,7 +3,7 @@
 use super::document::{self, Source};
 use super::names::{Param, Written};
 use super::verbs::Verb;
-use super::{generate, layout, query};
+use super::{drawing, generate, layout, query};
 use crate::error::{Error, ErrorKind};
 use crate::expr::Span;
 
@@ -30,6 +30,8 @@ pub struct Rules {
     pub spaces: Vec<query::Space>,
     /// What generated boards should look like.
     pub generate: generate::Guide,
+    /// What pictures show.
+    pub drawings: Vec<drawing::Drawing>,
     /// Boards with their answers.
     pub examples: Vec<Example>,
     /// The rules as they were written.

@@ -16,7 +16,7 @@ use crate::limits;
 pub const FORMAT: i64 = 1;
 
 /// The keys that stand in no table.
-pub(super) const TOP: [&str; 13] = [
+pub(super) const TOP: [&str; 14] = [
     "about",
     "answer",
     "otherwise",
@@ -27,6 +27,7 @@ pub(super) const TOP: [&str; 13] = [
     "params",
     "let",
     "generate",
+    "draw",
     "example",
     "format",
     "extends",

@@ -26,17 +26,19 @@ impl Rules {
     pub fn load(source: Source, overrides: &[String], resolve: Resolver) -> Result<Self> {
         let mut loader = Loader::default();
         let mut top = loader.document.read(source, resolve)?;
-        let mut bare = Vec::new();
+        let (files, mut bare) = (loader.document.sources.len(), Vec::new());
         for setting in overrides {
             for (key, node) in loader.setting(setting)? {
-                if TOP.contains(&key.as_str()) && key != "extends" {
+                // A parameter or a kind may be called `draw`.
+                let is_own_name = key == "draw" && !matches!(node.value, Value::Table(_));
+                if TOP.contains(&key.as_str()) && key != "extends" && !is_own_name {
                     merge(&mut top, Table::from([(key, node)]), "");
                 } else {
                     bare.push((key, node));
                 }
             }
         }
-        loader.rules(top, bare)
+        loader.rules(top, bare, files)
     }
 }
 
@@ -51,7 +53,7 @@ impl Loader {
         as_written.or_else(|_| self.document.parse(source(&toml::Value::from(value.trim()).to_string())))
     }
 
-    fn rules(mut self, mut top: Table, bare: Vec<(String, Node)>) -> Result<Rules> {
+    fn rules(mut self, mut top: Table, bare: Vec<(String, Node)>, files: usize) -> Result<Rules> {
         self.document.only(&top, &TOP)?;
         for (name, default) in self.document.entries(top.get("params"))? {
             let param = self.param(&name, default.key)?;
@@ -89,6 +91,8 @@ impl Loader {
         } else {
             Vec::new()
         };
+        // This comes last, so that nothing that it asks of the checker reaches the rest of the rules.
+        let drawings = self.drawings(&top, files, &mut checker)?;
         let words = |key, default: &str| top.get(key).map_or(Ok(default.into()), |node| self.document.words(node));
         Ok(Rules {
             about: words("about", "")?,
@@ -104,6 +108,7 @@ impl Loader {
             answer,
             queries,
             spaces,
+            drawings,
         })
     }
 

@@ -9,6 +9,7 @@ pub mod builtins;
 mod check;
 mod compiled;
 mod document;
+pub mod drawing;
 pub mod generate;
 pub mod layout;
 pub mod list;

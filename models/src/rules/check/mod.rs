@@ -4,6 +4,7 @@ mod ambiguity;
 mod calls;
 mod checker;
 mod derived;
+mod drawing;
 mod entries;
 mod operators;
 mod parts;
