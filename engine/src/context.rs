@@ -44,6 +44,9 @@ impl Notes {
     pub(crate) fn measure(&mut self, model: &LinearModel) {
         self.size("variables", model.variables);
         self.size("constraints", model.constraints.len());
+        if !model.lazy.is_empty() {
+            self.say("cuts", "what is joined to what is held by cuts, which are added as candidates break them");
+        }
     }
 
     /// Runs a lowering, and books its time.

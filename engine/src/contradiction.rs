@@ -11,6 +11,7 @@ use indexmap::IndexMap;
 use crate::context::Context;
 use crate::encode;
 use crate::ground::model::Origin;
+use crate::ground::placement::Hold;
 use crate::options::{Budget, Options};
 use crate::search::alarms;
 use crate::search::sat::Sat;
@@ -28,7 +29,7 @@ pub enum Reason {
 pub fn contradiction(game: &Game, options: &Options) -> Result<Option<Vec<Reason>>> {
     let Verb::Place(place) = &game.verb else { return Ok(None) };
     let (budget, replies) = (Budget::on(game.clock.clone(), options), Replies::default());
-    let grounder = alarms::ground(Context { game, budget: &budget, replies: &replies }, place);
+    let grounder = alarms::ground_to(Hold::Unless, Context { game, budget: &budget, replies: &replies }, place);
     let model = grounder.map_err(|stop| stop.into_error(game))?.model;
 
     // Each reason gets a switch, which lifts its constraints when it is off.

@@ -6,9 +6,10 @@ use gridproof_models::expr::arithmetic::{Fold, Sense};
 use gridproof_models::generic::{LinearModel, Network, PathGraph};
 use gridproof_models::grid::Cell;
 use gridproof_models::id::{Node, QueryId};
+use gridproof_models::layer::Site;
 use gridproof_models::outcome::{Ask, Replies};
 use gridproof_models::play::{Game, Metric};
-use gridproof_models::rules::{Verb, Walk};
+use gridproof_models::rules::{Role, Verb, Walk};
 
 use crate::context::{Context, Notes, Stop};
 use crate::encode::{self, programs};
@@ -156,9 +157,13 @@ pub fn program(game: &Game, options: &Options) -> Result<Named<Program>> {
                     (alarms::ground(context, place)?, game.queries[ask.query].stages[0].expr());
                 let sum = alarms::sum(&mut grounder, objective, &Viewpoint::default().member(Cell::default()))?;
                 let decisions = &grounder.model.decisions;
+                let ends = |site: Site| context.names(site.ends(game.board.size()).into_iter().flatten(), " and ");
                 let names = (0..decisions.variables()).map(|variable| match decisions.meaning(variable) {
-                    (cell, None) => format!("{} is placed", game.board.name(cell)),
-                    (cell, Some(piece)) => format!("{} holds {piece}", game.board.name(cell)),
+                    (Role::Pieces, site, None) => format!("{} is placed", game.board.name(site.cell)),
+                    (Role::Pieces, site, Some(piece)) => format!("{} holds {piece}", game.board.name(site.cell)),
+                    (Role::Links, site, None) => format!("{} are linked", ends(site)),
+                    (Role::Links, site, Some(lines)) => format!("{} have {lines} between them", ends(site)),
+                    (Role::Joins { .. }, site, _) => format!("{} are of one region", ends(site)),
                 });
                 let model = LinearModel { objective: sum.terms, ..encode::linear::of(&grounder.model) };
                 (model, sum.constant, names.collect())

@@ -9,7 +9,7 @@ use std::fmt;
 use gridproof_engine::export::{Named, Program};
 use gridproof_models::error::{Error, Result};
 use gridproof_models::expr::arithmetic::Sense;
-use gridproof_models::generic::{Connection, Constraint, Literal};
+use gridproof_models::generic::{Connection, Constraint, Lazy, Literal};
 
 use super::remark::remark;
 
@@ -24,8 +24,8 @@ enum Variable {
     Choice(usize),
     /// Whether the flow of a connection springs from a node.
     Root(usize, usize),
-    /// The flow of a connection from one node to another. The only kind that is not binary.
-    Flow(usize, usize, usize),
+    /// The flow of a connection along an arc. The only kind that is not binary.
+    Flow(usize, usize),
     One,
 }
 
@@ -34,7 +34,7 @@ impl fmt::Display for Variable {
         match *self {
             Self::Choice(index) => write!(f, "x{}", index + 1),
             Self::Root(connection, node) => write!(f, "root{connection}_{node}"),
-            Self::Flow(connection, from, to) => write!(f, "flow{connection}_{from}_{to}"),
+            Self::Flow(connection, arc) => write!(f, "flow{connection}_{arc}"),
             Self::One => f.write_str("one"),
         }
     }
@@ -94,23 +94,30 @@ fn excess(constraint: &Constraint) -> Option<Sum> {
 }
 
 /// A connection as sums that must be at most 0. Every node that is in consumes a unit of flow; flow springs from one
-/// root, and enters only nodes that are in. So it can be met exactly when all of them are joined to the root.
-fn flow(id: usize, Connection { nodes, unless }: &Connection) -> Vec<Sum> {
+/// root, and enters only nodes that are in, by arcs that are there. So it can be met exactly when the root reaches them.
+fn flow(id: usize, Connection { nodes, out, into, is_rooted, unless }: &Connection) -> Vec<Sum> {
     let plenty = nodes.len() as i128;
-    let mut tails = vec![Vec::new(); nodes.len()];
-    for (tail, (_, heads)) in nodes.iter().enumerate() {
-        heads.iter().for_each(|&head| tails[head as usize].push(tail));
-    }
     let roots = (0..nodes.len()).fold(Sum::default(), |sum, node| sum.plus(1, Variable::Root(id, node)));
     let mut sums = vec![roots.plus(-1, Variable::One)];
-    for (node, (is_in, heads)) in nodes.iter().enumerate() {
+    sums.extend(is_rooted.then(|| Sum::default().plus(1, Variable::One).plus(-1, Variable::Root(id, 0))));
+    for (node, &is_in) in nodes.iter().enumerate() {
         let supply = |sign: i128| {
             let spring = Sum::default().plus(sign * plenty, Variable::Root(id, node));
-            tails[node].iter().fold(spring, |sum, &tail| sum.plus(sign, Variable::Flow(id, tail, node)))
+            into[node]
+                .iter()
+                .enumerate()
+                .fold(spring, |sum, (arc, _)| sum.plus(sign, Variable::Flow(id, into.range(node).start + arc)))
         };
-        let lack = heads.iter().fold(supply(-1), |sum, &head| sum.plus(1, Variable::Flow(id, node, head as usize)));
-        sums.push(supply(1).when(-plenty, *is_in));
-        sums.push(unless.iter().fold(lack.when(1, *is_in), |sum, &literal| sum.when(-1, Some(literal))));
+        let leaving = out[node].iter().map(|&(head, when)| {
+            let place = into[head as usize].iter().position(|&arc| arc == (node as u32, when));
+            (Variable::Flow(id, into.range(head as usize).start + place.expect("an arc enters its head")), when)
+        });
+        let lack = leaving.clone().fold(supply(-1), |sum, (flow, _)| sum.plus(1, flow));
+        sums.extend(
+            leaving.filter(|arc| arc.1.is_some()).map(|(flow, when)| Sum::default().plus(1, flow).when(-plenty, when)),
+        );
+        sums.push(supply(1).when(-plenty, is_in));
+        sums.push(unless.iter().fold(lack.when(1, is_in), |sum, &literal| sum.when(-1, Some(literal))));
     }
     sums
 }
@@ -127,7 +134,14 @@ pub(super) fn text(Named { model: program, names, meaning }: &Named<Program>) ->
     let sense = if *sense == Sense::Max { "Maximize" } else { "Minimize" };
     text += &format!("{sense}\n total: {objective}\nSubject To\n unit: + 1 one = 1\n");
 
-    let connections = || model.connections.iter().enumerate();
+    let connections = model.lazy.iter().map(|lazy| match lazy {
+        Lazy::Connected(connection) => Ok(connection),
+        Lazy::Census(_) | Lazy::Partition(_) => {
+            Err(Error::unsupported("an LP file cannot hold regions of any form, or the sizes of many groups"))
+        }
+    });
+    let connections = connections.collect::<Result<Vec<_>>>()?;
+    let connections = || connections.iter().enumerate();
     let flows = connections().flat_map(|(id, connection)| flow(id, connection));
     for (sum, number) in model.constraints.iter().filter_map(excess).chain(flows).zip(1..) {
         text += &format!(" c{number}: {}\n", sum.row()?);

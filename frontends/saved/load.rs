@@ -1,19 +1,22 @@
 //! From a saved result back to a claim, for the referee.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use gridproof_models::cell_set::CellSet;
 use gridproof_models::error::{Error, ErrorKind, Result, quoted};
 use gridproof_models::expr::Lane;
-use gridproof_models::grid::Cell;
+use gridproof_models::grid::{Cell, Offset};
 use gridproof_models::id::{Node, QueryId};
 use gridproof_models::labels::Label;
+use gridproof_models::layer::{Domain, Marks, Site};
 use gridproof_models::outcome::{
     self, Ask, CellLabels, Claim, Cover, Finding, Fronts, Placement, Run, StateLabels, States, Status, Unfinished,
     Value,
 };
 use gridproof_models::play::Game;
 use gridproof_models::referee;
+use gridproof_models::rules::Verb;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -140,7 +143,7 @@ impl Loader<'_> {
                 };
                 outcome::Solution::Blasts(runs.iter().map(run).collect::<Result<_>>()?)
             }
-            Solution::Placement { placed, picks, left_out: others } => {
+            Solution::Placement { placed, picks, left_out: others, links, regions } => {
                 let cells = self.cells(&placed)?;
                 let mut placement = Placement::of(self.set(&cells)?);
                 if self.set(&self.cells(&others)?)? != left_out(self.0, placement.placed()) {
@@ -150,9 +153,43 @@ impl Loader<'_> {
                     return Err(rejected("there is not one pick for each placed cell"));
                 }
                 cells.into_iter().zip(picks.into_iter().flatten()).for_each(|(cell, pick)| placement.place(cell, pick));
+                let Verb::Place(place) = &self.0.verb else { return Err(rejected("these rules have no placements")) };
+                if (links.is_some(), regions.is_some()) != (place.links().is_some(), place.joins().is_some()) {
+                    return Err(rejected(
+                        "the placement does not have just the `links` and `regions` that the rules decide",
+                    ));
+                }
+                placement.layers.extend(links.map(|links| self.links(&links)).transpose()?);
+                placement.layers.extend(regions.map(|regions| self.joins(&regions)).transpose()?);
                 outcome::Solution::Placement(placement)
             }
         })
+    }
+
+    fn links(self, lines: &[String]) -> Result<Marks> {
+        let size = self.0.board.size();
+        let mut links = Marks::none(size, Domain::Links);
+        for line in lines {
+            let site = match self.cells(&line.split(':').map(String::from).collect::<Vec<_>>())?[..] {
+                [a, b] if Offset::SIDES.contains(&size.offset(a, b)) => Site::link(size, a, size.offset(a, b)),
+                _ => None,
+            };
+            let site = site.ok_or_else(|| rejected(format!("{} is no link between neighbours", quoted(line))))?;
+            links.mark(site, links.at(site) + 1);
+        }
+        Ok(links)
+    }
+
+    fn joins(self, regions: &[usize]) -> Result<Marks> {
+        let size = self.0.board.size();
+        if regions.len() != size.area() {
+            return Err(rejected("there is not one region for each cell"));
+        }
+        let joins = Marks::joining(size, regions);
+        if HashSet::<_>::from_iter(joins.regions()).len() != HashSet::<_>::from_iter(regions).len() {
+            return Err(rejected("a region is not joined by sides"));
+        }
+        Ok(joins)
     }
 
     fn certificate(self, query: usize, certificate: Certificate) -> Result<outcome::Certificate> {

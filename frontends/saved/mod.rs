@@ -92,6 +92,12 @@ enum Solution {
         picks: Option<Vec<i64>>,
         /// The other cells where `on` holds.
         left_out: Vec<String>,
+        /// Each line between two cells, as `A1:B1`, if the rules draw any. A double line stands twice.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        links: Option<Vec<String>>,
+        /// The number of each cell's region, in reading order, if the rules cut the board into regions.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        regions: Option<Vec<usize>>,
     },
     /// Each a cell, or `FIRST:LAST` for the cells of a row or column in that order.
     Blasts(Vec<String>),

@@ -6,11 +6,12 @@ use gridproof_models::cell_set::CellSet;
 use gridproof_models::expr::column::truths;
 use gridproof_models::expr::{Env, Lane};
 use gridproof_models::grid::Cell;
-use gridproof_models::id::Node;
+use gridproof_models::id::{LayerId, Node};
 use gridproof_models::labels::Labels;
+use gridproof_models::layer::{Marks, Site};
 use gridproof_models::outcome::{self, Ask, CellLabels, Fronts, StateLabels, Value};
 use gridproof_models::play::Game;
-use gridproof_models::rules::Verb;
+use gridproof_models::rules::{Place, Verb};
 
 use super::{Barred, Bounded, Certificate, Clique, FORMAT, INFINITE, Query, Reply, Saved, Solution};
 use crate::outcome::Outcome;
@@ -95,7 +96,14 @@ pub(crate) fn left_out(game: &Game, placed: &CellSet) -> CellSet {
     on.unwrap_or_else(|| CellSet::empty(placed.size()))
 }
 
+fn lines(game: &Game, links: &Marks) -> Vec<String> {
+    let name = |site: Site| names(game, site.ends(game.board.size()).into_iter().flatten()).join(":");
+    links.sites().flat_map(|site| std::iter::repeat_n(name(site), links.at(site) as usize)).collect()
+}
+
 fn solution(game: &Game, solution: &outcome::Solution) -> Solution {
+    let layer =
+        |find: fn(&Place) -> Option<LayerId>| if let Verb::Place(place) = &game.verb { find(place) } else { None };
     match solution {
         outcome::Solution::Route(route) => Solution::Route(names(game, route.iter().copied())),
         outcome::Solution::Routes(routes) => {
@@ -106,6 +114,9 @@ fn solution(game: &Game, solution: &outcome::Solution) -> Solution {
             picks: (!placement.is_plain())
                 .then(|| placement.placed().iter().map(|cell| placement.pick(cell)).collect()),
             left_out: names(game, left_out(game, placement.placed()).iter()),
+            links: layer(Place::links).map(|links| lines(game, &placement.layers[links])),
+            regions: layer(Place::joins)
+                .map(|joins| placement.layers[joins].regions().iter().map(|first| first.index() + 1).collect()),
         },
         outcome::Solution::Blasts(runs) => {
             let ends =

@@ -88,4 +88,6 @@ impl LayerId {
     pub const GRID: Self = Self(0);
     /// The decided layer that holds the pieces.
     pub const PICKS: Self = Self(0);
+    /// The decided layer that holds the lines between cells, if the rules draw any.
+    pub const LINKS: Self = Self(1);
 }

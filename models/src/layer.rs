@@ -28,8 +28,7 @@ impl Domain {
     /// The sites that belong to `cells`, in order.
     pub fn sites(self, cells: &CellSet) -> impl Iterator<Item = Site> {
         let sites = (0..self.planes() as u8).flat_map(|plane| cells.iter().map(move |cell| Site { plane, cell }));
-        let beyond = |site: &Site| cells.size().step(site.cell, [Offset::RIGHT, Offset::DOWN][usize::from(site.plane)]);
-        sites.filter(move |site| self == Self::Cells || beyond(site).is_some())
+        sites.filter(move |site| self == Self::Cells || site.ends(cells.size()).is_some())
     }
 }
 
@@ -61,6 +60,11 @@ impl Site {
     #[inline]
     pub fn link(size: Size, cell: Cell, side: Offset) -> Option<Self> {
         Some(Self { plane: (side.cols == 0).into(), cell: cell.min(size.step(cell, side)?) })
+    }
+
+    /// The two cells of a link, unless it would leave the board.
+    pub fn ends(self, size: Size) -> Option<[Cell; 2]> {
+        Some([self.cell, size.step(self.cell, [Offset::RIGHT, Offset::DOWN][usize::from(self.plane)])?])
     }
 
     /// Its place among all sites: plane after plane, each in reading order.
@@ -125,6 +129,37 @@ impl Marks {
     /// Whether every number is 1.
     pub fn is_plain(&self) -> bool {
         self.numbers.is_empty()
+    }
+
+    /// The number on the link at one side of a cell, or 0.
+    #[inline]
+    pub fn beside(&self, cell: Cell, side: Offset) -> i64 {
+        Site::link(self.planes[0].size(), cell, side).map_or(0, |site| self.at(site))
+    }
+
+    /// For each cell, the first of those that the marked links join it to.
+    pub fn regions(&self) -> Vec<Cell> {
+        let size = self.planes[0].size();
+        let mut firsts = vec![None; size.area()];
+        for first in size.cells() {
+            let mut pending = vec![first];
+            while let Some(cell) = pending.pop() {
+                if firsts[cell.index()].is_none() {
+                    firsts[cell.index()] = Some(first);
+                    let joined = Offset::SIDES.into_iter().filter(|&side| self.beside(cell, side) != 0);
+                    pending.extend(joined.filter_map(|side| size.step(cell, side)));
+                }
+            }
+        }
+        firsts.into_iter().flatten().collect()
+    }
+
+    /// A 1 on each link between two cells that have the same label.
+    pub fn joining<T: PartialEq>(size: Size, labels: &[T]) -> Self {
+        let (mut joins, cells) = (Self::none(size, Domain::Links), CellSet::full(size));
+        let is_inner = |site: &Site| site.ends(size).is_some_and(|[a, b]| labels[a.index()] == labels[b.index()]);
+        Domain::Links.sites(&cells).filter(is_inner).for_each(|site| joins.mark(site, 1));
+        joins
     }
 
     /// The number at a site, or 0.

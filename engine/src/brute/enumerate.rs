@@ -25,7 +25,13 @@ pub(super) fn all(interpreter: &Interpreter) -> Result<Listing, Stop> {
     }
     match interpreter.rules.verb {
         Verb::Walk(_) => Walker::new(interpreter)?.follow(&mut Vec::new(), &Landing::default(), &mut listing)?,
-        Verb::Place(_) => place(interpreter, 0, &mut Placement::of(CellSet::empty(size)), &mut listing)?,
+        Verb::Place(_) => {
+            for drawing in interpreter.drawings()? {
+                let mut placement = Placement::of(CellSet::empty(size));
+                placement.layers.extend(drawing);
+                place(interpreter, 0, &mut placement, &mut listing)?;
+            }
+        }
         Verb::Blast(_) => blast(interpreter, &mut listing)?,
     }
     Ok(listing)
@@ -82,7 +88,8 @@ fn place(
     }
     let cell = Cell::new(index);
     place(interpreter, index + 1, placement, listing)?;
-    if !interpreter.holds("on", true, &Position::at(cell))? {
+    let has_pieces = placement.layers.len() == 1 || interpreter.key("picks").is_some();
+    if !interpreter.holds("on", has_pieces, &Position::at(cell))? {
         return Ok(());
     }
     let pick = |end: usize| {

@@ -63,6 +63,7 @@ pub(super) enum Sort {
     Number,
     Cells,
     Solutions,
+    Text,
 }
 
 pub(super) struct Interpreter<'a> {
@@ -106,8 +107,9 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn sort(&self, syntax: &Syntax) -> Sort {
-        const SHAPES: &str = "board here up down left right up_left up_right down_left down_right sides corners";
-        const NUMBERS: &str = "value row col rows cols total steps walkers pick min max entry row2 col2";
+        const SHAPES: &str =
+            "board here up down left right up_left up_right down_left down_right sides corners linked region";
+        const NUMBERS: &str = "value row col rows cols total steps walkers pick min max entry row2 col2 degree";
         let among = |words: &str, name: &str| words.split(' ').any(|word| word == name);
         match &*self.resolved(syntax).form {
             Form::Name(name) if let Some([start, _]) = self.rules.written.state.get(name) => self.sort(start),
@@ -118,19 +120,23 @@ impl<'a> Interpreter<'a> {
                 Sort::Solutions
             }
             Form::Name(name) if among(SHAPES, name) => Sort::Cells,
+            form @ (Form::Name(_) | Form::Call(..)) if matches!(form.name(), Some("token" | "ways")) => Sort::Text,
+            Form::Text(_) => Sort::Text,
             Form::Name(name) if !among(NUMBERS, name) => Sort::Truth,
             Form::Of(_, inner) => self.sort(inner),
             Form::Infix(Infix::Union | Infix::Intersection, a, b) => self.sort(a).max(self.sort(b)),
             Form::Infix(Infix::Binary(Binary::Subtract), a, b) => self.sort(a).max(self.sort(b)).max(Sort::Number),
             Form::Infix(Infix::Binary(op), ..) if !op.compares() => Sort::Number,
             Form::Not(_) | Form::Infix(..) => Sort::Truth,
-            Form::Call(name, arguments) if name == "if" => self.sort(&arguments[1]).max(self.sort(&arguments[2])),
+            Form::Call(name, arguments) if among("if nth", name) => {
+                arguments[1..].iter().map(|choice| self.sort(choice)).fold(Sort::Truth, Sort::max)
+            }
             Form::Call(name, arguments) if among("where argmin argmax", name) => {
                 self.sort(&arguments[0]).max(Sort::Cells)
             }
-            Form::Call(name, _) if among("square diamond cross block step leap", name) => Sort::Cells,
+            Form::Call(name, _) if among("square diamond cross block step leap toward hit arm", name) => Sort::Cells,
             Form::Call(name, _) if among("same ray rook bishop reach group each", name) => Sort::Cells,
-            Form::Call(name, _) if among("wall connected any all has", name) => Sort::Truth,
+            Form::Call(name, _) if among("wall connected any all has runs", name) => Sort::Truth,
             _ => Sort::Number,
         }
     }
@@ -170,6 +176,9 @@ impl<'a> Interpreter<'a> {
             Form::Of(frame, inner) => self.number(inner, &self.framed(frame, syntax, position)?),
             Form::Negate(a) => Binary::Subtract.apply(0, self.number(a, position)?).map_err(fault),
             Form::Not(a) => Ok((!self.truth(a, position)?).into()),
+            Form::Infix(Infix::Binary(op), a, b) if self.sort(a) == Sort::Text => {
+                Ok(((self.text(a, position)? == self.text(b, position)?) == (*op == Binary::Equal)).into())
+            }
             Form::Infix(Infix::Binary(op), a, b) => {
                 op.apply(self.number(a, position)?, self.number(b, position)?).map_err(fault)
             }
@@ -203,6 +212,8 @@ impl<'a> Interpreter<'a> {
             "top_right" => (top && right).into(),
             "bottom_left" => (bottom && left).into(),
             "bottom_right" => (bottom && right).into(),
+            "rim" => (top || left || bottom || right).into(),
+            "degree" | "turn" | "straight" | "loop" => self.of_links(name, position)?,
             "total" | BUILT_IN_TOTAL => match position.placement {
                 Some(placement) => return self.placed_total(placement),
                 None => position.now.map_or(0, |now| now.total),
@@ -269,13 +280,29 @@ impl<'a> Interpreter<'a> {
                     });
                 euclid.last().and_then(|(divisor, _)| divisor.abs().try_into().ok()).ok_or(Cause::Overflow)
             }
-            ("if", _) => Ok(number(if self.truth(&arguments[0], position)? { 1 } else { 2 })?),
+            ("if" | "nth", _) => Ok(self.number(self.chosen(name, arguments, position)?, position)?),
+            ("link", _) => Ok(self
+                .cells(&arguments[0], position)?
+                .into_iter()
+                .map(|other| self.lines(position, position.cell, other))
+                .sum()),
+            ("label", _) => {
+                self.cells(&arguments[0], position)?.first().map(|first| first.index() as i64 + 1).ok_or(Cause::Empty)
+            }
+            ("runs", _) => self.runs(arguments, position)?.map(i64::from).ok_or(Cause::NoValue),
+            ("product", _) => {
+                let factors = values()?;
+                let product = || factors.iter().try_fold(1i128, |product, &factor| product.checked_mul(factor.into()));
+                (if factors.contains(&0) { Some(0) } else { product() })
+                    .and_then(|product| product.try_into().ok())
+                    .ok_or(Cause::Overflow)
+            }
             ("wall", _) => Ok(self
                 .offsets(&arguments[0], position)?
                 .into_iter()
                 .any(|(rows, cols)| self.board.closed(position.cell, Offset::new(rows as i32, cols as i32)))
                 .into()),
-            ("connected", _) => Ok(self.is_connected(self.cells(&arguments[0], position)?).into()),
+            ("connected", _) => Ok(self.is_connected(&arguments[0], arguments.get(1), position)?.into()),
             ("any", _) => self.call("count", arguments, position)?.map(|count| (count > 0).into()),
             ("all", _) => {
                 let fails = Syntax::new(Form::Not(arguments[1].clone()), arguments[1].span);
@@ -299,12 +326,29 @@ impl<'a> Interpreter<'a> {
         })
     }
 
+    /// The argument that `if` or `nth` chooses.
+    pub fn chosen<'s>(&self, name: &str, arguments: &'s [Syntax], position: &Position) -> Result<&'s Syntax, Stop> {
+        let place = if name == "if" {
+            2 - i64::from(self.truth(&arguments[0], position)?)
+        } else {
+            self.number(&arguments[0], position)?
+        };
+        let choice = usize::try_from(place).ok().filter(|&place| place > 0).and_then(|place| arguments.get(place));
+        Ok(choice.ok_or_else(|| Fault::new(Cause::NoSuchChoice, arguments[0].span, Some(position.cell)))?)
+    }
+
     pub fn text(&self, syntax: &Syntax, position: &Position) -> Result<String, Stop> {
         match &*self.resolved(syntax).form {
             Form::Text(text) => Ok(text.clone()),
-            Form::Call(name, arguments) if name == "if" => {
-                self.text(&arguments[if self.truth(&arguments[0], position)? { 1 } else { 2 }], position)
+            Form::Call(name, arguments) if name == "if" || name == "nth" => {
+                self.text(self.chosen(name, arguments, position)?, position)
             }
+            Form::Of(frame, inner) => self.text(inner, &self.framed(frame, syntax, position)?),
+            Form::Name(name) if self.sort(syntax) == Sort::Text && name == "ways" => Ok(self.ways(position)),
+            Form::Name(_) if self.sort(syntax) == Sort::Text => {
+                self.token(&Syntax::new(Form::Name("the value".into()), syntax.span), position)
+            }
+            Form::Call(name, arguments) if name == "token" => self.token(&arguments[0], position),
             Form::Template(pieces) => pieces.iter().map(|piece| self.text(piece, position)).collect(),
             Form::Call(name, arguments) if name == "moves" => {
                 let letters: Vec<char> = self.text(&arguments[1], position)?.chars().collect();

@@ -7,6 +7,7 @@
 mod entries;
 mod enumerate;
 mod interpret;
+mod links;
 mod listing;
 mod parts;
 mod sets;

@@ -59,10 +59,22 @@ impl Interpreter<'_> {
     }
 
     /// `token(part)`
-    #[expect(dead_code)]
     pub fn token(&self, part: &Syntax, position: &Position) -> Result<String, Stop> {
         let token = self.part(part).and_then(|own| self.board.token(own.layer.id, position.cell));
         Ok(token.ok_or_else(|| Fault::new(Cause::NoValue, part.span, Some(position.cell)))?.into())
+    }
+
+    /// `runs(S, p, list)`, unless the cell has no list.
+    pub fn runs(&self, arguments: &[Syntax], position: &Position) -> Result<Option<bool>, Stop> {
+        let list = self.part(&arguments[2]).and_then(|part| self.board.token(part.layer.id, position.cell));
+        let Some(list) = list.filter(|list| !["-", "."].contains(list)) else { return Ok(None) };
+        let mut runs = vec![0];
+        for cell in self.cells(&arguments[0], position)? {
+            let last = runs.len() - 1;
+            if self.truth(&arguments[1], &position.member(cell))? { runs[last] += 1 } else { runs.push(0) }
+        }
+        let wanted = list.split(' ').filter_map(|run| run.parse::<i64>().ok());
+        Ok(Some(wanted.filter(|&run| run != 0).eq(runs.into_iter().filter(|&run| run != 0))))
     }
 
     /// The cells that `grid` prints, in reading order.

@@ -49,8 +49,16 @@ impl Interpreter<'_> {
                 let has = |word| i64::from(name.contains(word));
                 Ok([(has("down") - has("up"), has("right") - has("left"))].into())
             }
-            Form::Call(name, arguments) if name == "if" => {
-                self.offsets(&arguments[if self.truth(&arguments[0], position)? { 1 } else { 2 }], position)
+            Form::Call(name, arguments) if name == "if" || name == "nth" => {
+                self.offsets(self.chosen(name, arguments, position)?, position)
+            }
+            Form::Call(name, arguments) if name == "toward" => {
+                let word = self.text(&arguments[0], position)?;
+                let count = |letter| word.matches(letter).count() as i64;
+                Ok([(count('s') - count('n'), count('e') - count('w'))]
+                    .into_iter()
+                    .filter(|&step| step != (0, 0))
+                    .collect())
             }
             Form::Call(name, arguments) => {
                 let (a, b) =
@@ -88,9 +96,21 @@ impl Interpreter<'_> {
             _ if is_test(syntax) => passing(board(), syntax),
             _ if let Some(room) = self.room(syntax, position.cell) => Ok(room),
             Form::Name(name) if name == "board" => Ok(board()),
+            Form::Name(name) if name == "linked" => Ok(self.linked(position)),
+            Form::Name(name) if name == "region" => Ok(self.region(position)),
             Form::Of(frame, inner) => self.cells(inner, &self.framed(frame, syntax, position)?),
             Form::Call(name, arguments) => match (name.as_str(), &arguments[..]) {
-                ("if", [test, a, b]) => self.cells(if self.truth(test, position)? { a } else { b }, position),
+                ("if" | "nth", _) => self.cells(self.chosen(name, arguments, position)?, position),
+                ("arm", [steps]) => self.arm(steps, position),
+                ("hit", [steps, test]) => {
+                    let mut hits = Cells::new();
+                    for step in self.offsets(steps, position)? {
+                        let passed = self.rays([step], &Syntax::new(Form::Not(test.clone()), test.span), position)?;
+                        let beyond = passed.iter().chain([&position.cell]).filter_map(|&cell| self.after(cell, step));
+                        hits.extend(beyond.filter(|cell| *cell != position.cell && !passed.contains(cell)));
+                    }
+                    Ok(hits)
+                }
                 ("where", [set, test]) => passing(self.cells(set, position)?, test),
                 ("argmin" | "argmax", [set, each]) => {
                     let cells = Vec::from_iter(self.cells(set, position)?);
@@ -156,12 +176,19 @@ impl Interpreter<'_> {
         Ok(cells)
     }
 
-    pub fn is_connected(&self, mut cells: Cells) -> bool {
+    /// `connected(set, sight)`, where the sight is the sides unless it is given.
+    pub fn is_connected(&self, set: &Syntax, sight: Option<&Syntax>, position: &Position) -> Result<bool, Stop> {
+        let (mut cells, mut pairs) = (self.cells(set, position)?, BTreeSet::new());
+        for &cell in &cells {
+            let sides = || Ok(self.board.size().sides(cell).collect());
+            let seen = sight.map_or_else(sides, |sight| self.cells(sight, &position.member(cell)))?;
+            pairs.extend(seen.into_iter().flat_map(|other| [(cell, other), (other, cell)]));
+        }
         let mut pending = Vec::from_iter(cells.pop_first());
         while let Some(cell) = pending.pop() {
-            pending.extend(self.board.size().sides(cell).filter(|side| cells.remove(side)));
+            pending.extend(cells.extract_if(.., |&other| pairs.contains(&(cell, other))));
         }
-        cells.is_empty()
+        Ok(cells.is_empty())
     }
 
     /// The best value, for `min` and `max`, and the solutions that a call over solutions ends with.

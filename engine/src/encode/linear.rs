@@ -1,6 +1,6 @@
 //! A constraint model as the linear model that SAT and ILP share. It keeps its variables, and has no objective.
 
-use gridproof_models::generic::{self, Connection, LinearModel, Literal};
+use gridproof_models::generic::{self, LinearModel, Literal};
 
 use crate::ground::model::{Constraint, ConstraintModel, Origin};
 
@@ -10,7 +10,8 @@ pub(crate) fn of(model: &ConstraintModel) -> LinearModel {
 
 /// The same, but a constraint need not hold where the literal that `lift` gives for its origin does.
 pub(crate) fn lifted(model: &ConstraintModel, mut lift: impl FnMut(Origin) -> Option<Literal>) -> LinearModel {
-    let mut linear = LinearModel { variables: model.variables, ..LinearModel::default() };
+    let mut linear =
+        LinearModel { variables: model.variables, choices: model.choices.clone(), ..LinearModel::default() };
     for (constraint, origin) in &model.constraints {
         let mut lifted = |unless: &[Literal]| unless.iter().copied().chain(lift(*origin)).collect();
         match constraint {
@@ -26,9 +27,8 @@ pub(crate) fn lifted(model: &ConstraintModel, mut lift: impl FnMut(Origin) -> Op
                     unless: lifted(unless),
                 });
             }
-            Constraint::Connected(Connection { nodes, unless }) => {
-                linear.connections.push(Connection { nodes: nodes.clone(), unless: lifted(unless) });
-            }
+            // It only ever gives variables their meaning.
+            Constraint::Lazy(lazy) => linear.lazy.push((**lazy).clone()),
         }
     }
     linear

@@ -2,8 +2,10 @@
 
 mod adder;
 pub(crate) mod clauses;
+pub(crate) mod cnf;
 pub(crate) mod linear;
 pub(crate) mod network;
 pub(crate) mod programs;
 #[cfg(feature = "ilp")]
 pub(crate) mod rows;
+mod totalizer;

@@ -17,7 +17,7 @@ pub(crate) fn packing(graph: &ConflictGraph) -> LinearModel {
         variables: graph.gains.len(),
         constraints: graph.cliques.iter().map(one_of).collect(),
         objective: graph.gains.iter().enumerate().map(|(node, &gain)| (gain, Literal::of(node))).collect(),
-        connections: Vec::new(),
+        ..LinearModel::default()
     }
 }
 

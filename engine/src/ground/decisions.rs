@@ -3,13 +3,13 @@
 use gridproof_models::cell_set::CellSet;
 use gridproof_models::expr::column::truths;
 use gridproof_models::generic::Literal;
-use gridproof_models::grid::{Cell, Size};
+use gridproof_models::grid::{Cell, Offset, Size};
 use gridproof_models::id::LayerId;
-use gridproof_models::layer::{Domain, Marks, Site};
+use gridproof_models::layer::{Marks, Site};
 use gridproof_models::limits;
 use gridproof_models::outcome::{Placement, Solution};
 use gridproof_models::play::Game;
-use gridproof_models::rules::Decided;
+use gridproof_models::rules::{Decided, Role};
 
 use crate::context::Stop;
 
@@ -21,7 +21,8 @@ pub(crate) struct Decisions {
 /// One layer's variables. One for each open site says that it is marked; with several numbers, the next say with which.
 pub(crate) struct Choices {
     size: Size,
-    domain: Domain,
+    pub role: Role,
+    is_shown: bool,
     first: usize,
     /// The sites that may be marked, in order.
     pub sites: Vec<Site>,
@@ -35,25 +36,25 @@ impl Decisions {
     pub fn new(game: &Game, decided: &[Decided]) -> Result<Self, Stop> {
         let mut decisions = Self { layers: Vec::new() };
         for layer in decided {
-            let (size, range) = (game.board.size(), game.range(layer)?);
+            let (size, domain, range) = (game.board.size(), layer.role.domain(), game.range(layer)?);
             let open = truths(
                 game.env(),
                 &layer.on,
                 &if range.is_empty() { CellSet::empty(size) } else { CellSet::full(size) },
             )?;
             let numbers = usize::try_from(range.end().saturating_sub(*range.start()).saturating_add(1)).unwrap_or(0);
-            let (first, each) = (decisions.variables(), Choices::each(numbers).saturating_mul(layer.domain.planes()));
+            let (first, each) = (decisions.variables(), Choices::each(numbers).saturating_mul(domain.planes()));
             limits::within(
                 open.len().saturating_mul(each).saturating_add(first),
                 limits::VARIABLES,
                 "variables in the linear model",
             )?;
-            let (sites, mut slots) =
-                (Vec::from_iter(layer.domain.sites(&open)), vec![None; layer.domain.planes() * size.area()]);
+            let (sites, mut slots) = (Vec::from_iter(domain.sites(&open)), vec![None; domain.planes() * size.area()]);
             sites.iter().zip(0..).for_each(|(site, slot)| slots[site.index(size)] = Some(slot));
             decisions.layers.push(Choices {
                 size,
-                domain: layer.domain,
+                role: layer.role,
+                is_shown: layer.is_shown,
                 first,
                 sites,
                 slots,
@@ -74,13 +75,13 @@ impl Decisions {
         self.layers.last().map_or(0, |last| last.first + last.sites.len() * Choices::each(last.numbers))
     }
 
-    /// The cell of one of these variables, and the number that it puts there; `None` is any.
-    pub fn meaning(&self, variable: usize) -> (Cell, Option<i64>) {
+    /// The layer and the site of one of these variables, and the number that it puts there; `None` is any.
+    pub fn meaning(&self, variable: usize) -> (Role, Site, Option<i64>) {
         let layer = &self.layers[self.layers.partition_point(|layer| layer.first <= variable) - 1];
         match (variable - layer.first).checked_sub(layer.sites.len()) {
-            None => (layer.sites[variable - layer.first].cell, None),
+            None => (layer.role, layer.sites[variable - layer.first], None),
             Some(index) => {
-                (layer.sites[index / layer.numbers].cell, Some(layer.lowest + (index % layer.numbers) as i64))
+                (layer.role, layer.sites[index / layer.numbers], Some(layer.lowest + (index % layer.numbers) as i64))
             }
         }
     }
@@ -92,7 +93,7 @@ impl Decisions {
     /// The placement that the variables' `values` stand for.
     pub fn placement(&self, values: &[bool]) -> Placement {
         let marks = |layer: &Choices| {
-            let mut marks = Marks::none(layer.size, layer.domain);
+            let mut marks = Marks::none(layer.size, layer.role.domain());
             for &site in &layer.sites {
                 let held = layer.choices(site).find(|&(number, literal)| number != 0 && literal.holds(values));
                 held.into_iter().for_each(|(number, _)| marks.mark(site, number));
@@ -102,9 +103,9 @@ impl Decisions {
         Placement { layers: self.layers.iter().map(marks).collect() }
     }
 
-    /// Literals that all hold at `placement` and at no other.
+    /// Literals that all hold at `placement`, and at no other that the answer tells from it.
     pub fn literals(&self, placement: &Placement) -> impl Iterator<Item = Literal> {
-        let layers = self.layers.iter().zip(&placement.layers);
+        let layers = self.layers.iter().zip(&placement.layers).filter(|(layer, _)| layer.is_shown);
         layers.flat_map(|(layer, marks)| layer.sites.iter().filter_map(|&site| layer.holds(site, marks.at(site))))
     }
 }
@@ -123,6 +124,11 @@ impl Choices {
     /// The literal that says a site is marked; `None` if it cannot be.
     pub fn placed(&self, site: impl Into<Site>) -> Option<Literal> {
         self.slots[site.into().index(self.size)].map(|slot| Literal::of(self.first + slot as usize))
+    }
+
+    /// The literal that says the link on one side of a cell is marked; `None` if it cannot be.
+    pub fn beside(&self, cell: Cell, side: Offset) -> Option<Literal> {
+        self.placed(Site::link(self.size, cell, side)?)
     }
 
     /// The literal that says a site holds `number`, or with 0 no mark; `None` if nothing is decided there.

@@ -2,18 +2,18 @@
 
 use std::ops::Not;
 
-use gridproof_models::generic::{Constraint, Literal};
+use gridproof_models::generic::{Condition, Constraint, Literal};
 
 /// A truth, with every negation pushed down to the literals.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Formula {
     Known(bool),
     Literal(Literal),
     All(Vec<Formula>),
     Any(Vec<Formula>),
     AtMost(Constraint),
-    /// The nodes of a [`Connection`](gridproof_models::generic::Connection). It is never negated.
-    Connected(Vec<(Option<Literal>, Vec<u32>)>),
+    /// For each case of a number, what holds in that case.
+    Switch(Vec<(Formula, Formula)>),
 }
 
 impl Default for Formula {
@@ -42,6 +42,8 @@ impl Formula {
                 part => kept.push(part),
             }
         }
+        kept.sort_unstable();
+        kept.dedup_by(|later, earlier| later == earlier || earlier.absorbs(all, later));
         match (kept.len(), all) {
             (0, _) => Self::Known(all),
             (1, _) => kept.remove(0),
@@ -50,14 +52,30 @@ impl Formula {
         }
     }
 
-    /// The negation, but for a connection, which has none and is taken to be able to fail anywhere.
-    pub fn may_fail(&self) -> Self {
-        match self {
-            Self::Connected(_) => Self::Known(true),
-            Self::All(parts) => Self::any(parts.iter().map(Self::may_fail)),
-            Self::Any(parts) => Self::all(parts.iter().map(Self::may_fail)),
-            _ => !self.clone(),
+    /// Joins `other` to this one, if both are switches on one number. "Some neighbour is one more than this cell" is
+    /// then a clause for each case, which a solver can draw conclusions from far sooner.
+    fn absorbs(&mut self, all: bool, other: &mut Self) -> bool {
+        let (Self::Switch(own), Self::Switch(others)) = (self, other) else { return false };
+        if !own.iter().map(|case| &case.0).eq(others.iter().map(|case| &case.0)) {
+            return false;
         }
+        for ((_, then), (_, more)) in own.iter_mut().zip(others) {
+            *then = Self::joined(all, [std::mem::take(then), std::mem::take(more)]);
+        }
+        true
+    }
+
+    /// What holds in each of the cases of a number.
+    pub fn switch(cases: Vec<(Self, Self)>) -> Self {
+        match &cases[..] {
+            [(_, first), rest @ ..] if rest.iter().all(|case| case.1 == *first) => first.clone(),
+            _ => Self::Switch(cases),
+        }
+    }
+
+    /// The literal, or the truth that there is no condition.
+    pub fn of(condition: Condition) -> Self {
+        condition.map_or(Self::Known(true), Self::Literal)
     }
 
     /// A constraint, or the plainer formula that it amounts to.
@@ -81,8 +99,8 @@ impl Not for Formula {
         match self {
             Self::Known(known) => Self::Known(!known),
             Self::Literal(literal) => Self::Literal(!literal),
-            Self::All(parts) => Self::Any(parts.into_iter().map(Not::not).collect()),
-            Self::Any(parts) => Self::All(parts.into_iter().map(Not::not).collect()),
+            Self::All(parts) => Self::any(parts.into_iter().map(Not::not)),
+            Self::Any(parts) => Self::all(parts.into_iter().map(Not::not)),
             Self::AtMost(constraint) => {
                 let (limit, terms) = (constraint.reach() - constraint.limit - 1, constraint.terms.iter());
                 Self::AtMost(Constraint {
@@ -91,13 +109,13 @@ impl Not for Formula {
                     ..constraint
                 })
             }
-            Self::Connected(_) => unreachable!("the checker admits `connected` only where it is wanted to hold"),
+            Self::Switch(cases) => Self::Switch(cases.into_iter().map(|(when, then)| (when, !then)).collect()),
         }
     }
 }
 
 /// A constant, and the weights of the literals that hold.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Sum {
     pub terms: Vec<(i64, Literal)>,
     pub constant: i64,
@@ -128,12 +146,14 @@ impl Sum {
     }
 }
 
+/// Values, each with the condition for it. At most one holds, and where none does there is no value.
+pub(super) type Cases = Vec<(i64, Formula)>;
+
 /// A number.
 #[derive(Clone, Debug)]
 pub(super) enum Term {
     Sum(Sum),
-    /// Values, each with the condition for it. At most one holds, and where none does there is no value.
-    Cases(Vec<(i64, Formula)>),
+    Cases(Cases),
 }
 
 impl Default for Term {
@@ -174,10 +194,8 @@ impl Term {
 }
 
 /// The condition that the value of `cases` passes `test`, in whichever form is shorter.
-pub(super) fn among(cases: &[(i64, Formula)], test: impl Fn(i64) -> bool) -> Formula {
-    let with = |passes: bool| {
-        cases.iter().filter(|case| test(case.0) == passes).map(|case| case.1.clone()).collect::<Vec<_>>()
-    };
-    let (passing, failing) = (with(true), with(false));
-    if passing.len() <= failing.len() { Formula::any(passing) } else { !Formula::any(failing) }
+pub(super) fn among(cases: &[(i64, Formula)], test: impl Fn(i64) -> bool + Copy) -> Formula {
+    let with = |passes: bool| cases.iter().filter(move |case| test(case.0) == passes).map(|case| case.1.clone());
+    let passing = cases.iter().filter(|case| test(case.0)).count();
+    if 2 * passing <= cases.len() { Formula::any(with(true)) } else { !Formula::any(with(false)) }
 }

@@ -1,12 +1,14 @@
 //! A [`ConstraintModel`] in the making, and how formulas become its constraints.
 
 use gridproof_models::expr::Eval;
-use gridproof_models::generic::{self, Connection, Literal};
+use gridproof_models::generic::{self, Condition, Lazy, Literal};
+use gridproof_models::grid::Cell;
 use gridproof_models::limits;
-use gridproof_models::lists::Lists;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::decisions::Decisions;
+use super::flood::Floods;
 use super::formula::Formula;
 use super::model::{Constraint, ConstraintModel, Origin};
 use crate::context::{Context, Stop};
@@ -23,6 +25,13 @@ pub(crate) struct Grounder<'a> {
     pub(super) origin: Origin,
     /// The signatures of the truths that were demanded.
     pub(super) demanded: FxHashSet<Vec<i64>>,
+    pub(super) floods: Floods,
+    /// The literals that must hold outright.
+    pub(super) facts: FxHashSet<Literal>,
+    /// The literal of each `runs`, by its pattern and its line.
+    pub(super) lines: FxHashMap<(Vec<bool>, Vec<(Condition, Literal)>), Literal>,
+    /// The literal of each `connected`, by its address and, if they vary, its members.
+    pub(super) connections: FxHashMap<(usize, Vec<(Cell, Formula)>), Literal>,
     /// What is already asserted, with the literals that lift it; many cells ask for the same.
     asserted: FxHashSet<(Formula, Vec<Literal>)>,
     named: FxHashMap<Formula, Literal>,
@@ -31,15 +40,19 @@ pub(crate) struct Grounder<'a> {
 
 impl<'a> Grounder<'a> {
     pub(super) fn new(context: Context<'a>, decisions: Decisions) -> Self {
-        let variables = decisions.variables();
+        let (variables, (constraints, choices, cliques)) = (decisions.variables(), Default::default());
         Self {
-            model: ConstraintModel { decisions, variables, constraints: Vec::new(), cliques: Lists::default() },
+            model: ConstraintModel { decisions, variables, constraints, choices, cliques },
             alarms: Vec::new(),
             eval: context.eval(),
             budget: context.budget,
             hazards: Vec::new(),
             origin: Origin::Definition,
             demanded: FxHashSet::default(),
+            floods: Floods::default(),
+            facts: FxHashSet::default(),
+            lines: FxHashMap::default(),
+            connections: FxHashMap::default(),
             asserted: FxHashSet::default(),
             named: FxHashMap::default(),
             terms: 0,
@@ -54,7 +67,23 @@ impl<'a> Grounder<'a> {
 
     pub fn add(&mut self, constraint: Constraint) {
         self.terms += constraint.size();
+        if let Constraint::Linear(linear) = &constraint
+            && let ([], [fact], -1) = (&linear.terms[..], &linear.unless[..], linear.limit)
+        {
+            self.facts.insert(*fact);
+        }
         self.model.constraints.push((constraint, self.origin));
+    }
+
+    /// Adds a clause that only gives variables their meaning. A literal that is `None` is false.
+    pub(super) fn rule(&mut self, literals: impl IntoIterator<Item = impl Into<Option<Literal>>>) {
+        let clause = Constraint::clause(literals.into_iter().filter_map(Into::into));
+        self.terms += clause.size();
+        self.model.constraints.push((clause, Origin::Definition));
+    }
+
+    pub(super) fn defer(&mut self, lazy: Lazy) {
+        self.add(Constraint::Lazy(Box::new(lazy)));
     }
 
     /// Makes `formula` hold, unless one of `unless` does.
@@ -64,9 +93,15 @@ impl<'a> Grounder<'a> {
             Formula::Known(false) => self.add(Constraint::clause(unless)),
             Formula::Literal(literal) => self.add(Constraint::clause(unless.into_iter().chain([literal]))),
             Formula::All(parts) => parts.into_iter().for_each(|part| self.assert(part, unless.clone())),
+            Formula::Switch(cases) => {
+                for (when, then) in cases.into_iter().filter(|case| case.1 != Formula::Known(true)) {
+                    let when = self.name(when);
+                    self.assert(then, [&unless[..], &[!when]].concat());
+                }
+            }
             _ if !self.asserted.insert((formula.clone(), unless.clone())) => {}
             Formula::AtMost(constraint) => self.add(Constraint::Linear(generic::Constraint { unless, ..constraint })),
-            Formula::Connected(nodes) => self.add(Constraint::Connected(Connection { nodes, unless })),
+
             Formula::Any(mut parts) => {
                 parts.sort_by_key(|part| !matches!(part, Formula::Literal(_)));
                 let last = parts.pop().unwrap_or(Formula::Known(false));
@@ -101,8 +136,23 @@ impl<'a> Grounder<'a> {
         }
         let literal = self.model.variable();
         self.named.insert(formula.clone(), literal);
+        self.equate(literal, formula);
+        literal
+    }
+
+    /// Makes `literal` hold exactly when `formula` does.
+    pub(super) fn equate(&mut self, literal: Literal, formula: Formula) {
         self.define(formula.clone(), !literal);
         self.define(!formula, literal);
-        literal
+    }
+
+    /// The same truth, as a constant or a literal.
+    pub(super) fn brief(&mut self, formula: Formula) -> Formula {
+        if let Formula::Known(_) = formula { formula } else { Formula::Literal(self.name(formula)) }
+    }
+
+    /// The condition that `formula` holds, which it may.
+    pub(super) fn condition(&mut self, formula: Formula) -> Condition {
+        (formula != Formula::Known(true)).then(|| self.name(formula))
     }
 }

@@ -58,7 +58,7 @@ impl Grounder<'_> {
             part => part?,
         };
         for when in &mut self.hazards[before..] {
-            *when = Formula::all([if wanted { guard.clone() } else { guard.may_fail() }, std::mem::take(when)]);
+            *when = Formula::all([if wanted { guard.clone() } else { !guard.clone() }, std::mem::take(when)]);
         }
         Ok(part)
     }

@@ -1,6 +1,6 @@
 //! What a placement's rules say about one board, as typed constraints on literals.
 
-use gridproof_models::generic::{self, Connection, Literal};
+use gridproof_models::generic::{self, Lazy, Literal};
 use gridproof_models::grid::Cell;
 use gridproof_models::lists::Lists;
 
@@ -11,6 +11,8 @@ pub(crate) struct ConstraintModel {
     /// The decisions' variables come first. Those after them only name formulas.
     pub variables: usize,
     pub constraints: Vec<(Constraint, Origin)>,
+    /// The cases of each number that is part of a sum, of which exactly one holds.
+    pub choices: Lists<Literal>,
     /// The cliques of `conflict`.
     pub cliques: Lists<Cell>,
 }
@@ -26,7 +28,7 @@ pub(crate) enum Constraint {
     AtMostOne(Vec<Literal>),
     /// A weighted sum under a limit; with no terms, a clause.
     Linear(generic::Constraint),
-    Connected(Connection),
+    Lazy(Box<Lazy>),
 }
 
 impl Constraint {
@@ -39,7 +41,7 @@ impl Constraint {
         match self {
             Self::AtMostOne(literals) => 1 + literals.len(),
             Self::Linear(linear) => 1 + linear.terms.len() + linear.unless.len(),
-            Self::Connected(connection) => 4 * connection.nodes.len(),
+            Self::Lazy(lazy) => lazy.size(),
         }
     }
 }

@@ -13,9 +13,18 @@ use super::grounder::Grounder;
 use super::model::{Constraint, Origin};
 use crate::context::{Context, Stop};
 
+/// Whether the requirements are there to stay.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Hold {
+    /// They are, so what one says outright may make the model of another smaller.
+    Always,
+    /// Some may be lifted, to find which are to blame.
+    Unless,
+}
+
 impl<'a> Grounder<'a> {
     /// Grounds the rules. The model is exact once its `alarms` have been ruled out.
-    pub fn of(context: Context<'a>, place: &Place) -> Result<Self, Stop> {
+    pub fn of(context: Context<'a>, place: &Place, rules: Hold) -> Result<Self, Stop> {
         let (size, mut this) =
             (context.game.board.size(), Self::new(context, Decisions::new(context.game, &place.decided)?));
         let on = CellSet::of(size, this.model.decisions.pieces().sites.iter().map(|site| site.cell));
@@ -29,19 +38,24 @@ impl<'a> Grounder<'a> {
             // Two choices are a literal and its negation.
             if choices.len() > 2 {
                 this.add(Constraint::AtMostOne(choices.clone()));
+                this.model.choices.push(choices.iter().copied());
                 this.add(Constraint::clause(choices));
                 this.fits()?;
             }
         }
+        place.joins().into_iter().for_each(|joins| this.regions(joins));
         for (index, requirement) in place.require.iter().enumerate() {
             for cell in size.cells().take(if requirement.reads.is_global() { 1 } else { usize::MAX }) {
                 this.origin = Origin::Requirement(index, cell);
-                this.demand(requirement, &Viewpoint::at(cell))?;
+                this.state(requirement, &Viewpoint::at(cell))?;
             }
         }
         (0..this.model.cliques.len()).try_for_each(|clique| this.all_different(clique))?;
         this.origin = Origin::Definition;
-        Ok(this)
+        if rules == Hold::Unless {
+            this.facts.clear();
+        }
+        this.settle().map(|()| this)
     }
 
     /// No two cells of a clique hold the same piece.
@@ -63,6 +77,11 @@ impl<'a> Grounder<'a> {
 
     /// Makes a truth hold wherever it has a value.
     pub fn demand(&mut self, truth: &Expr, view: &Viewpoint) -> Result<(), Stop> {
+        self.state(truth, view).and_then(|()| self.settle())
+    }
+
+    /// The same, but what it asks of floods is left to be [settled](Self::settle).
+    fn state(&mut self, truth: &Expr, view: &Viewpoint) -> Result<(), Stop> {
         let formula = self.undemanded(truth, view)?;
         let alarm = self.alarm();
         self.assert(formula, alarm.into_iter().collect());

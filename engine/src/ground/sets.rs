@@ -1,25 +1,20 @@
 //! Sets of cells before the placement is known: each cell that may be a member, with the condition that it is.
 
-use gridproof_models::expr::{Expr, Set, SetOp, Shape, Viewpoint};
-use gridproof_models::grid::Cell;
+use gridproof_models::expr::arithmetic::{Binary, Sense};
+use gridproof_models::expr::{Cause, Expr, Set, SetOp, Shape, Viewpoint};
+use gridproof_models::grid::{Cell, Offset};
 
-use super::formula::Formula;
+use super::formula::{Formula, Term};
 use super::grounder::Grounder;
+use super::numbers::overflow;
 use crate::context::Stop;
 
-impl Grounder<'_> {
-    pub(super) fn connected(&mut self, set: &Set, view: &Viewpoint) -> Result<Formula, Stop> {
-        let (members, size) = (self.members(set, view)?, self.eval.board().size());
-        let node = |cell: Cell| members.binary_search_by_key(&cell, |member| member.0).ok().map(|node| node as u32);
-        let nodes = members.iter().map(|(cell, when)| {
-            let literal = (*when != Formula::Known(true)).then(|| self.name(when.clone()));
-            (literal, size.sides(*cell).filter_map(node).collect())
-        });
-        Ok(Formula::Connected(nodes.collect()))
-    }
+pub(super) type Members = Vec<(Cell, Formula)>;
 
+impl Grounder<'_> {
     /// The cells that may be in `set`, in reading order, each with the condition that it is.
-    pub(super) fn members(&mut self, set: &Set, view: &Viewpoint) -> Result<Vec<(Cell, Formula)>, Stop> {
+    pub(super) fn members(&mut self, set: &Set, view: &Viewpoint) -> Result<Members, Stop> {
+        let size = self.eval.board().size();
         let mut members = match &*set.shape {
             _ if !set.reads.picks => {
                 return Ok(self
@@ -30,95 +25,148 @@ impl Grounder<'_> {
                     .collect());
             }
             Shape::At(frame, set) => return self.members(set, &view.frame(*frame)),
-            Shape::Ray(steps, passes) if !steps.reads.picks => self.rays(steps, passes, view)?,
+            Shape::Ray(steps, test) => self.rays(steps, test, false, view)?,
+            Shape::Hit(steps, test) => self.rays(steps, test, true, view)?,
+            Shape::Figure(..) | Shape::Block(..) | Shape::Step(..) | Shape::Leap(..) => {
+                let steps = self.steps(set, view)?.into_iter();
+                steps.filter_map(|(step, when)| Some((size.step(view.cell, step)?, when))).collect()
+            }
+            Shape::Linked(layer) => {
+                let layer = &self.model.decisions.layers[*layer];
+                let link = |side| Some((size.step(view.cell, side)?, Formula::Literal(layer.beside(view.cell, side)?)));
+                Offset::SIDES.into_iter().filter_map(link).collect()
+            }
             Shape::Both(SetOp::Union, a, b) => [self.members(a, view)?, self.members(b, view)?].concat(),
-            Shape::Where(within, _) | Shape::Both(_, within, _) => self.members(within, view)?,
+            Shape::Where(within, _) | Shape::Both(_, within, _) => self.narrowed(set, within, view)?,
             Shape::If(condition, a, b) => {
                 let condition = self.truth(condition, view)?;
                 let (a, b) = self.branches(&condition, [a, b], |this, branch| this.members(branch, view))?;
-                [a, b].concat()
+                let gate = |members: Members, gate: Formula| {
+                    members.into_iter().map(move |(cell, when)| (cell, Formula::all([gate.clone(), when])))
+                };
+                gate(a, condition.clone()).chain(gate(b, !condition)).collect()
             }
+            Shape::Reach(sight) => {
+                let flood = self.flood(sight, view)?;
+                let cells = self.floods.graphs[flood].within_reach(view.cell);
+                cells.into_iter().map(|cell| (cell, self.reaches(flood, view.cell, cell))).collect()
+            }
+            Shape::Same(_) => {
+                size.cells().map(|cell| Ok((cell, self.contains(set, view, cell)?))).collect::<Result<_, Stop>>()?
+            }
+            Shape::Best(sense, set, each) => self.winners(*sense, set, each, view)?,
             Shape::Board | Shape::Fixed(_) | Shape::Stencil(_) | Shape::Group(_) => {
                 unreachable!("these read no placement")
             }
-            Shape::Reach(_) => return Err(Stop::unsupported("`reach` and `group` cannot depend on the placement")),
-            Shape::Figure(..)
-            | Shape::Block(..)
-            | Shape::Step(..)
-            | Shape::Leap(..)
-            | Shape::Ray(..)
-            | Shape::Same(_)
-            | Shape::Best(..) => {
-                return Err(Stop::unsupported(
-                    "a radius, a block, a step, `same`, `argmin` or `argmax` cannot depend on the placement like this",
-                ));
-            }
         };
         members.sort_by_key(|member| member.0);
-        let mut merged = Vec::new();
-        for same in members.chunk_by(|a, b| a.0 == b.0) {
-            let when = if matches!(*set.shape, Shape::Ray(..) | Shape::Both(SetOp::Union, ..)) {
-                Formula::any(same.iter().map(|member| member.1.clone()))
-            } else {
-                self.contains(set, view, same[0].0)?
-            };
-            merged.extend((when != Formula::Known(false)).then_some((same[0].0, when)));
-        }
-        Ok(merged)
+        let same = members.chunk_by_mut(|a, b| a.0 == b.0);
+        let merged =
+            same.map(|same| (same[0].0, Formula::any(same.iter_mut().map(|member| std::mem::take(&mut member.1)))));
+        Ok(merged.filter(|member| member.1 != Formula::Known(false)).collect())
     }
 
-    fn rays(&mut self, steps: &Set, passes: &Expr, view: &Viewpoint) -> Result<Vec<(Cell, Formula)>, Stop> {
-        let (size, mut members) = (self.eval.board().size(), Vec::new());
-        for step in self.eval.steps(steps, view)?.offsets().filter(|&step| step != -step) {
-            let (mut cell, mut clear) = (view.cell, Formula::Known(true));
-            while let Some(next) = size.step(cell, step).filter(|_| clear != Formula::Known(false)) {
-                let passes = self.under(&clear, true, |this| this.truth(passes, &view.member(next)))?;
-                (cell, clear) = (next, self.brief(Formula::all([clear, passes])));
-                members.push((cell, clear.clone()));
-            }
+    /// The members of `set`, all of which are members of `within`.
+    fn narrowed(&mut self, set: &Set, within: &Set, view: &Viewpoint) -> Result<Members, Stop> {
+        // To ask whether a flood reaches a cell is costly, so it is asked only of the cells that may pass the rest.
+        if let Shape::Reach(sight) = &*within.shape
+            && sight.reads.picks
+        {
+            let flood = self.flood(sight, view)?;
+            let cells = self.floods.graphs[flood].within_reach(view.cell).into_iter();
+            return cells.map(|cell| Ok((cell, self.contains(set, view, cell)?))).collect();
         }
-        Ok(members)
+        let members = self.members(within, view)?.into_iter();
+        members.map(|(cell, is_within)| Ok((cell, self.passes(set, is_within, view, cell)?))).collect()
+    }
+
+    /// Whether `cell` is in a set that narrows another, given whether it `is_within` that one.
+    fn passes(&mut self, set: &Set, is_within: Formula, view: &Viewpoint, cell: Cell) -> Result<Formula, Stop> {
+        let passes = self.under(&is_within, true, |this| this.filter(set, view, cell))?;
+        Ok(Formula::all([is_within, passes]))
+    }
+
+    /// Whether `cell` passes what `set` narrows another by.
+    pub(super) fn filter(&mut self, set: &Set, view: &Viewpoint, cell: Cell) -> Result<Formula, Stop> {
+        if let Shape::Both(op, _, other) = &*set.shape {
+            return self.contains(other, view, cell).map(|is_in| if *op == SetOp::Difference { !is_in } else { is_in });
+        }
+        self.truth(set.narrowed().expect("only these narrow a set").1, &view.member(cell))
+    }
+
+    /// Whether the board alone keeps `cell` out of a set that narrows a flood.
+    fn is_kept_out(&mut self, set: &Set, view: &Viewpoint, cell: Cell) -> bool {
+        let (within, reads) = match (&*set.shape, set.narrowed()) {
+            (Shape::Both(_, within, other), _) => (within, other.reads),
+            (_, narrowed) => narrowed.map(|(within, test)| (within, test.reads)).expect("only these narrow a set"),
+        };
+        matches!(*within.shape, Shape::Reach(_))
+            && !reads.picks
+            && matches!(self.filter(set, view, cell), Ok(Formula::Known(false)))
+    }
+
+    /// The members of `set` at which `each` is best.
+    fn winners(&mut self, sense: Sense, set: &Set, each: &Expr, view: &Viewpoint) -> Result<Members, Stop> {
+        let members = self.members(set, view)?;
+        let best =
+            self.best(sense, members.iter().map(|(cell, when)| (view.member(*cell), when.clone())).collect(), each)?;
+        let winner = |(cell, is_member): (Cell, Formula)| {
+            let own = self.under(&is_member, true, |this| this.term(each, &view.member(cell)))?;
+            let wins = self.compare(Binary::Equal, own, best.clone()).ok_or_else(|| overflow(each, view))?;
+            Ok((cell, Formula::all([is_member, wins])))
+        };
+        members.into_iter().map(winner).collect()
     }
 
     pub(super) fn contains(&mut self, set: &Set, view: &Viewpoint, cell: Cell) -> Result<Formula, Stop> {
         Ok(match &*set.shape {
             _ if !set.reads.picks => Formula::Known(self.eval.contains(set, view, cell)?),
-            Shape::Where(within, test) => {
-                let within = self.contains(within, view, cell)?;
-                let passes = self.under(&within, true, |this| this.truth(test, &view.member(cell)))?;
-                Formula::all([within, passes])
-            }
-            Shape::Both(op, a, b) => {
+            Shape::At(frame, set) => self.contains(set, &view.frame(*frame), cell)?,
+            Shape::Both(SetOp::Union, a, b) => {
                 let a = self.contains(a, view, cell)?;
-                let b = self.under(&a, *op != SetOp::Union, |this| this.contains(b, view, cell))?;
-                match op {
-                    SetOp::Union => Formula::any([a, b]),
-                    SetOp::Intersection => Formula::all([a, b]),
-                    SetOp::Difference => Formula::all([a, !b]),
-                }
+                let b = self.under(&a, false, |this| this.contains(b, view, cell))?;
+                Formula::any([a, b])
+            }
+            Shape::Where(..) | Shape::Both(..) if self.is_kept_out(set, view, cell) => Formula::Known(false),
+            Shape::Where(within, _) | Shape::Both(_, within, _) => {
+                let is_within = self.contains(within, view, cell)?;
+                self.passes(set, is_within, view, cell)?
             }
             Shape::If(condition, a, b) => {
                 let condition = self.truth(condition, view)?;
                 let (a, b) = self.branches(&condition, [a, b], |this, branch| this.contains(branch, view, cell))?;
                 Formula::any([Formula::all([condition.clone(), a]), Formula::all([!condition, b])])
             }
+            Shape::Reach(sight) => {
+                let flood = self.flood(sight, view)?;
+                self.reaches(flood, view.cell, cell)
+            }
+            Shape::Same(key) => match self.key(key, view, cell)?.zip(self.key(key, view, view.cell)?) {
+                Some((other, own)) => self.compare(Binary::Equal, other, own).ok_or_else(|| overflow(key, view))?,
+                None => Formula::Known(false),
+            },
             Shape::Board
             | Shape::Fixed(_)
             | Shape::Stencil(_)
             | Shape::Group(_)
-            | Shape::Reach(_)
+            | Shape::Linked(_)
             | Shape::Figure(..)
             | Shape::Block(..)
             | Shape::Step(..)
             | Shape::Leap(..)
             | Shape::Ray(..)
-            | Shape::Same(_)
-            | Shape::Best(..)
-            | Shape::At(..) => self
-                .members(set, view)?
-                .into_iter()
-                .find(|member| member.0 == cell)
-                .map_or(Formula::Known(false), |member| member.1),
+            | Shape::Hit(..)
+            | Shape::Best(..) => {
+                self.members(set, view)?.into_iter().find(|member| member.0 == cell).unwrap_or_default().1
+            }
         })
+    }
+
+    /// The key of `same` at a cell, unless that reads a value which the cell does not have.
+    fn key(&mut self, key: &Expr, view: &Viewpoint, cell: Cell) -> Result<Option<Term>, Stop> {
+        match self.term(key, &view.member(cell)) {
+            Err(Stop::Fault(fault)) if fault.cause() == Cause::NoValue => Ok(None),
+            term => term.map(Some),
+        }
     }
 }

@@ -79,7 +79,7 @@ fn required(model: &ConstraintModel, barred: &mut Vec<(Cell, Cell)>) -> Option<I
         let Origin::Requirement(_, reason) = *origin else { continue };
         let Constraint::Linear(linear) = constraint else { return None };
         let (variables, most) = as_packing(linear)?;
-        let cells: Vec<Cell> = variables.into_iter().map(|variable| model.decisions.meaning(variable).0).collect();
+        let cells: Vec<Cell> = variables.into_iter().map(|variable| model.decisions.meaning(variable).1.cell).collect();
         match most {
             0 => barred.push((cells[0], reason)),
             _ => _ = cliques.entry(cells).or_insert(reason),

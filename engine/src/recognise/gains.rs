@@ -19,7 +19,9 @@ pub(crate) struct Gains {
 impl Gains {
     pub fn of(context: Context, place: &Place, ask: Ask) -> Attempt<Self> {
         let (board, picks) = (context.game.board, context.game.range(place.pieces())?);
-        let plain = context.game.queries[ask.query].plain_gain().filter(|_| picks.start() == picks.end());
+        let plain = context.game.queries[ask.query]
+            .plain_gain()
+            .filter(|_| picks.start() == picks.end() && place.decided.len() == 1);
         let (sense, gain) = plain.ok_or_else(|| pass("the query is not the best gain of one kind of piece"))?;
         let on = truths(context.game.env(), &place.pieces().on, &CellSet::full(board.size()))?;
         let column = Column::of(context.game.env(), gain, &on)?;

@@ -10,10 +10,16 @@ use crate::encode;
 use crate::ground::formula::Sum;
 use crate::ground::grounder::Grounder;
 use crate::ground::model::Constraint;
+use crate::ground::placement::Hold;
 
 /// The model of a placement's rules.
 pub(crate) fn ground<'a>(context: Context<'a>, place: &Place) -> Result<Grounder<'a>, Stop> {
-    let (mut grounder, size) = (Grounder::of(context, place)?, context.game.board.size());
+    ground_to(Hold::Always, context, place)
+}
+
+/// The same, for requirements that are to `hold` like this.
+pub(crate) fn ground_to<'a>(hold: Hold, context: Context<'a>, place: &Place) -> Result<Grounder<'a>, Stop> {
+    let (mut grounder, size) = (Grounder::of(context, place, hold)?, context.game.board.size());
     rule_out(&mut grounder, |eval| {
         let everywhere = |rule| size.cells().try_for_each(|cell| eval.holds(rule, &Viewpoint::at(cell)).map(drop));
         place.require.iter().try_for_each(everywhere)

@@ -4,14 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use batsat::{BasicSolver, SolverInterface, lbool};
+use batsat::{BasicSolver, Lit, SolverInterface, Var, lbool};
 use gridproof_models::generic::{Constraint, LinearModel, Literal};
-use rustsat::instances::{BasicVarManager, Cnf};
-use rustsat::types::{Lit, Var};
 
 use super::cuts;
 use super::event::Event;
-use crate::encode;
+use crate::encode::clauses::Encoder;
 use crate::options::{Budget, Spent};
 
 pub(super) const NAME: &str = "batsat";
@@ -20,7 +18,7 @@ pub(crate) struct Sat<'a> {
     model: &'a LinearModel,
     budget: &'a Budget,
     solver: BasicSolver,
-    fresh: BasicVarManager,
+    encoder: Encoder<'a>,
     /// The solutions found by `improve`.
     found: usize,
     /// The gain that solutions are required to beat.
@@ -28,7 +26,13 @@ pub(crate) struct Sat<'a> {
 }
 
 fn lit(literal: Literal) -> Lit {
-    Lit::new(literal.variable() as u32, !literal.is_positive())
+    Lit::new(Var::unsafe_from_idx(literal.variable() as u32), literal.is_positive())
+}
+
+/// The value that a literal has in every solution, if the solver knows that yet.
+fn fixed(solver: &BasicSolver, literal: Literal) -> Option<bool> {
+    let value = solver.value_lvl_0(lit(literal));
+    (value != lbool::UNDEF).then_some(value == lbool::TRUE)
 }
 
 impl<'a> Sat<'a> {
@@ -40,56 +44,33 @@ impl<'a> Sat<'a> {
             guesses[literal.variable()] = lbool::new((gain > 0) == literal.is_positive());
         }
         guesses.into_iter().for_each(|guess| _ = solver.new_var(guess, true));
-        let fresh = BasicVarManager::from_next_free(Var::new(model.variables as u32));
-        let mut sat = Self { model, budget, solver, fresh, found: 0, beating: None };
+        let mut sat = Self { model, budget, solver, encoder: Encoder::new(model), found: 0, beating: None };
         // What is given outright comes first, so that the rest is encoded with it taken out.
-        let is_given = |constraint: &&Constraint| constraint.terms.is_empty() && constraint.unless.len() == 1;
-        let (given, rest): (Vec<_>, Vec<_>) = model.constraints.iter().partition(is_given);
-        for constraint in given.into_iter().chain(rest) {
+        let rank = |constraint: &Constraint| {
+            usize::from(constraint.unless.len() != 1) + 2 * usize::from(!constraint.terms.is_empty())
+        };
+        let mut constraints = Vec::from_iter(&model.constraints);
+        constraints.sort_by_key(|constraint| rank(constraint).min(2));
+        for constraint in constraints {
             budget.tick(16 * (constraint.terms.len() + constraint.unless.len()))?;
             sat.add(constraint);
         }
         Ok(sat)
     }
 
-    fn own(&mut self, lit: Lit) -> batsat::Lit {
-        batsat::Lit::new(self.solver.var_of_int(lit.vidx32()), lit.is_pos())
-    }
-
-    fn clause(&mut self, lits: impl IntoIterator<Item = Lit>) {
-        let mut clause = lits.into_iter().map(|lit| self.own(lit)).collect();
-        self.solver.add_clause_reuse(&mut clause);
-    }
-
     pub fn add(&mut self, constraint: &Constraint) {
-        let unless = || constraint.unless.iter().map(|&literal| lit(literal));
-        let (mut terms, mut limit) = (Vec::new(), constraint.limit);
-        for &(weight, literal) in &constraint.terms {
-            let own = self.own(lit(literal));
-            match self.solver.value_lvl_0(own) {
-                value if value == lbool::TRUE => limit -= weight,
-                value if value == lbool::FALSE => {}
-                _ => terms.push((lit(literal), weight)),
-            }
-        }
-        if limit < 0 {
-            return self.clause(unless());
-        }
-        for (too_heavy, _) in terms.extract_if(.., |term| term.1 > limit).collect::<Vec<_>>() {
-            self.clause(unless().chain([!too_heavy]));
-        }
-        if terms.iter().map(|term| term.1).sum::<i64>() <= limit {
+        if constraint.terms.is_empty() && constraint.limit < 0 {
+            _ = self.solver.add_clause_reuse(&mut constraint.unless.iter().copied().map(lit).collect());
             return;
         }
-        let mut clauses = Cnf::new();
-        let (guarded, enforcers) = encode::clauses::at_most(&terms, limit, &mut clauses, &mut self.fresh);
+        self.encoder.add(constraint, &|literal| fixed(&self.solver, literal));
+        (self.solver.num_vars() as usize..self.encoder.cnf.variables).for_each(|_| _ = self.solver.new_var_default());
+        let mut own = Vec::new();
         // Without all its clauses the solver must not answer, and once the budget is spent it never does.
-        let budget = self.budget;
-        clauses
-            .into_iter()
-            .take_while(|_| budget.tick(8).is_ok())
-            .for_each(|clause| self.clause(clause.into_iter().chain(unless().filter(|_| guarded))));
-        enforcers.into_iter().for_each(|enforcer| self.clause(unless().chain([enforcer])));
+        for clause in std::mem::take(&mut self.encoder.cnf.clauses).iter().take_while(|_| self.budget.tick(8).is_ok()) {
+            own.splice(.., clause.iter().copied().map(lit));
+            self.solver.add_clause_reuse(&mut own);
+        }
     }
 
     /// A solution in which all `assumed` hold, if there is one.
@@ -121,7 +102,7 @@ impl<'a> Sat<'a> {
             turns.set(turns.get() + usize::from(!stops));
             stops
         });
-        let assumed: Vec<batsat::Lit> = assumed.iter().map(|&literal| self.own(lit(literal))).collect();
+        let assumed = Vec::from_iter(assumed.iter().copied().map(lit));
         loop {
             self.budget.check().ok()?;
             match self.solver.solve_limited(&assumed) {
@@ -131,7 +112,16 @@ impl<'a> Sat<'a> {
             }
             let values: Vec<bool> =
                 self.solver.get_model()[..self.model.variables].iter().map(|&value| value == lbool::TRUE).collect();
-            let cuts = cuts::against(&self.model.connections, &values);
+            let cuts = cuts::against(&self.model.lazy, &values, &|literal| fixed(&self.solver, literal).is_some());
+            if std::env::var_os("TRACE").is_some() {
+                eprintln!(
+                    "round: {} cuts, {} vars {} clauses {} conflicts",
+                    cuts.len(),
+                    self.solver.num_vars(),
+                    self.solver.num_clauses(),
+                    self.solver.num_conflicts()
+                );
+            }
             if cuts.is_empty() {
                 return Some(Some(values));
             }
@@ -141,10 +131,7 @@ impl<'a> Sat<'a> {
 
     /// Keeps those of the `assumed` literals that the last failure is blamed on.
     pub fn keep_blamed(&mut self, assumed: &mut Vec<Literal>) {
-        assumed.retain(|&literal| {
-            let own = self.own(lit(literal));
-            self.solver.unsat_core_contains_var(own.var())
-        });
+        assumed.retain(|&literal| self.solver.unsat_core_contains_var(lit(literal).var()));
     }
 
     /// Looks for a solution that beats `gain`.

@@ -43,7 +43,7 @@ fn kinds(condition: &Expr) -> Vec<Kind> {
 /// Whether a condition is about more than the size and the parameters.
 pub(super) fn reads_cells(condition: &Expr) -> bool {
     !gather(condition, |part| {
-        matches!(*part.op, Op::Over(..) | Op::Each(..) | Op::Connected(_) | Op::At(..)).then_some(())
+        matches!(*part.op, Op::Over(..) | Op::Each(..) | Op::Connected(..) | Op::Runs(..) | Op::At(..)).then_some(())
     })
     .is_empty()
 }

@@ -50,7 +50,8 @@ impl Binder<'_> {
             Op::Over(how, set, each) => Op::Over(*how, self.set(set), self.expr(each)),
             Op::Each(how, list, each) => Op::Each(*how, *list, self.expr(each)),
             Op::In(set) => Op::In(self.set(set)),
-            Op::Connected(set) => Op::Connected(self.set(set)),
+            Op::Connected(set, sight) => Op::Connected(self.set(set), self.set(sight)),
+            Op::Runs(set, test, list) => Op::Runs(self.set(set), self.expr(test), *list),
         };
         Expr::new(op, expr.span)
     }
@@ -94,7 +95,13 @@ impl Binder<'_> {
                 Op::Unary(op, a) => op.apply(at(a, face)?).ok(),
                 Op::Binary(op, a, b) => op.apply(at(a, face)?, at(b, face)?).ok(),
                 Op::If(condition, a, b) => at(if at(condition, face)? != 0 { a } else { b }, face),
-                Op::Leaf(_) | Op::At(..) | Op::Over(..) | Op::Each(..) | Op::In(_) | Op::Connected(_) => None,
+                Op::Leaf(_)
+                | Op::At(..)
+                | Op::Over(..)
+                | Op::Each(..)
+                | Op::In(_)
+                | Op::Connected(..)
+                | Op::Runs(..) => None,
             }
         }
         let palette = &self.0.board.layer(layer).palette;
@@ -118,6 +125,7 @@ impl Binder<'_> {
             Shape::Step(a, b) => Shape::Step(self.expr(a), self.expr(b)),
             Shape::Leap(a, b) => Shape::Leap(self.expr(a), self.expr(b)),
             Shape::Ray(steps, passes) => Shape::Ray(self.set(steps), self.expr(passes)),
+            Shape::Hit(steps, stops) => Shape::Hit(self.set(steps), self.expr(stops)),
             Shape::Same(key) => self.same(self.expr(key)),
             Shape::Where(within, test) if let Some(set) = self.grouped(within, test) => return set,
             Shape::Where(set, test) => Shape::Where(self.set(set), self.expr(test)),
@@ -128,7 +136,9 @@ impl Binder<'_> {
                 condition => Shape::If(condition, self.set(a), self.set(b)),
             },
             Shape::At(frame, set) => Shape::At(*frame, self.set(set)),
-            known @ (Shape::Board | Shape::Fixed(_) | Shape::Stencil(_) | Shape::Group(_)) => known.clone(),
+            known @ (Shape::Board | Shape::Fixed(_) | Shape::Stencil(_) | Shape::Group(_) | Shape::Linked(_)) => {
+                known.clone()
+            }
         };
         let set = Set::new(shape);
         self.simpler(&set).map_or(set, Set::new)
@@ -159,7 +169,7 @@ impl Binder<'_> {
             (Shape::Figure(_, radius), _) if known(radius) => steps(),
             (Shape::Block(a, b) | Shape::Step(a, b) | Shape::Leap(a, b), _) if known(a) && known(b) => steps(),
             (Shape::Reach(sight), _) if sight.reads.is_static() => {
-                Groups::flooded(self.0, sight).map(|groups| Shape::Group(Arc::new(groups)))
+                Groups::flooded(&eval, sight).map(|groups| Shape::Group(Arc::new(groups)))
             }
             (Shape::Both(_, a, b), _) if a.stencil().is_some() && b.stencil().is_some() => steps(),
             (Shape::Where(_, test), _) if test.constant() == Some(0) => Some(Shape::Stencil(Default::default())),
@@ -190,6 +200,13 @@ impl Binder<'_> {
             (SetOp::Intersection, Shape::Both(SetOp::Union, first, second), Shape::Group(_)) => {
                 let [first, second] = [first, second].map(|part| Set::new(self.both(op, part.clone(), b.clone())));
                 Shape::Both(SetOp::Union, first, second)
+            }
+            // A flood through cells that are alike stays among them.
+            (SetOp::Intersection, Shape::Reach(sight), _)
+                if b.likeness().is_some()
+                    && matches!(&*sight.shape, Shape::Both(SetOp::Intersection, _, through) if *through == b) =>
+            {
+                *a.shape
             }
             // No cell sees itself by a ray, and a union of parts is what the lowering looks for.
             (SetOp::Difference, Shape::Ray(..), _) if b == Set::offsets([crate::grid::Offset::HERE]) => *a.shape,

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -9,13 +10,13 @@ use smallvec::SmallVec;
 use super::fault::{Cause, Fault, Span};
 use super::leaf::{Leaf, Reply};
 use super::reads::Reads;
-use super::tree::{Aggregate, Expr, Op};
+use super::tree::{Aggregate, Expr, Groups, Op};
 use super::viewpoint::Viewpoint;
 use super::watch::Watch;
 use crate::board::{Board, Face};
-use crate::cell_set::CellSet;
+
 use crate::clock::Clock;
-use crate::grid::Cell;
+use crate::grid::{Cell, Offset};
 use crate::id::{LayerId, ListId, VarId};
 use crate::layer::{Domain, Layer, Placement, Site};
 use crate::outcome::{Ask, Replies, Value};
@@ -64,6 +65,8 @@ pub struct Eval<'a> {
     placement: Option<&'a Placement>,
     replies: Option<&'a Replies>,
     known: RefCell<Known>,
+    /// For each `reach` that reads the placement, by the address of its sight: the cells' groups, if it makes groups.
+    pub(super) floods: RefCell<FxHashMap<usize, Option<Rc<Groups>>>>,
     /// How many members of sets it has listed, leaving out those of the aggregates that it has finished.
     pub(super) listed: std::cell::Cell<usize>,
 }
@@ -71,7 +74,8 @@ pub struct Eval<'a> {
 impl<'a> Eval<'a> {
     /// An evaluator for expressions that read no placement and no query.
     pub fn new(Env { board, clock, watch }: Env<'a>) -> Self {
-        Self { board, clock, watch, placement: None, replies: None, known: RefCell::default(), listed: 0.into() }
+        let (known, floods, listed) = Default::default();
+        Self { board, clock, watch, placement: None, replies: None, known, floods, listed }
     }
 
     /// The same, with the replies to queries.
@@ -86,7 +90,8 @@ impl<'a> Eval<'a> {
 
     /// An evaluator like this one, for `placement`.
     pub fn placing<'b>(&'b self, placement: &'b Placement) -> Eval<'b> {
-        Eval { placement: Some(placement), known: RefCell::default(), listed: 0.into(), ..*self }
+        let (known, floods, listed) = Default::default();
+        Eval { placement: Some(placement), known, floods, listed, ..*self }
     }
 
     /// The board.
@@ -149,10 +154,16 @@ impl<'a> Eval<'a> {
             Op::Each(how, list, each) => {
                 self.once(expr, view.cell, || self.over(*how, self.entries(*list, view)?, each)?.map_err(fault))?
             }
-            Op::Connected(set) => self.once(expr, view.cell, || {
-                let cells = CellSet::of(self.board.size(), self.members(set, view)?);
-                Ok((cells.components().len() <= 1).into())
-            })?,
+            Op::Connected(set, sight) => {
+                self.once(expr, view.cell, || Ok(self.is_connected(set, sight, view)?.into()))?
+            }
+            Op::Runs(set, test, list) => {
+                let wanted = self.board.numbers(*list, view.cell).ok_or_else(|| fault(Cause::NoValue))?;
+                let passes = self.members(set, view)?.into_iter().map(|cell| self.holds(test, &view.member(cell)));
+                let passes = passes.collect::<Result<Vec<_>, _>>()?;
+                let runs = passes.split(|&passes| !passes).map(|run| run.len() as i64);
+                runs.filter(|&run| run != 0).eq(wanted.iter().copied().filter(|&run| run != 0)).into()
+            }
         })
     }
 
@@ -200,6 +211,7 @@ impl<'a> Eval<'a> {
             Leaf::Stuck => view.stuck.into(),
             Leaf::Placed(layer) => (mark(layer) != 0).into(),
             Leaf::Pick(layer) => mark(layer),
+            Leaf::Link(layer, side) => self.link(layer, cell, side),
             Leaf::Query(reply) => match *self.reply(view.ask(reply), expr.span)? {
                 Value::Int(value) => value,
                 Value::Big(_) | Value::Nothing | Value::Endless | Value::ForEveryCell(_) => {
@@ -208,6 +220,11 @@ impl<'a> Eval<'a> {
             },
             Leaf::Fail(cause) => return Err(fault(cause)),
         })
+    }
+
+    /// The number that a decided layer puts on the link at one side of a cell.
+    pub(super) fn link(&self, layer: LayerId, cell: Cell, side: Offset) -> i64 {
+        self.placement.map_or(0, |placement| placement.layers[layer].beside(cell, side))
     }
 
     /// What a given layer shows at the cell, or at the link that the move in hand crosses. A jump crosses none.
@@ -252,6 +269,13 @@ impl<'a> Eval<'a> {
         let group = match expr.groups() {
             _ if expr.reads.is_global() => None,
             Some(groups) if expr.reads.vars == 0 && !expr.reads.moves => groups.of[cell.index()],
+            None if let Op::Over(_, set, each) = &*expr.op
+                && each.reads.cells <= 1
+                && each.reads.vars == 0
+                && let Some(groups) = self.flooded(set) =>
+            {
+                groups.of[cell.index()]
+            }
             // The answer is worked out anew after each query, and must not go through the same members again.
             None if expr.reads.queries
                 && Reads { queries: false, ..expr.reads }.is_static()
@@ -288,16 +312,18 @@ impl<'a> Eval<'a> {
         members: impl Iterator<Item = Viewpoint<'v>>,
         each: &Expr,
     ) -> Result<Result<i64, Cause>, Fault> {
-        let (mut sum, mut best) = (0i128, None);
+        let (mut total, mut best) = (i128::from(how == Aggregate::Product), None);
         for member in members {
             let value = self.int(each, &member)?;
             match how {
-                Aggregate::Sum => sum += i128::from(value),
+                Aggregate::Sum => total += i128::from(value),
+                // Only a 0 brings a product back from past 64 bits, so it need not be exact there.
+                Aggregate::Product => total = total.saturating_mul(value.into()),
                 Aggregate::Best(sense) => best = Some(best.map_or(value, |best| sense.better(best, value))),
             }
         }
         Ok(match how {
-            Aggregate::Sum => sum.try_into().map_err(|_| Cause::Overflow),
+            Aggregate::Sum | Aggregate::Product => total.try_into().map_err(|_| Cause::Overflow),
             Aggregate::Best(_) => best.ok_or(Cause::Empty),
         })
     }

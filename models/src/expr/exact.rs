@@ -35,6 +35,10 @@ impl Eval<'_> {
             let values = members.map(|member| operand(each, &member)).collect::<Result<Vec<_>, _>>()?;
             match how {
                 Aggregate::Sum => Ok(values.into_iter().sum()),
+                Aggregate::Product => values.into_iter().try_fold(BigInt::from(1), |so_far, factor| {
+                    let product = so_far * factor;
+                    if product.bits() <= LARGEST_POWER { Ok(product) } else { Err(fault(Cause::Overflow)) }
+                }),
                 Aggregate::Best(sense) => sense.best(values).ok_or_else(|| fault(Cause::Empty)),
             }
         };
@@ -56,7 +60,9 @@ impl Eval<'_> {
                     .map(BigInt::from)
                     .map_err(fault)
             }
-            Op::Int(_) | Op::Leaf(_) | Op::In(_) | Op::Connected(_) => self.int(expr, view).map(BigInt::from),
+            Op::Int(_) | Op::Leaf(_) | Op::In(_) | Op::Connected(..) | Op::Runs(..) => {
+                self.int(expr, view).map(BigInt::from)
+            }
         }
     }
 }

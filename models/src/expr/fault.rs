@@ -35,6 +35,8 @@ pub enum Cause {
     NegativePower,
     /// `sqrt` of a negative number.
     NegativeRoot,
+    /// `nth` with no choice of that number.
+    NoSuchChoice,
     /// `value` of a cell that has none.
     NoValue,
     /// `prev` at the start of a route.

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Env, Eval, Groups, Set, Viewpoint};
+use super::{Eval, Groups, Set, Viewpoint};
 use crate::grid::{Cell, Offset, Size};
 use crate::lists::Lists;
 use crate::stencil::Stencil;
@@ -29,12 +29,17 @@ impl Groups {
         Self::by(self.of.iter().zip(&other.of).map(|(a, b)| Some((i64::from((*a)?) << 32) + i64::from((*b)?))))
     }
 
-    /// The cells grouped by what they reach through a bound, static `sight`. That is a partition if every cell is
+    /// The group of `cell`, which is empty if it has none.
+    pub(super) fn with(&self, cell: Cell) -> &[Cell] {
+        self.of[cell.index()].map_or(&[], |group| &self.members[group as usize])
+    }
+
+    /// The cells grouped by what they reach through a bound `sight`. That is a partition if every cell is
     /// seen by those that it sees; `None` if one is not, or if the sight is wide or has no value somewhere.
-    pub(super) fn flooded(env: Env, sight: &Set) -> Option<Self> {
-        let (eval, size) = (Eval::new(env), env.board.size());
+    pub(super) fn flooded(eval: &Eval, sight: &Set) -> Option<Self> {
+        let (before, size) = (eval.listed.get(), eval.board.size());
         let (mut of, mut count, mut pending) = (vec![None; size.area()], 0, Vec::new());
-        let is_narrow = || eval.listed.get() / WIDEST_FLOOD <= size.area();
+        let is_narrow = || eval.listed.get().saturating_sub(before) / WIDEST_FLOOD <= size.area();
         for seed in size.cells() {
             if of[seed.index()].is_some() {
                 continue;

@@ -87,7 +87,13 @@ impl Stretch {
                     Lanes::Each(values, (of_a.0.min(of_b.0), of_a.1.max(of_b.1)))
                 }
             },
-            Op::Leaf(_) | Op::At(Frame::Asker, _) | Op::Over(..) | Op::Each(..) | Op::In(_) | Op::Connected(_) => {
+            Op::Leaf(_)
+            | Op::At(Frame::Asker, _)
+            | Op::Over(..)
+            | Op::Each(..)
+            | Op::In(_)
+            | Op::Connected(..)
+            | Op::Runs(..) => {
                 return None;
             }
         })

@@ -63,6 +63,8 @@ pub enum Leaf {
     Placed(LayerId),
     /// The number that it marks it with, or 0.
     Pick(LayerId),
+    /// The number that a decided layer puts on the link at one side of the cell, or 0.
+    Link(LayerId, Offset),
     /// The result of a query.
     Query(Reply),
     /// An error, if it is ever evaluated.
@@ -84,7 +86,7 @@ impl Leaf {
             Self::Visited => Reads { vars: 1 << VarId::VISITED.0, ..Reads::PLACE },
             Self::Var(var) => Reads { vars: 1 << var.0, ..Reads::NOTHING },
             Self::Walled | Self::Stuck => Reads { moves: true, ..Reads::NOTHING },
-            Self::Placed(_) | Self::Pick(_) => Reads { picks: true, ..Reads::PLACE },
+            Self::Placed(_) | Self::Pick(_) | Self::Link(..) => Reads { picks: true, ..Reads::PLACE },
             Self::Query(Reply { askers, .. }) => {
                 Reads { queries: true, cells: askers.into(), geometry: askers != 0, ..Reads::NOTHING }
             }

@@ -50,6 +50,6 @@ fn drift(expr: &Expr) -> Option<(i8, i8)> {
             expr.op.operands().all(|operand| drift(operand) == Some((0, 0))).then_some((0, 0))
         }
         Op::In(set) => matches!(&*set.shape, Shape::At(_, seen) if seen.stencil().is_some()).then_some((0, 0)),
-        Op::Leaf(_) | Op::Over(..) | Op::Each(..) | Op::Connected(_) => None,
+        Op::Leaf(_) | Op::Over(..) | Op::Each(..) | Op::Connected(..) | Op::Runs(..) => None,
     }
 }

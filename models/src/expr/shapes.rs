@@ -1,9 +1,13 @@
 //! Evaluation of a set of cells, as seen from one cell.
 
+use std::rc::Rc;
+
+use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{Cause, Eval, Expr, Fault, Set, SetOp, Shape, Viewpoint};
+use super::{Cause, Eval, Expr, Fault, Groups, Reads, Set, SetOp, Shape, Viewpoint};
+use crate::cell_set::CellSet;
 use crate::grid::{Cell, Offset};
 use crate::stencil::Stencil;
 
@@ -35,10 +39,7 @@ impl Eval<'_> {
             Shape::Figure(..) | Shape::Block(..) | Shape::Step(..) | Shape::Leap(..) => {
                 return Ok(self.steps(set, view)?.around(size, view.cell).collect());
             }
-            Shape::Group(groups) => {
-                let group = groups.of[view.cell.index()];
-                return Ok(group.map_or(&[][..], |group| &groups.members[group as usize]).into());
-            }
+            Shape::Group(groups) => return Ok(groups.with(view.cell).into()),
             Shape::Same(_) => {
                 self.clock.tick(size.area())?;
                 return keep(size.cells().collect(), |cell| self.contains(set, view, cell));
@@ -67,7 +68,17 @@ impl Eval<'_> {
             Shape::Both(SetOp::Union, a, b) => {
                 self.members(a, view)?.into_iter().chain(self.members(b, view)?).collect()
             }
+            Shape::Reach(_) if let Some(groups) = self.flooded(set) => return Ok(groups.with(view.cell).into()),
             Shape::Reach(sight) => self.flood(sight, view)?,
+            Shape::Linked(layer) => {
+                let sides = Offset::SIDES.into_iter().filter(|&side| self.link(*layer, view.cell, side) != 0);
+                return Ok(sides.filter_map(|side| size.step(view.cell, side)).collect());
+            }
+            Shape::Hit(steps, stops) => {
+                let steps = self.steps(steps, view)?;
+                let hits = steps.offsets().map(|step| self.hit(step, stops, view));
+                hits.filter_map(Result::transpose).collect::<Result<_, _>>()?
+            }
             Shape::Ray(steps, passes) => {
                 let mut cells = Members::new();
                 for step in self.steps(steps, view)?.offsets() {
@@ -103,11 +114,16 @@ impl Eval<'_> {
                 self.contains(if self.holds(condition, view)? { a } else { b }, view, cell)?
             }
             Shape::At(frame, set) => self.contains(set, &view.frame(*frame), cell)?,
+            Shape::Reach(_) if let Some(groups) = self.flooded(set) => {
+                groups.of[cell.index()] == groups.of[view.cell.index()]
+            }
             Shape::Figure(..)
             | Shape::Block(..)
             | Shape::Step(..)
             | Shape::Leap(..)
             | Shape::Ray(..)
+            | Shape::Hit(..)
+            | Shape::Linked(_)
             | Shape::Reach(_)
             | Shape::Best(..) => self.members(set, view)?.binary_search(&cell).is_ok(),
         })
@@ -119,6 +135,48 @@ impl Eval<'_> {
             Err(fault) if fault.cause() == Cause::NoValue => Ok(None),
             result => result.map(Some),
         }
+    }
+
+    /// The groups that a `reach` makes of the placement's cells, if it makes groups. Then each is flooded only once.
+    pub(super) fn flooded(&self, set: &Set) -> Option<Rc<Groups>> {
+        let Shape::Reach(sight) = &*set.shape else { return None };
+        if !sight.reads.picks || !(Reads { picks: false, ..sight.reads }).is_static() {
+            return None;
+        }
+        let key = std::ptr::from_ref::<Shape>(&sight.shape).addr();
+        let known = self.floods.borrow().get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let groups = Groups::flooded(self, sight).map(Rc::new);
+            self.floods.borrow_mut().entry(key).or_insert(groups).clone()
+        })
+    }
+
+    /// Whether the members of `set` are joined, where two are if either sees the other through `sight`.
+    pub(super) fn is_connected(&self, set: &Set, sight: &Set, view: &Viewpoint) -> Result<bool, Fault> {
+        let members = self.members(set, view)?;
+        if *sight == Set::offsets(Offset::SIDES) {
+            return Ok(CellSet::of(self.board.size(), members).components().len() <= 1);
+        }
+        let (mut parts, mut count) = (UnionFind::new(members.len()), members.len());
+        for (place, &member) in members.iter().enumerate() {
+            let seen = self.members(sight, &view.member(member))?;
+            let others = seen.iter().filter_map(|other| members.binary_search(other).ok());
+            count -= others.filter(|&other| parts.union(place, other)).count();
+        }
+        Ok(count <= 1)
+    }
+
+    /// The first cell along `step` at which `stops` holds.
+    fn hit(&self, step: Offset, stops: &Expr, view: &Viewpoint) -> Result<Option<Cell>, Fault> {
+        let mut cell = view.cell;
+        while let Some(next) = self.board.size().step(cell, step).filter(|&next| next != cell) {
+            self.clock.tick(1)?;
+            if self.holds(stops, &view.member(next))? {
+                return Ok(Some(next));
+            }
+            cell = next;
+        }
+        Ok(None)
     }
 
     /// The cell at hand and all that it reaches through `sight`, which is listed once from each of them.
@@ -167,6 +225,8 @@ impl Eval<'_> {
             | Shape::Same(_)
             | Shape::Group(_)
             | Shape::Reach(_)
+            | Shape::Hit(..)
+            | Shape::Linked(_)
             | Shape::Where(..)
             | Shape::Best(..)
             | Shape::At(..) => unreachable!("the checker admits only steps here"),

@@ -1,5 +1,6 @@
 //! The syntax of expressions and of the answer's text.
 
+use std::convert::Infallible;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ pub struct Syntax {
     /// Where it stands.
     pub span: Span,
     depth: usize,
+    size: usize,
 }
 
 /// The forms that an expression takes.
@@ -78,25 +80,42 @@ impl Syntax {
     /// The expression `form`, which stands at `span`.
     pub fn new(form: Form, span: Span) -> Self {
         let depth = 1 + form.children().map(|child| child.depth).max().unwrap_or(0);
-        Self { form: Arc::new(form), span, depth }
+        let size = form.children().fold(1usize, |size, child| size.saturating_add(child.size));
+        Self { form: Arc::new(form), span, depth, size }
     }
-}
 
-impl Syntax {
+    /// How deep it nests.
+    pub(crate) fn depth(&self) -> usize {
+        self.depth
+    }
+
+    /// The number of its parts.
+    pub(crate) fn size(&self) -> usize {
+        self.size
+    }
     /// The same expression, with each name replaced by what `replace` gives for it.
     pub fn with_names(&self, replace: &dyn Fn(&str, Span) -> Self) -> Self {
-        let inner = |syntax: &Self| syntax.with_names(replace);
+        if let Form::Name(name) = &*self.form {
+            return replace(name, self.span);
+        }
+        let Ok(replaced) = self.with_children(|child| Ok::<_, Infallible>(child.with_names(replace)));
+        replaced
+    }
+
+    /// The same form, around what `map` makes of each of its children.
+    pub(crate) fn with_children<E>(&self, mut map: impl FnMut(&Self) -> Result<Self, E>) -> Result<Self, E> {
         let form = match &*self.form {
-            Form::Int(_) | Form::Text(_) => return self.clone(),
-            Form::Name(name) => return replace(name, self.span),
-            Form::Of(frame, a) => Form::Of(frame.clone(), inner(a)),
-            Form::Call(name, arguments) => Form::Call(name.clone(), arguments.iter().map(inner).collect()),
-            Form::Template(pieces) => Form::Template(pieces.iter().map(inner).collect()),
-            Form::Negate(a) => Form::Negate(inner(a)),
-            Form::Not(a) => Form::Not(inner(a)),
-            Form::Infix(op, a, b) => Form::Infix(*op, inner(a), inner(b)),
+            Form::Int(_) | Form::Text(_) | Form::Name(_) => return Ok(self.clone()),
+            Form::Of(frame, a) => Form::Of(frame.clone(), map(a)?),
+            Form::Call(name, arguments) => {
+                Form::Call(name.clone(), arguments.iter().map(map).collect::<Result<_, _>>()?)
+            }
+            Form::Template(pieces) => Form::Template(pieces.iter().map(map).collect::<Result<_, _>>()?),
+            Form::Negate(a) => Form::Negate(map(a)?),
+            Form::Not(a) => Form::Not(map(a)?),
+            Form::Infix(op, a, b) => Form::Infix(*op, map(a)?, map(b)?),
         };
-        Self::new(form, self.span)
+        Ok(Self::new(form, self.span))
     }
 }
 

@@ -9,7 +9,7 @@ use super::memo::Memo;
 use super::reads::{Frame, Reads};
 use crate::cell_set::CellSet;
 use crate::grid::{Cell, Offset};
-use crate::id::{ListId, VarId};
+use crate::id::{LayerId, ListId, VarId};
 use crate::lists::Lists;
 use crate::stencil::{Figure, Stencil};
 
@@ -18,6 +18,8 @@ use crate::stencil::{Figure, Stencil};
 pub enum Aggregate {
     /// Their sum; a count is a sum of truths.
     Sum,
+    /// Their product.
+    Product,
     /// The least or the greatest.
     Best(Sense),
 }
@@ -54,8 +56,10 @@ pub enum Op {
     Each(Aggregate, ListId, Expr),
     /// Whether the cell is in a set.
     In(Set),
-    /// Whether a set is joined by sides.
-    Connected(Set),
+    /// Whether a set is joined. Two members are if either sees the other through the second set.
+    Connected(Set, Set),
+    /// Whether the members that pass a test, in reading order, make the runs that a given layer lists at the cell.
+    Runs(Set, Expr, LayerId),
 }
 
 /// An integer expression.
@@ -92,7 +96,8 @@ impl Expr {
             Op::Over(_, set, each) => set.reads | each.reads.of_members(),
             Op::Each(_, _, each) => each.reads.of_members(),
             Op::In(set) => set.reads | Reads::PLACE,
-            Op::Connected(set) => set.reads,
+            Op::Connected(set, sight) => set.reads | sight.reads.of_members(),
+            Op::Runs(set, test, _) => set.reads | test.reads.of_members() | Reads::PLACE,
         };
         Self { op: Box::new(op), reads, span, memo: None }
     }
@@ -156,7 +161,14 @@ impl Expr {
             Op::Binary(op, a, b) => Op::Binary(*op, map(a), map(b)),
             Op::Call(function, arguments) => Op::Call(*function, arguments.iter().map(map).collect()),
             Op::If(condition, a, b) => return map(condition).choose(map(a), map(b)),
-            Op::Int(_) | Op::Leaf(_) | Op::At(..) | Op::Over(..) | Op::Each(..) | Op::In(_) | Op::Connected(_) => {
+            Op::Int(_)
+            | Op::Leaf(_)
+            | Op::At(..)
+            | Op::Over(..)
+            | Op::Each(..)
+            | Op::In(_)
+            | Op::Connected(..)
+            | Op::Runs(..) => {
                 return self.clone();
             }
         };
@@ -172,7 +184,7 @@ impl Expr {
             Op::Binary(op, ..) => op.compares(),
             Op::If(_, a, b) => a.is_truth() && b.is_truth(),
             Op::At(_, inner) => inner.is_truth(),
-            Op::In(_) | Op::Connected(_) => true,
+            Op::In(_) | Op::Connected(..) | Op::Runs(..) => true,
             Op::Call(..) | Op::Over(..) | Op::Each(..) => false,
         }
     }
@@ -188,11 +200,12 @@ impl Expr {
                 self.op.operands().for_each(|a| a.visit(visit))
             }
             Op::At(_, a) | Op::Each(_, _, a) => a.visit(visit),
-            Op::Over(_, set, each) => {
+            Op::Over(_, set, each) | Op::Runs(set, each, _) => {
                 set.visit(visit);
                 each.visit(visit);
             }
-            Op::In(set) | Op::Connected(set) => set.visit(visit),
+            Op::In(set) => set.visit(visit),
+            Op::Connected(set, sight) => [set, sight].into_iter().for_each(|set| set.visit(visit)),
         }
     }
 
@@ -227,7 +240,8 @@ impl Op {
             | Self::Over(..)
             | Self::Each(..)
             | Self::In(_)
-            | Self::Connected(_) => ([None; 3], &[]),
+            | Self::Connected(..)
+            | Self::Runs(..) => ([None; 3], &[]),
         };
         few.into_iter().flatten().chain(many)
     }
@@ -277,6 +291,10 @@ pub enum Shape {
     Leap(Expr, Expr),
     /// Each of a set of offsets, repeated while the cells pass a test.
     Ray(Set, Expr),
+    /// Along each of a set of offsets, the first cell that passes a test.
+    Hit(Set, Expr),
+    /// The side neighbours to which a decided layer marks the link.
+    Linked(LayerId),
     /// The cells where an expression is the same as here.
     Same(Expr),
     /// The cells in the same group as this one.
@@ -305,7 +323,8 @@ impl Set {
             Shape::Block(a, b) | Shape::Step(a, b) | Shape::Leap(a, b) => Reads::PLACE | a.reads | b.reads,
             Shape::Reach(sight) => Reads::PLACE | sight.reads,
             Shape::Same(each) => Reads::PLACE | each.reads.of_members(),
-            Shape::Ray(set, each) | Shape::Where(set, each) | Shape::Best(_, set, each) => {
+            Shape::Linked(_) => Reads { picks: true, ..Reads::PLACE },
+            Shape::Ray(set, each) | Shape::Hit(set, each) | Shape::Where(set, each) | Shape::Best(_, set, each) => {
                 set.reads | each.reads.of_members()
             }
             Shape::Both(_, a, b) => a.reads | b.reads,
@@ -333,6 +352,7 @@ impl Set {
             Shape::Both(_, a, b) | Shape::If(_, a, b) => a.is_steps() && b.is_steps(),
             Shape::Board | Shape::Fixed(_) | Shape::Ray(..) | Shape::Same(_) | Shape::Group(_) => false,
             Shape::Reach(_) | Shape::Where(..) | Shape::Best(..) | Shape::At(..) => false,
+            Shape::Hit(..) | Shape::Linked(_) => false,
         }
     }
 
@@ -352,6 +372,14 @@ impl Set {
         if let Shape::Where(set, test) = &*self.shape { Some((set, test)) } else { None }
     }
 
+    /// The key, if the set is all cells at which that is the same as at the cell at hand, and it reads the placement.
+    pub fn likeness(&self) -> Option<&Expr> {
+        let (within, test) = self.narrowed()?;
+        let Op::Binary(Binary::Equal, key, own) = &*test.op else { return None };
+        let is_own = matches!(&*own.op, Op::At(Frame::Asker, asked) if asked == key);
+        (*within.shape == Shape::Board && is_own && key.reads.picks && key.reads.cells <= 1).then_some(key)
+    }
+
     /// The sets that this one is the union of.
     pub fn parts(&self) -> Vec<&Self> {
         if let Shape::Both(SetOp::Union, a, b) = &*self.shape { [a.parts(), b.parts()].concat() } else { vec![self] }
@@ -360,10 +388,10 @@ impl Set {
     /// Calls [`Expr::visit`] on every expression inside.
     pub fn visit<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr) -> bool) {
         let (exprs, sets): (&[&'a Expr], &[&'a Self]) = match &*self.shape {
-            Shape::Board | Shape::Fixed(_) | Shape::Stencil(_) | Shape::Group(_) => (&[], &[]),
+            Shape::Board | Shape::Fixed(_) | Shape::Stencil(_) | Shape::Group(_) | Shape::Linked(_) => (&[], &[]),
             Shape::Figure(_, a) | Shape::Same(a) => (&[a], &[]),
             Shape::Block(a, b) | Shape::Step(a, b) | Shape::Leap(a, b) => (&[a, b], &[]),
-            Shape::Ray(set, a) | Shape::Where(set, a) | Shape::Best(_, set, a) => (&[a], &[set]),
+            Shape::Ray(set, a) | Shape::Hit(set, a) | Shape::Where(set, a) | Shape::Best(_, set, a) => (&[a], &[set]),
             Shape::Both(_, a, b) => (&[], &[a, b]),
             Shape::If(condition, a, b) => (&[condition], &[a, b]),
             Shape::Reach(set) | Shape::At(_, set) => (&[], &[set]),

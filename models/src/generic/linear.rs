@@ -1,43 +1,13 @@
 //! Linear constraints on variables that are 0 or 1.
 
-use std::ops::{Not, RangeInclusive};
+use std::ops::RangeInclusive;
 
-/// A variable of a [`LinearModel`], or its negation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Literal(u32);
-
-impl Literal {
-    /// The place of the variable in its model.
-    pub fn variable(self) -> usize {
-        (self.0 / 2) as usize
-    }
-
-    /// Whether this is the variable itself, and not its negation.
-    pub fn is_positive(self) -> bool {
-        self.0.is_multiple_of(2)
-    }
-
-    /// Whether it holds, given the value of every variable.
-    pub fn holds(self, values: &[bool]) -> bool {
-        values[self.variable()] == self.is_positive()
-    }
-
-    #[doc(hidden)]
-    pub fn of(variable: usize) -> Self {
-        Self(variable as u32 * 2)
-    }
-}
-
-impl Not for Literal {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        Self(self.0 ^ 1)
-    }
-}
+use super::lazy::Lazy;
+use super::literal::Literal;
+use crate::lists::Lists;
 
 /// Unless one of `unless` holds, the weights of the literals that hold add up to at most `limit`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Constraint {
     /// Literals with positive weights, in order, at most one for each variable.
     pub terms: Vec<(i64, Literal)>,
@@ -104,15 +74,6 @@ impl Constraint {
     }
 }
 
-/// Unless one of `unless` holds, the nodes whose literal holds are connected. A node without one always counts.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Connection {
-    /// Each node's literal and neighbours.
-    pub nodes: Vec<(Option<Literal>, Vec<u32>)>,
-    /// Literals, any of which lifts the constraint.
-    pub unless: Vec<Literal>,
-}
-
 /// Variables that are 0 or 1, linear constraints on them, and a sum to maximise.
 #[derive(Clone, Debug, Default)]
 pub struct LinearModel {
@@ -122,7 +83,10 @@ pub struct LinearModel {
     pub constraints: Vec<Constraint>,
     /// Enforced by cuts, as solutions turn out to need them.
     #[doc(hidden)]
-    pub connections: Vec<Connection>,
+    pub lazy: Vec<Lazy>,
+    /// Sets of literals of which the constraints make exactly one hold. It is a hint, which makes their sums smaller.
+    #[doc(hidden)]
+    pub choices: Lists<Literal>,
     #[doc(hidden)]
     pub objective: Vec<(i64, Literal)>,
 }

@@ -8,6 +8,7 @@ use crate::grid::{Cell, Offset};
 use crate::id::QueryId;
 use crate::outcome::{Ask, Replies, Solution, Value};
 use crate::rules::query::Print;
+use crate::text;
 
 /// The text of an answer.
 #[derive(Debug)]
@@ -68,6 +69,7 @@ pub(super) fn bound(piece: &Print, binder: Binder) -> Print {
         Print::Text(_) | Print::Moves(..) => piece.clone(),
         Print::Route(query, pieces) => Print::Route(*query, line(pieces)),
         Print::Number(number) => Print::Number(binder.expr(number)),
+        Print::Word(word) => Print::Word(binder.expr(word)),
         Print::If(condition, a, b) => Print::If(binder.expr(condition), inner(a), inner(b)),
         Print::Grid(each, gap) => Print::Grid(inner(each), gap.clone()),
         Print::Cells(set, pieces) => Print::Cells(binder.set(set), line(pieces)),
@@ -85,6 +87,7 @@ pub(super) fn print(
 ) -> Result<(), Fault> {
     match piece {
         Print::Text(text) => out.push_str(text),
+        Print::Word(word) => out.push_str(&text::unpack(eval.int(word, view)?)),
         Print::Number(number) => match eval.int(number, view) {
             Ok(number) => out.push_str(itoa::Buffer::new().format(number)),
             Err(_) => out.push_str(&eval.exact(number, view)?.to_string()),

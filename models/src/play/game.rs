@@ -34,11 +34,8 @@ impl<'a> Game<'a> {
         let binder = Binder(Env::new(board, &clock));
         let bind = |expr: &Expr| Expr { span: expr.span, ..binder.expr(expr) };
         let var = |var: &Var| Var { name: var.name.clone(), start: bind(&var.start), next: bind(&var.next) };
-        let layer = |layer: &Decided| Decided {
-            domain: layer.domain,
-            on: bind(&layer.on),
-            range: layer.range.each_ref().map(bind),
-        };
+        let layer =
+            |layer: &Decided| Decided { on: bind(&layer.on), range: layer.range.each_ref().map(bind), ..*layer };
         let verb = match &rules.verb {
             Verb::Walk(walk) => Verb::Walk(Walk {
                 start: bind(&walk.start),
@@ -140,6 +137,7 @@ impl Rules {
             Cause::DivisionByZero => ("division by zero", None),
             Cause::NegativePower => ("`pow` with a negative exponent", None),
             Cause::NegativeRoot => ("`sqrt` of a negative number", None),
+            Cause::NoSuchChoice => ("`nth` has no choice of that number", Some("its choices count from 1")),
             Cause::NoValue => (
                 "the rules read a value that is not there",
                 Some(

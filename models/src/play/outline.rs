@@ -7,6 +7,7 @@ use crate::grid::Cell;
 use crate::id::QueryId;
 use crate::outcome::{Ask, Replies};
 use crate::rules::query::Print;
+use crate::text::pack;
 
 /// The parts of an answer, in order.
 #[derive(Debug, Default)]
@@ -57,6 +58,9 @@ fn prints(piece: &Print, text: &str) -> Expr {
             Ok(value) if value.to_string() == text => number.clone().binary(Binary::Equal, Expr::int(value)),
             _ => Expr::int(0),
         },
+        Print::Word(word) => {
+            pack(text).map_or(Expr::int(0), |text| word.clone().binary(Binary::Equal, Expr::int(text)))
+        }
         Print::If(condition, a, b) => condition.clone().choose(prints(a, text), prints(b, text)),
         Print::Grid(..)
         | Print::Cells(..)

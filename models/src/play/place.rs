@@ -6,7 +6,7 @@ use super::game::Game;
 use crate::error::{ErrorKind, Result};
 use crate::expr::{Expr, Groups, Set, SetOp, Shape};
 use crate::grid::Offset;
-use crate::rules::Decided;
+use crate::rules::{Decided, Role};
 use crate::stencil::Stencil;
 
 impl Game<'_> {
@@ -14,6 +14,10 @@ impl Game<'_> {
     pub fn range(&self, layer: &Decided) -> Result<RangeInclusive<i64>> {
         let [low, high] = layer.range.each_ref().map(|pick| self.constant(pick).map_err(|fault| self.error(&fault)));
         match (low?, high?) {
+            (_, high @ ..0) if layer.role == Role::Links => {
+                let message = format!("`links` is {high}; expected the most lines between two cells, 0 or more");
+                Err(self.rules.error(ErrorKind::Evaluation, layer.range[1].span, message))
+            }
             (low @ 1.., high) => Ok(low..=high),
             (low, _) => {
                 let message = format!("the lowest pick is {low}; expected at least 1, since 0 means no piece");

@@ -106,7 +106,8 @@ impl Change {
             | Op::Over(..)
             | Op::Each(..)
             | Op::In(_)
-            | Op::Connected(_) => Trend::ANY,
+            | Op::Connected(..)
+            | Op::Runs(..) => Trend::ANY,
         }
     }
 
@@ -130,6 +131,8 @@ fn never_negative(expr: &Expr) -> bool {
         Op::Leaf(Leaf::Lookup(table)) => table.range.0 >= 0,
         Op::Binary(Binary::Add | Binary::Multiply, a, b) | Op::If(_, a, b) => never_negative(a) && never_negative(b),
         Op::Over(_, _, inner) | Op::Each(_, _, inner) | Op::At(_, inner) => never_negative(inner),
-        Op::Leaf(_) | Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::In(_) | Op::Connected(_) => expr.is_truth(),
+        Op::Leaf(_) | Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::In(_) | Op::Connected(..) | Op::Runs(..) => {
+            expr.is_truth()
+        }
     }
 }

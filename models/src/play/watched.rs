@@ -54,7 +54,7 @@ impl Scan<'_> {
                 expr.op.operands().for_each(|operand| self.expr(operand, at));
             }
             Op::At(_, inner) => self.expr(inner, &self.all.clone()),
-            Op::Over(_, set, each) => {
+            Op::Over(_, set, each) | Op::Runs(set, each, _) => {
                 let members = self.set(set, self.all.clone());
                 self.expr(each, &members);
             }
@@ -62,7 +62,8 @@ impl Scan<'_> {
                 let entries = self.env.board.entries(*list).iter().map(|entry| entry.cell);
                 self.expr(each, &CellSet::of(at.size(), entries));
             }
-            Op::In(set) | Op::Connected(set) => _ = self.set(set, self.all.clone()),
+            Op::In(set) => _ = self.set(set, self.all.clone()),
+            Op::Connected(set, sight) => [set, sight].into_iter().for_each(|set| _ = self.set(set, self.all.clone())),
         }
     }
 

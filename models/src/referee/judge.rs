@@ -44,7 +44,15 @@ pub fn judge_findings(game: &Game, replies: &Replies) -> Result<Status> {
 pub fn judge_rival(game: &Game, replies: &Replies, finding: &Finding, solution: &Solution) -> Result<()> {
     let (referee, built) = (Referee { game, replies }, &mut Built::default());
     referee.ruling(Some(finding.ask), || {
-        let own = finding.solution.as_ref().filter(|own| *own != solution);
+        let differs = |own: &&Solution| match (&game.verb, own, solution) {
+            (Verb::Place(place), Solution::Placement(own), Solution::Placement(other)) => place
+                .decided
+                .iter()
+                .zip(own.layers.iter().zip(&other.layers))
+                .any(|(layer, (a, b))| layer.is_shown && a != b),
+            _ => *own != solution,
+        };
+        let own = finding.solution.as_ref().filter(differs);
         let Some(own) = own else { return flaw("the second solution is the first again") };
         let (first, second) = (referee.play(finding.ask, own, built)?, referee.play(finding.ask, solution, built)?);
         let demanded =

@@ -1,5 +1,6 @@
 //! A placement is a solution if each layer marks only sites that it may, with numbers that it may, no two equal pieces
-//! are in conflict, and every requirement holds at every cell.
+//! are in conflict, no border runs inside a region, each region has the form that the rules want, and every requirement
+//! holds at every cell.
 //!
 //! It has at most one piece in each [clique](super::cliques) of a cover. So its gain is at most the sum of the cliques'
 //! multipliers, plus whatever part of each cell's gain the multipliers of its cliques leave uncovered.
@@ -9,11 +10,11 @@ use super::ruling::{Referee, Ruling, ensure, flaw};
 use crate::cell_set::CellSet;
 use crate::expr::column::{Column, truths};
 use crate::expr::{Cause, Fault, Viewpoint};
-use crate::grid::Cell;
+use crate::grid::{Cell, Offset};
 use crate::layer::Marks;
 use crate::outcome::{Ask, Cover, Placement, Value};
 use crate::rules::query::Query;
-use crate::rules::{Decided, Place};
+use crate::rules::{Decided, Place, Role};
 
 impl Referee<'_> {
     pub(super) fn placement(self, place: &Place, query: &Query, ask: Ask, placement: &Placement) -> Ruling<Vec<i64>> {
@@ -50,16 +51,36 @@ impl Referee<'_> {
                 return flaw(format!("{} cannot hold a piece", board.name(cell)));
             }
         }
+        if let Role::Joins { rectangles } = layer.role {
+            self.regions(marks, rectangles)?;
+        }
         match marks
             .sites()
             .take(if marks.is_plain() { 1 } else { usize::MAX })
             .find(|&site| !range.contains(&marks.at(site)))
         {
             Some(site) => {
-                flaw(format!("{} holds {}, which is not one of the picks", board.name(site.cell), marks.at(site)))
+                let what =
+                    if layer.role == Role::Pieces { "is not one of the picks" } else { "is too many for a link" };
+                flaw(format!("{} holds {}, which {what}", board.name(site.cell), marks.at(site)))
             }
             None => Ok(()),
         }
+    }
+
+    fn regions(self, joins: &Marks, rectangles: bool) -> Ruling {
+        let (board, size, firsts) = (self.game.board, self.game.board.size(), joins.regions());
+        ensure!(*joins == Marks::joining(size, &firsts), "a border runs inside a region");
+        // A joined shape with no inward corner is a rectangle.
+        for cell in size.cells().filter(|_| rectangles) {
+            let beyond = |side| size.step(cell, side).map(|other| firsts[other.index()]);
+            for (rows, cols) in [(-1, -1), (-1, 1), (1, -1), (1, 1)] {
+                let [a, b, across] = [(rows, 0), (0, cols), (rows, cols)]
+                    .map(|(rows, cols)| beyond(Offset::new(rows, cols)) == Some(firsts[cell.index()]));
+                ensure!(!a || !b || across, "the region of {} is no rectangle", board.name(cell));
+            }
+        }
+        Ok(())
     }
 
     /// Two cells that hold the same piece, of which one sees the other.

@@ -7,6 +7,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use toml::de::{DeTable, DeValue};
 
+use super::functions::Functions;
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::expr::Span;
 use crate::expr::syntax::{Form, Mistake, Piece, Reader, Syntax};
@@ -81,6 +82,7 @@ pub(super) fn point(sources: &[Source], span: Span, error: Error) -> Error {
 #[derive(Debug, Default)]
 pub(super) struct Document {
     pub sources: Vec<Source>,
+    functions: Functions,
 }
 
 impl Document {
@@ -223,8 +225,26 @@ impl Document {
         table.get(key).ok_or_else(|| self.error(owner.key, format!("this table needs the key `{key}`")))
     }
 
-    /// An expression: a string, or a bare integer or truth.
+    /// Takes in the file's own calls, each under its head, such as `f(a, b)`.
+    pub fn define(&mut self, calls: Table) -> Result<()> {
+        for (head, body) in calls {
+            let head = Reader { locate: &|_| body.key }.expression(&head);
+            let (head, body) = (head.map_err(|mistake| self.error(body.key, mistake.message))?, self.parsed(&body)?);
+            self.functions.define(&head, body).map_err(|(span, why)| self.error(span, why))?;
+        }
+        self.functions.check().map_err(|(span, why)| self.error(span, why))
+    }
+
+    fn written_out(&self, syntax: &Syntax) -> Result<Syntax> {
+        self.functions.written_out(syntax).map_err(|(span, why)| self.error(span, why))
+    }
+
+    /// An expression: a string, or a bare integer or truth. The file's own calls are written out.
     pub fn expression(&self, node: &Node) -> Result<Syntax> {
+        self.written_out(&self.parsed(node)?)
+    }
+
+    fn parsed(&self, node: &Node) -> Result<Syntax> {
         match &node.value {
             Value::Int(int) => Ok(Syntax::new(Form::Int(*int), node.span)),
             Value::Bool(truth) => Ok(Syntax::new(Form::Name(truth.to_string()), node.span)),
@@ -234,7 +254,11 @@ impl Document {
     }
 
     pub fn template(&self, node: &Node) -> Result<Vec<Piece>> {
-        self.inside(node, |reader, text| reader.template(text))
+        let written_out = |piece| match piece {
+            Piece::Hole(syntax) => self.written_out(&syntax).map(Piece::Hole),
+            text @ Piece::Text(_) => Ok(text),
+        };
+        self.inside(node, |reader, text| reader.template(text))?.into_iter().map(written_out).collect()
     }
 
     fn inside<T>(&self, node: &Node, parse: impl Fn(&Reader, &str) -> Result<T, Mistake>) -> Result<T> {

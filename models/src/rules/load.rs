@@ -13,7 +13,7 @@ use crate::limits;
 /// Each verb, the keys it takes, and how many of those, from the first, it needs.
 const VERBS: [(&str, &[&str], usize); 3] = [
     ("walk", &["start", "moves", "end", "on", "cross", "state", "gain", "allow", "walkers"], 3),
-    ("place", &["on", "picks", "gain", "conflict", "require"], 0),
+    ("place", &["on", "picks", "gain", "conflict", "require", "links", "regions"], 0),
     ("blast", &["from", "clears", "gain", "wastes", "breaks"], 3),
 ];
 
@@ -55,6 +55,8 @@ impl Loader {
 
     fn rules(mut self, mut top: Table, bare: Vec<(String, Node)>, files: usize) -> Result<Rules> {
         self.document.only(&top, &TOP)?;
+        let mut lets = self.document.entries(top.get("let"))?;
+        self.document.define(lets.extract_if(.., |head, _| head.contains('(')).collect())?;
         for (name, default) in self.document.entries(top.get("params"))? {
             let param = self.param(&name, default.key)?;
             self.params[param].default = Some(self.document.int(&default)?);
@@ -63,7 +65,7 @@ impl Loader {
         let verb = self.verb(&top)?;
         let mut layout = self.layout(&input)?;
         bare.into_iter().try_for_each(|(key, node)| self.set(&mut top, key, node))?;
-        for (name, body) in self.document.entries(top.get("let"))? {
+        for (name, body) in lets {
             self.declare(&name, body.key)?;
             self.written.lets.insert(name, self.document.expression(&body)?);
         }
@@ -85,6 +87,9 @@ impl Loader {
         let (answer, mut queries) = checker.answer()?;
         layout.marking = layout.plain_list().filter(|_| !checker.reads_entries);
         checker.quoted_parts.iter().for_each(|&part| layout.parts[part].is_quoted = true);
+        if let Verb::Place(place) = &mut verb {
+            checker.hide_unread(place, &answer);
+        }
         let spaces = if let Verb::Walk(walk) = &mut verb {
             checker.add_derived(walk);
             plan::plan(walk, &mut queries)

@@ -13,6 +13,8 @@ pub enum Print {
     Text(String),
     /// An integer.
     Number(Expr),
+    /// A text that is worked out, [packed](crate::text::pack).
+    Word(Expr),
     /// One piece or another.
     If(Expr, Box<Print>, Box<Print>),
     /// A piece for every cell, a line a row, with this text between the cells.
@@ -35,7 +37,9 @@ impl Print {
         match self {
             Self::Placing(..) | Self::Route(..) | Self::Moves(..) => true,
             Self::If(_, a, b) => a.draws_a_solution() || b.draws_a_solution(),
-            Self::Text(_) | Self::Number(_) | Self::Grid(..) | Self::Cells(..) | Self::Entries(..) => false,
+            Self::Text(_) | Self::Number(_) | Self::Word(_) | Self::Grid(..) | Self::Cells(..) | Self::Entries(..) => {
+                false
+            }
         }
     }
 }

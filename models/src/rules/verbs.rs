@@ -100,17 +100,50 @@ impl Place {
     pub fn pieces(&self) -> &Decided {
         &self.decided[LayerId::PICKS]
     }
+
+    /// The layer of the lines between cells, if the rules draw any.
+    pub fn links(&self) -> Option<LayerId> {
+        self.decided.iter().position(|layer| layer.role == Role::Links).map(LayerId::new)
+    }
+
+    /// The layer that marks the links inside a region, if the rules cut the board into regions.
+    pub fn joins(&self) -> Option<LayerId> {
+        self.decided.iter().position(|layer| matches!(layer.role, Role::Joins { .. })).map(LayerId::new)
+    }
 }
 
 /// A layer that a placement decides: it marks some sites, each with a number.
 #[derive(Clone, Debug)]
 pub struct Decided {
-    /// What its sites are.
-    pub domain: Domain,
+    /// What its marks stand for.
+    pub role: Role,
+    /// Whether two solutions that differ only in this layer are two to someone who reads the answer.
+    pub is_shown: bool,
     /// Whether the sites of the cell may be marked.
     pub on: Expr,
     /// The least and the greatest number.
     pub range: [Expr; 2],
+}
+
+/// What the marks of a decided layer stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The piece in a cell.
+    Pieces,
+    /// The number of lines between two cells.
+    Links,
+    /// That two cells are of one region. Every link inside a region is marked.
+    Joins {
+        /// Whether each region is a rectangle.
+        rectangles: bool,
+    },
+}
+
+impl Role {
+    /// The sites of such a layer.
+    pub fn domain(self) -> Domain {
+        if self == Self::Pieces { Domain::Cells } else { Domain::Links }
+    }
 }
 
 /// The rules of a sequence of blasts.

@@ -26,11 +26,11 @@ const MOST_EDGES: usize = 64;
 pub(super) fn is_small(set: &Set) -> bool {
     match &*set.shape {
         Shape::Stencil(stencil) => stencil.len() <= FEW,
-        Shape::Step(..) | Shape::Leap(..) => true,
+        Shape::Step(..) | Shape::Leap(..) | Shape::Linked(_) => true,
         Shape::Both(SetOp::Union, a, b) | Shape::If(_, a, b) => is_small(a) && is_small(b),
         Shape::Both(_, set, _) | Shape::Where(set, _) | Shape::Best(_, set, _) | Shape::At(_, set) => is_small(set),
         Shape::Board | Shape::Fixed(_) | Shape::Figure(..) | Shape::Block(..) | Shape::Ray(..) => false,
-        Shape::Same(_) | Shape::Group(_) | Shape::Reach(_) => false,
+        Shape::Same(_) | Shape::Group(_) | Shape::Reach(_) | Shape::Hit(..) => false,
     }
 }
 
@@ -39,6 +39,7 @@ impl Aggregate {
     fn neutral(self) -> i64 {
         match self {
             Self::Sum => 0,
+            Self::Product => 1,
             Self::Best(Sense::Min) => i64::MAX,
             Self::Best(Sense::Max) => i64::MIN,
         }
@@ -48,6 +49,7 @@ impl Aggregate {
     fn join(self, a: i64, b: i64) -> i64 {
         match self {
             Self::Sum => a.wrapping_add(b),
+            Self::Product => a.wrapping_mul(b),
             Self::Best(sense) => sense.better(a, b),
         }
     }
@@ -56,9 +58,12 @@ impl Aggregate {
 impl Eval<'_> {
     /// The value of a bound, static aggregate at each cell, or [`UNKNOWN`] where it may have none.
     ///
-    /// `None` if the set has no terms that a pass can total, a member has no value, a sum may overflow, or the time
-    /// is up. Takes linear time for each term, and at most 40 bytes a cell, of which it keeps 8.
+    /// `None` if it is a product, the set has no terms that a pass can total, a member has no value, a sum may
+    /// overflow, or the time is up. Takes linear time for each term, and at most 40 bytes a cell, of which it keeps 8.
     pub(super) fn tally(&self, how: Aggregate, set: &Set, each: &Expr) -> Option<Vec<i64>> {
+        if how == Aggregate::Product {
+            return None;
+        }
         let (size, one, mut splitter) = (self.board.size(), Expr::int(1), Splitter::new(self, how));
         // What a sum reads of the asking cell may be a condition on the members, and so belong to the set.
         let (mut tests, mut each) = (Vec::new(), each);

@@ -85,12 +85,14 @@ impl<'a> Splitter<'a> {
                         let outside = |term| self.keeping(term, |cell| Ok(!is_in(b, cell)?));
                         first.into_iter().map(outside).collect::<Option<_>>()?
                     }
-                    (SetOp::Difference, Aggregate::Sum) => self.without(first, b)?,
+                    (SetOp::Difference, Aggregate::Sum | Aggregate::Product) => self.without(first, b)?,
                     (SetOp::Difference, Aggregate::Best(_)) => {
                         let others = Stencil::figure(Figure::Square, i64::MAX, eval.board.size()).minus(b.stencil()?);
                         first.into_iter().map(|term| term.under(&others)).collect()
                     }
-                    (SetOp::Union, Aggregate::Sum) => [self.without(first, b)?, self.within(term, b)?].concat(),
+                    (SetOp::Union, Aggregate::Sum | Aggregate::Product) => {
+                        [self.without(first, b)?, self.within(term, b)?].concat()
+                    }
                     (SetOp::Union, Aggregate::Best(_)) => [first, self.within(term, b)?].concat(),
                 }
             }
@@ -103,6 +105,8 @@ impl<'a> Splitter<'a> {
             | Shape::Ray(..)
             | Shape::Same(_)
             | Shape::Reach(_)
+            | Shape::Hit(..)
+            | Shape::Linked(_)
             | Shape::Best(..)
             | Shape::If(..)
             | Shape::At(..) => return None,

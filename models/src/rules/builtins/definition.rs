@@ -6,7 +6,7 @@ use crate::entry::Field;
 use crate::expr::syntax::{Form, Reader, Syntax};
 use crate::expr::{Cause, Expr, Leaf, Op, Set, Shape};
 use crate::grid::Offset;
-use crate::id::{ListId, VarId};
+use crate::id::{LayerId, ListId, VarId};
 use crate::rules::query::{Pool, Stage};
 
 /// Stands before a name that must mean the built-in. No rules file can spell it, and so none can hide that name.
@@ -62,6 +62,10 @@ pub(crate) enum Needs {
     Cell,
     /// A cell of one placement.
     Placement,
+    /// The same, where the rules draw links.
+    Links,
+    /// The same, where the rules cut the board into regions.
+    Regions,
     /// One route, or one whole solution of any verb.
     Solution,
     Route,
@@ -91,7 +95,13 @@ pub(crate) enum Param {
     Sides,
     Entries,
     Solutions,
-    /// A number or a truth about each member of the first argument, or of the shape that the call makes.
+    /// A text short enough to [pack](crate::text::pack).
+    Word,
+    /// The name of a part of the input, for its token.
+    Token,
+    /// The name of a part that gives lists of numbers.
+    Numbers,
+    /// A number, a truth or a set about each member of the first argument, or of the shape that the call makes.
     Each(Sort),
     /// Whatever the call's own form allows.
     Any,
@@ -119,6 +129,8 @@ pub(crate) enum Meaning {
     Defined(&'static str),
     /// `if`, which is checked as whatever its branches are.
     Choice,
+    /// `nth`, likewise.
+    Nth,
     /// `each`, whose argument is the name of a list's kind.
     Entries,
     /// `has`, whose argument is a name.
@@ -157,13 +169,14 @@ pub(crate) enum Moment {
 /// A pool of solutions, and the stages that narrow it.
 pub(crate) type Solutions = (Pool, Vec<Stage>);
 
-/// A checked expression of any sort but text.
+/// A checked expression. A text is a number.
 #[derive(Debug)]
 pub(crate) enum Checked {
     Number(Expr),
     Cells(Set),
     Entries(ListId),
     Solutions(Solutions),
+    Numbers(LayerId),
 }
 
 /// The checked arguments of a call, to be taken in order, and where it stands.
@@ -175,6 +188,8 @@ pub(crate) struct Arguments {
     pub total: Op,
     /// If there are several walkers, the variable that holds on the first cell of each.
     pub first: Option<VarId>,
+    /// The decided layer that joins regions, if there is one.
+    pub joins: LayerId,
 }
 
 impl Arguments {
@@ -191,6 +206,11 @@ impl Arguments {
     pub fn entries(&mut self) -> ListId {
         let Some(Checked::Entries(list)) = self.checked.pop_front() else { unreachable!("the usage names entries") };
         list
+    }
+
+    pub fn numbers(&mut self) -> LayerId {
+        let Some(Checked::Numbers(part)) = self.checked.pop_front() else { unreachable!("the usage names a part") };
+        part
     }
 
     pub fn solutions(&mut self) -> Solutions {
@@ -216,8 +236,10 @@ impl Arguments {
     }
 }
 
-/// The most arguments that `…` stands for.
+/// The most arguments of a call with `…`. Each makes a `min` or a `max` one deeper.
 const MOST_ARGUMENTS: usize = 16;
+/// The same for `nth`, which halves its choices.
+const MOST_CHOICES: usize = 100;
 
 impl Builtin {
     /// Its name.
@@ -232,13 +254,18 @@ impl Builtin {
 
     pub(crate) fn takes(&self, arguments: usize) -> bool {
         let named = self.parameters().filter(|&name| name != "…").count();
-        arguments == named || self.usage.contains('…') && (named..=MOST_ARGUMENTS).contains(&arguments)
+        let most = if matches!(self.meaning, Meaning::Nth) { 1 + MOST_CHOICES } else { MOST_ARGUMENTS };
+        arguments == named || self.usage.contains('…') && (named..=most).contains(&arguments)
     }
 
     /// What the argument at `index` must be.
     pub(crate) fn param(&self, index: usize) -> Param {
-        match self.parameters().nth(index).unwrap_or("…") {
-            "a" | "b" | "h" | "k" | "w" | "…" => Param::Number,
+        match self.parameters().take(index + 1).filter(|&name| name != "…").last().unwrap_or_default() {
+            "a" | "b" | "h" | "i" | "k" | "w" => Param::Number,
+            "word" => Param::Word,
+            "part" => Param::Token,
+            "list" => Param::Numbers,
+            "sight" => Param::Each(Sort::Cells),
             "test" => Param::Truth,
             "S" => Param::Cells,
             "D" => Param::Steps,

@@ -1,5 +1,6 @@
 //! The built-in names and calls. The checker, its suggestions and the manual's reference all read [`all`].
 
+mod compass;
 mod definition;
 mod table;
 

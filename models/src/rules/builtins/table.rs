@@ -1,13 +1,16 @@
 //! The table of built-ins: how each is written, its sort, what it needs at hand, its meaning, and its line in the
 //! manual. `legend.md` says what the name of each argument stands for.
 
+use super::compass::{COMPASS, link, toward, ways};
 use super::definition::Meaning::{Best, Choice, Count, Defined, Offsets, Printed};
-use super::definition::Needs::{Answer, Cell, Move, Nothing, Placement, Route, Routes, Solution, Stop, Visit};
+use super::definition::Needs::{
+    Answer, Cell, Links, Move, Nothing, Placement, Regions, Route, Routes, Solution, Stop, Visit,
+};
 use super::definition::Sort::{Cells, Entries, Number, Solutions, Text, Truth};
 use super::definition::{Arguments, Builtin, Meaning, Meeting, Moment, Needs, Sort};
 use crate::entry::Field;
 use crate::expr::arithmetic::{Binary, Sense, Unary};
-use crate::expr::{Aggregate, Cause, Expr, Leaf, Op, Shape};
+use crate::expr::{Aggregate, Cause, Expr, Leaf, Op, Set, Shape};
 use crate::grid::Offset;
 use crate::id::{LayerId, VarId};
 use crate::layer::Layer;
@@ -24,6 +27,7 @@ pub(super) const SECTIONS: &[(&str, &[Builtin])] = &[
     ("Shapes", SHAPES),
     ("A route", ROUTE),
     ("A placement", PLACEMENT),
+    ("Links and regions", LINKS),
     ("Printing", PRINTING),
 ];
 
@@ -82,6 +86,8 @@ const OVER_CELLS: &[Builtin] = &[
     row("count(S, p)", Number, Nothing, Meaning::Number(|x| over(Aggregate::Sum, x)),
         "the number of members where `p` holds"),
     row("sum(S, e)", Number, Nothing, Meaning::Number(|x| over(Aggregate::Sum, x)), "the sum of `e`"),
+    row("product(S, e)", Number, Nothing, Meaning::Number(|x| over(Aggregate::Product, x)),
+        "the product of `e`, which is 1 over no cells"),
     row("min(S, e)", Number, Nothing, Meaning::Number(|x| over(Aggregate::Best(Sense::Min), x)), "the least `e`"),
     row("max(S, e)", Number, Nothing, Meaning::Number(|x| over(Aggregate::Best(Sense::Max), x)), "the greatest `e`"),
     row("where(S, p)", Cells, Nothing, Meaning::Shape(|x| Shape::Where(x.cells(), x.number())),
@@ -90,8 +96,14 @@ const OVER_CELLS: &[Builtin] = &[
         "the members where `e` is least, all ties kept"),
     row("argmax(S, e)", Cells, Nothing, Meaning::Shape(|x| Shape::Best(Sense::Max, x.cells(), x.number())),
         "the members where `e` is greatest, all ties kept"),
-    row("connected(S)", Truth, Nothing, Meaning::Number(|x| Op::Connected(x.cells())),
+    row("connected(S)", Truth, Nothing, Defined("connected(S, sides)"),
         "whether the members, if any, are joined by sides"),
+    row("connected(S, sight)", Truth, Nothing, Meaning::Number(|x| Op::Connected(x.cells(), x.cells())),
+        "the same, but two members are joined if either sees the other: `connected(placed, sides | corners)`"),
+    row("runs(S, p, list)", Truth, Cell, Meaning::Number(|x| Op::Runs(x.cells(), x.number(), x.numbers())),
+        "whether the members, in reading order, have unbroken runs of `p` of just those lengths. A 0 is no run"),
+    row("label(S)", Number, Nothing, Defined("min(S, (row - 1) * cols + col)"),
+        "the number of its first member, counting the board's cells from 1 in reading order"),
 ];
 
 #[rustfmt::skip]
@@ -109,6 +121,8 @@ const NUMBERS: &[Builtin] = &[
     row("max(a, b, …)", Number, Nothing, Meaning::Number(|x| fold(Binary::Max, x)), "the greatest"),
     Builtin { usage: "if(test, this, that)", gives: None, needs: Nothing, meaning: Choice,
         doc: "one of two numbers, truths, sets of cells or texts. Only that one is evaluated" },
+    Builtin { usage: "nth(i, this, that, …)", gives: None, needs: Nothing, meaning: Meaning::Nth,
+        doc: "likewise one of up to 100: the first if `i` is 1, and so on. Any other `i` is an error" },
 ];
 
 #[rustfmt::skip]
@@ -121,6 +135,9 @@ const CELL: &[Builtin] = &[
     row("top_right", Truth, Cell, Defined("row == 1 && col == cols"), "likewise"),
     row("bottom_left", Truth, Cell, Defined("row == rows && col == 1"), "likewise"),
     row("bottom_right", Truth, Cell, Defined("row == rows && col == cols"), "likewise"),
+    row("rim", Truth, Cell, Defined("count(sides) < 4"), "whether it is at the edge of the board"),
+    row("token(part)", Text, Cell, Meaning::Number(|x| *x.number().op), "the token that this part gives it, as written"),
+    row("token", Text, Cell, Defined("token(value)"), "that of the part `value`"),
     row("wall(sides)", Truth, Cell, Meaning::Number(wall),
         "whether a wall or the outer edge is on any of those sides, as in `wall(up | left)`"),
 ];
@@ -151,12 +168,16 @@ const SHAPES: &[Builtin] = &[
         "the cell `a` rows down and `b` columns right. They may be computed: `step(0, value)`"),
     row("leap(a, b)", Cells, Cell, Meaning::Shape(|x| Shape::Leap(x.number(), x.number())),
         "that offset, all eight ways"),
+    row("toward(word)", Cells, Cell, Meaning::Shape(toward),
+        "one step, the sum of the letters `n e s w` in the text: `'2s'` is `down`, `'ne'` is `up_right`. Or no cell"),
     row("same(e)", Cells, Cell, Meaning::Shape(|x| Shape::Same(x.number())),
         "the cells where `e` has a value, the same as here, this one too: `same(row)`, `same(value)`"),
     row("ray(D, p)", Cells, Cell, Meaning::Shape(|x| Shape::Ray(x.cells(), x.number())),
         "each of the offsets repeated, stopping before the first cell that fails `p`. Not this cell"),
     row("rook(p)", Cells, Cell, Defined("ray(sides, p)"), "`ray(sides, p)`"),
     row("bishop(p)", Cells, Cell, Defined("ray(corners, p)"), "`ray(corners, p)`"),
+    row("hit(D, p)", Cells, Cell, Meaning::Shape(|x| Shape::Hit(x.cells(), x.number())),
+        "along each of the offsets repeated, the first cell where `p` holds, if any. Not this cell"),
     row("reach(S)", Cells, Cell, Meaning::Shape(|x| Shape::Reach(x.cells())),
         "this cell, those that it sees through `S`, those that they see, and so on. `S` is seen from each in turn"),
     row("group(e)", Cells, Cell, Defined("reach(sides & same(e)) & same(e)"),
@@ -180,6 +201,28 @@ const ROUTE: &[Builtin] = &[
 const PLACEMENT: &[Builtin] = &[
     row("placed", Truth, Placement, Meaning::Leaf(Leaf::Placed(LayerId::PICKS)), "whether the cell holds a piece"),
     row("pick", Number, Placement, Meaning::Leaf(Leaf::Pick(LayerId::PICKS)), "the number of its piece, or 0"),
+];
+
+#[rustfmt::skip]
+const LINKS: &[Builtin] = &[
+    row("link(S)", Number, Links, Meaning::Number(link), "the lines from this cell to members of `S`: `link(up | down)`"),
+    row("linked", Cells, Links, Meaning::Shape(|_| Shape::Linked(LayerId::LINKS)),
+        "the neighbours to which there is a line"),
+    row("degree", Number, Links, Defined("link(sides)"), "the lines that leave this cell"),
+    row("turn", Truth, Links, Defined("link(left | right) == 1 && link(up | down) == 1"),
+        "whether just two do, at a right angle"),
+    row("straight", Truth, Links, Defined("degree == 2 && !turn"), "whether just two do, and do not turn"),
+    row("loop", Truth, Links,
+        Defined("(degree == 0 || degree == 2) && any(board, degree > 0) && connected(degree > 0, linked)"),
+        "holds at every cell if the lines are one closed loop, which neither branches nor crosses itself"),
+    row("arm(D)", Cells, Links,
+        Defined("ray(D & up, link(down) > 0) | ray(D & down, link(up) > 0) \
+            | ray(D & left, link(right) > 0) | ray(D & right, link(left) > 0)"),
+        "along each of those sides, the cells that are reached while a line leads straight on. Not this cell"),
+    row("ways", Text, Links, Meaning::Number(|_| *ways(&COMPASS, "").op),
+        "the sides that have a line, in the order `n s e w`; or `-`"),
+    row("region", Cells, Regions, Meaning::Shape(|x| Shape::Reach(Set::new(Shape::Linked(x.joins)))),
+        "the cells of this cell's region"),
 ];
 
 #[rustfmt::skip]

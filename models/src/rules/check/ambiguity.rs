@@ -3,9 +3,9 @@
 use super::checker::{Checker, overloads};
 use super::scope::Scope;
 use crate::error::{Error, Result};
-use crate::expr::Set;
 use crate::expr::arithmetic::Binary;
 use crate::expr::syntax::{Form, Infix, Syntax};
+use crate::expr::{Expr, Set};
 use crate::rules::builtins::{Arguments, Checked, Param, Sort};
 
 impl Checker<'_> {
@@ -89,6 +89,10 @@ impl Checker<'_> {
         Ok(())
     }
 
+    fn number_or_truth(&mut self, syntax: &Syntax, scope: Scope) -> Result<Expr> {
+        if self.sort(syntax)? == Sort::Number { self.number(syntax, scope) } else { self.truth(syntax, scope) }
+    }
+
     /// Refuses a shape that is an `if` between truths. Its test reads each member, where that of an `if` between
     /// shapes reads the cell that they are seen from.
     pub(super) fn chooses_plainly(&mut self, shape: &Syntax, scope: Scope) -> Result<()> {
@@ -98,7 +102,8 @@ impl Checker<'_> {
             }
             (Form::Infix(Infix::Binary(Binary::Subtract), a, _), _) => self.chooses_plainly(a, scope),
             (Form::Call(name, arguments), Sort::Truth)
-                if name == "if" && self.truth(&arguments[0], scope.member())?.reads.cells == 1 =>
+                if ["if", "nth"].contains(&name.as_str())
+                    && self.number_or_truth(&arguments[0], scope.member())?.reads.cells == 1 =>
             {
                 let error =
                     self.error(&arguments[0], "this test could be about the cell that sees, or each cell that is seen");

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::expr::arithmetic::Function;
 use crate::expr::syntax::{Form, Syntax};
 use crate::expr::{Expr, Leaf, Op, Set, Shape};
-use crate::id::VarId;
+use crate::id::{LayerId, VarId};
 use crate::layer::Layer;
 use crate::rules::builtins::{Arguments, Builtin, Checked, Meaning, Moment, Needs, OWN, Param, Sort};
 use crate::rules::query::Tally;
@@ -20,10 +20,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn provide(&self, needs: Needs, syntax: &Syntax, scope: Scope) -> Result<()> {
-        scope.lacks(needs, self.verb).map_or(Ok(()), |why| Err(self.out_of_scope(syntax, scope, why)))
+        let has = |key| self.loader.written.keys.contains_key(key);
+        let undecided = (needs == Needs::Links && !has("links"))
+            .then_some("it reads lines between cells: give [place] `links = 1`")
+            .or((needs == Needs::Regions && !has("regions"))
+                .then_some("it reads regions: give [place] `regions = \"any\"`"));
+        undecided.or(scope.lacks(needs, self.verb)).map_or(Ok(()), |why| Err(self.out_of_scope(syntax, scope, why)))
     }
 
-    /// A name or a call, whose sort is not text.
+    /// A name or a call.
     pub(super) fn call(&mut self, syntax: &Syntax, scope: Scope) -> Result<Checked> {
         let number = |op| Checked::Number(Expr::new(op, syntax.span));
         if let Some(checked) = self.of_part(syntax, scope)? {
@@ -39,8 +44,14 @@ impl Checker<'_> {
         }
         let builtin = self.builtin(syntax)?;
         self.provide(builtin.needs, syntax, scope)?;
+        if scope.queries && matches!(builtin.needs, Needs::Links | Needs::Regions) {
+            self.shown.push(builtin.needs);
+        }
         if let Some(body) = builtin.expanded(syntax) {
             return self.of_sort(builtin.gives.unwrap_or(Sort::Number), &body, scope);
+        }
+        if let Meaning::Nth = builtin.meaning {
+            return self.nth_choice(syntax, scope);
         }
         let arguments =
             &mut self.arguments(builtin, syntax, scope).map_err(|error| self.or_over_cells(error, syntax, scope))?;
@@ -64,7 +75,8 @@ impl Checker<'_> {
             Meaning::Entries => Checked::Entries(self.entries(syntax)?),
             Meaning::Has => number(self.has(syntax, scope)?),
             Meaning::Field(field) => number(self.common_field(field, syntax, scope)?),
-            Meaning::Defined(_) | Meaning::Printed => unreachable!("definitions are expanded, and text is printed"),
+            Meaning::Printed => return Err(self.error(syntax, format!("`{}` can only be printed", builtin.name()))),
+            Meaning::Defined(_) | Meaning::Nth => unreachable!("these have no arguments to check beforehand"),
         })
     }
 
@@ -96,7 +108,8 @@ impl Checker<'_> {
     pub(super) fn of_sort(&mut self, sort: Sort, syntax: &Syntax, scope: Scope) -> Result<Checked> {
         match sort {
             Sort::Truth => self.truth(syntax, scope).map(Checked::Number),
-            Sort::Number | Sort::Text => self.number(syntax, scope).map(Checked::Number),
+            Sort::Number => self.number(syntax, scope).map(Checked::Number),
+            Sort::Text => self.word(syntax, scope).map(Checked::Number),
             Sort::Cells => self.cells(syntax, scope).map(Checked::Cells),
             Sort::Entries => self.entries(syntax).map(Checked::Entries),
             Sort::Solutions => self.solutions(syntax, scope).map(Checked::Solutions),
@@ -117,6 +130,7 @@ impl Checker<'_> {
             moment: scope.level.moment,
             total,
             first: self.of_walkers(Derived::First),
+            joins: LayerId::new(1 + usize::from(self.loader.written.keys.contains_key("links"))),
         };
         for (index, syntax) in call.form.children().enumerate() {
             arguments.checked.push_back(match builtin.param(index) {
@@ -135,6 +149,9 @@ impl Checker<'_> {
                     Checked::Entries(list)
                 }
                 Param::Solutions => self.of_sort(Sort::Solutions, syntax, scope)?,
+                Param::Word => self.of_sort(Sort::Text, syntax, scope)?,
+                Param::Token => Checked::Number(self.token(syntax, scope)?),
+                Param::Numbers => Checked::Numbers(self.number_list(syntax)?.id),
                 Param::Each(sort) => self.of_sort(sort, syntax, member)?,
                 Param::Any => continue,
             });
@@ -167,9 +184,23 @@ impl Checker<'_> {
                 let error = self.error(syntax, "`if` cannot choose between sets of solutions");
                 return Err(error.help("choose between what is read of them, as in `if(test, count(a), count(b))`"));
             }
-            Sort::Truth | Sort::Number | Sort::Text => {
-                Checked::Number(test.choose(self.number(a, scope)?, self.number(b, scope)?))
-            }
+            Sort::Truth | Sort::Number => Checked::Number(test.choose(self.number(a, scope)?, self.number(b, scope)?)),
+            Sort::Text => Checked::Number(test.choose(self.word(a, scope)?, self.word(b, scope)?)),
         })
+    }
+
+    /// `nth(i, a, b, …)`, between numbers, texts or sets.
+    fn nth_choice(&mut self, call: &Syntax, scope: Scope) -> Result<Checked> {
+        let either = |test, a, b| Set::new(Shape::If(test, a, b));
+        match self.sort(call)? {
+            Sort::Truth | Sort::Number => {
+                self.nth(call, scope, |this, it| this.number(it, scope), Expr::choose).map(Checked::Number)
+            }
+            Sort::Text => self.nth(call, scope, |this, it| this.word(it, scope), Expr::choose).map(Checked::Number),
+            Sort::Cells => self.nth(call, scope, |this, it| this.cells(it, scope), either).map(Checked::Cells),
+            Sort::Entries | Sort::Solutions => {
+                Err(self.error(call, "`nth` chooses among numbers, texts or sets of cells"))
+            }
+        }
     }
 }

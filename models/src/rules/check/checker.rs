@@ -9,7 +9,7 @@ use crate::expr::syntax::{Form, Infix, Syntax};
 use crate::grid::Address;
 use crate::id::VarId;
 use crate::limits;
-use crate::rules::builtins::{self, Builtin, OWN, Param, Solutions, Sort};
+use crate::rules::builtins::{self, Builtin, Needs, OWN, Param, Solutions, Sort};
 use crate::rules::names::Loader;
 use crate::rules::query::Query;
 
@@ -44,6 +44,8 @@ pub(in crate::rules) struct Checker<'a> {
     pub reads_entries: bool,
     /// The parts whose tokens are read as text.
     pub quoted_parts: Vec<usize>,
+    /// Whether the answer reads the links, and the regions.
+    pub(super) shown: Vec<Needs>,
     depth: usize,
     nodes: usize,
 }
@@ -64,6 +66,7 @@ impl<'a> Checker<'a> {
             optima: Vec::new(),
             reads_entries: false,
             quoted_parts: Vec::new(),
+            shown: Vec::new(),
             depth: 0,
             nodes: 0,
         };
@@ -122,8 +125,9 @@ impl<'a> Checker<'a> {
                         error.help("`count(…)` gives the size of a set")
                     }
                     (_, Sort::Text) => {
-                        error.help("text can only be printed: by the answer, a `grid`, a `list`, or an `if` in those")
+                        error.help("a text can only be printed, or compared with another by `==` and `!=`")
                     }
+                    (Sort::Text, _) => error.help("a text stands in single quotes, as in `token == '3'`"),
                     _ => error,
                 }
             }
@@ -177,7 +181,12 @@ impl<'a> Checker<'a> {
             Form::Infix(Infix::Binary(_), ..) => Sort::Number,
             Form::Name(_) => self.builtin(syntax)?.gives.unwrap_or(Sort::Number),
             Form::Call(_, arguments) => {
-                self.builtin(syntax)?.gives.map_or_else(|| widest(&arguments[1], &arguments[2]), Ok)?
+                let choices = || {
+                    arguments[1..]
+                        .iter()
+                        .try_fold(Sort::Truth, |sort, choice| self.sort(choice).map(|own| sort.max(own)))
+                };
+                self.builtin(syntax)?.gives.map_or_else(choices, Ok)?
             }
         })
     }

@@ -12,6 +12,7 @@ mod printing;
 mod queries;
 mod scope;
 mod solutions;
+mod texts;
 mod verbs;
 
 pub(super) use checker::Checker;

@@ -94,11 +94,14 @@ impl Checker<'_> {
             }
             Form::Negate(a) => Op::Binary(Binary::Subtract, Expr::int(0), self.number(a, scope)?),
             Form::Not(a) => Op::Unary(Unary::Not, self.truth(a, scope)?),
-            Form::Of(frame, inner) => match self.frame(frame, syntax, scope)? {
-                Framed::Same => return self.number(inner, scope),
-                Framed::Nowhere(scope) => self.number(inner, scope).map(|_| Op::Leaf(Leaf::Fail(Cause::NoPrevious)))?,
-                Framed::At(frame, scope) => Op::At(frame, self.number(inner, scope)?),
-            },
+            Form::Of(frame, inner) => {
+                return self.framed(frame, syntax, scope, |this, scope| this.number(inner, scope));
+            }
+            Form::Infix(Infix::Binary(op @ (Binary::Equal | Binary::Unequal)), a, b)
+                if self.sort(a)?.max(self.sort(b)?) == Sort::Text =>
+            {
+                Op::Binary(*op, self.word(a, scope)?, self.word(b, scope)?)
+            }
             Form::Infix(Infix::Binary(op), a, b) => {
                 let (mut a, mut b) = (self.number(a, scope)?, self.number(b, scope)?);
                 self.loosen_counts(*op, &mut a, &mut b);
@@ -138,6 +141,22 @@ impl Checker<'_> {
             (_, Sort::Cells) if let Checked::Cells(set) = this.call(syntax, scope)? => Ok(set),
             _ => Err(this.mismatch(syntax, Sort::Cells)),
         })
+    }
+
+    /// What `check` makes of the inside of `syntax`, which is read in another frame.
+    pub(super) fn framed(
+        &mut self,
+        frame: &str,
+        syntax: &Syntax,
+        scope: Scope,
+        check: impl FnOnce(&mut Self, Scope) -> Result<Expr>,
+    ) -> Result<Expr> {
+        let op = match self.frame(frame, syntax, scope)? {
+            Framed::Same => return check(self, scope),
+            Framed::Nowhere(scope) => check(self, scope).map(|_| Op::Leaf(Leaf::Fail(Cause::NoPrevious)))?,
+            Framed::At(frame, scope) => Op::At(frame, check(self, scope)?),
+        };
+        Ok(Expr::new(op, syntax.span))
     }
 
     fn frame<'s>(&self, frame: &str, syntax: &Syntax, scope: Scope<'s>) -> Result<Framed<'s>> {

@@ -57,7 +57,6 @@ impl<'a> Checker<'a> {
     }
 
     /// The token that `part` gives the cell at hand, as a [packed](crate::text::pack) text.
-    #[expect(dead_code)]
     pub(super) fn token(&mut self, part: &Syntax, scope: Scope) -> Result<Expr> {
         let Some((place, own)) = self.part(part).filter(|(_, own)| !own.form.is_lists()) else {
             let error = self.error(part, "only a part of `input.parts` has tokens to read, and no list is one");
@@ -69,7 +68,6 @@ impl<'a> Checker<'a> {
     }
 
     /// The layer by which a board gives the [numbers](crate::board::Board::numbers) of `part`.
-    #[expect(dead_code)]
     pub(super) fn number_list(&self, part: &Syntax) -> Result<Layer> {
         let lists = self.part(part).filter(|(_, own)| own.form.is_lists());
         lists.map(|(_, own)| own.layer).ok_or_else(|| self.error(part, "expected a part of `col lists` or `row lists`"))

@@ -15,6 +15,13 @@ impl Checker<'_> {
                 let [a, b] = [1, 2].map(|index| this.print(&arguments[index], scope).map(Box::new));
                 Ok(Print::If(this.truth(&arguments[0], scope)?, a?, b?))
             }
+            (Form::Call(name, _), Sort::Text) if name == "nth" => {
+                let either = |test, a, b| Print::If(test, Box::new(a), Box::new(b));
+                this.nth(syntax, scope, |this, choice| this.print(choice, scope), either)
+            }
+            (form, Sort::Text) if !matches!(form.name(), Some("grid" | "list" | "moves")) => {
+                Ok(Print::Word(this.word(syntax, scope)?))
+            }
             (Form::Call(name, _), Sort::Text) if scope.level.cell => {
                 Err(this.error(syntax, format!("`{name}` cannot stand inside a grid or a list")))
             }

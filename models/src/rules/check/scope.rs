@@ -90,6 +90,7 @@ impl<'a> Scope<'a> {
     /// Why something that has these `needs` cannot be read here, in rules of `verb`, if it cannot.
     pub fn lacks(self, needs: Needs, verb: &str) -> Option<&'static str> {
         let Level { cell, member, moment, picks, solution, .. } = self.level;
+        let needs = if matches!(needs, Needs::Links | Needs::Regions) { Needs::Placement } else { needs };
         let no_route = match (verb, self.queries) {
             ("walk", true) => "it describes one route; ask about them all, as in `min(solutions, steps)`",
             ("walk", false) => "it describes a route, and this key is about a cell alone; `allow` can test a move",

@@ -5,12 +5,12 @@ use super::operators::both;
 use super::scope::Scope;
 use crate::error::Result;
 use crate::expr::arithmetic::{Binary, Unary};
-use crate::expr::syntax::Syntax;
+use crate::expr::syntax::{Form, Syntax};
 use crate::expr::{Aggregate, Expr, Leaf, Op, Set, SetOp, Shape};
 use crate::id::{LayerId, VarId};
-use crate::layer::Domain;
-use crate::rules::builtins::{Moment, Sort};
-use crate::rules::verbs::{Blast, Decided, Place, Var, Verb, Walk, Walkers};
+use crate::rules::builtins::{Moment, Needs, Sort};
+use crate::rules::query::Print;
+use crate::rules::verbs::{Blast, Decided, Place, Role, Var, Verb, Walk, Walkers};
 
 impl<'a> Checker<'a> {
     /// A condition on the whole board.
@@ -129,8 +129,36 @@ impl<'a> Checker<'a> {
             self.joins_only(&requirement, true)?;
             require.push(requirement);
         }
-        let (on, conflict) = (self.truth_key("on", Moment::Nowhere, true)?, self.shapes("conflict", Moment::Nowhere)?);
-        Ok(Place { decided: vec![Decided { domain: Domain::Cells, on, range: picks }], conflict, gain, require })
+        let of_links = self.of_links()?;
+        let on = self.truth_key("on", Moment::Nowhere, of_links.is_empty() || !self.written("picks").is_empty())?;
+        let pieces = Decided { role: Role::Pieces, is_shown: true, on, range: picks };
+        let (decided, conflict) = ([vec![pieces], of_links].concat(), self.shapes("conflict", Moment::Nowhere)?);
+        Ok(Place { decided, conflict, gain, require })
+    }
+
+    /// The layers that `links` and `regions` decide.
+    fn of_links(&mut self) -> Result<Vec<Decided>> {
+        let layer = |role, most| Decided { role, is_shown: true, on: Expr::int(1), range: [Expr::int(1), most] };
+        let mut layers = Vec::new();
+        if let [most] = self.written("links") {
+            layers.push(layer(Role::Links, Expr { span: most.span, ..self.number(most, Scope::board("links"))? }));
+        }
+        if let [form] = self.written("regions") {
+            let rectangles = match &*form.form {
+                Form::Name(name) if name == "any" || name == "rectangles" => name == "rectangles",
+                _other => return Err(self.error(form, "expected \"any\" or \"rectangles\"")),
+            };
+            layers.push(layer(Role::Joins { rectangles }, Expr::int(1)));
+        }
+        Ok(layers)
+    }
+
+    /// Hides the layers that the answer does not read, if it draws a solution. It must have been checked.
+    pub fn hide_unread(&self, place: &mut Place, answer: &[Print]) {
+        for layer in place.decided.iter_mut().skip(1).filter(|_| answer.iter().any(Print::draws_a_solution)) {
+            layer.is_shown =
+                self.shown.contains(if layer.role == Role::Links { &Needs::Links } else { &Needs::Regions });
+        }
     }
 
     fn blast(&mut self) -> Result<Blast> {
@@ -145,10 +173,21 @@ impl<'a> Checker<'a> {
 
     /// Refuses a `connected` of the placement anywhere but where it is `wanted` to hold: cuts can only join cells.
     pub(super) fn joins_only(&self, expr: &Expr, wanted: bool) -> Result<()> {
-        let joins = |expr: &Expr| expr.mentions(|op| matches!(op, Op::Connected(set) if set.reads.picks));
+        let joins = |expr: &Expr| {
+            expr.mentions(|op| matches!(op, Op::Connected(set, sight) if set.reads.picks || sight.reads.picks))
+        };
         match (&*expr.op, wanted) {
             _ if !joins(expr) => Ok(()),
-            (Op::Connected(_), true) => Ok(()),
+            (Op::Connected(set, sight), true) => {
+                let mut inside = Ok(());
+                for set in [set, sight] {
+                    set.visit(&mut |part| {
+                        inside = std::mem::replace(&mut inside, Ok(())).and_then(|()| self.joins_only(part, false));
+                        false
+                    });
+                }
+                inside
+            }
             // `a && b` and `a || b`: the whole can only gain if `a` holds.
             (Op::If(condition, a, b), true)
                 if !joins(condition) || a.constant() == Some(1) || b.constant() == Some(0) =>

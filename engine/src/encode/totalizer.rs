@@ -1,0 +1,113 @@
+//! Sums in unary: a tree of partial sums, each with a variable for "at least `k`".
+//!
+//! Written by hand for what RustSAT's totalizers lack. A leaf may be a choice of one number among several, as a Kakuro
+//! cell is, and not only a bit. And all bounds on a sum, from above and below, share one tree, of which only the
+//! variables and the directions that they need are ever made.
+
+use gridproof_models::generic::Literal;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::cnf::Cnf;
+
+/// Past so many pairs of values, a sum is taken to have every value in its range.
+const MOST_PAIRS: usize = 1 << 14;
+
+/// Numbers, each with its literal, of which exactly one holds.
+pub(super) type Choice = Vec<(i64, Literal)>;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Parts {
+    Leaf(Choice),
+    Sum(usize, usize),
+}
+
+struct Node {
+    /// The values that it may have, in order.
+    values: Vec<i64>,
+    /// For each value, the literal for having at least that, and whether its being false, and true, is enforced.
+    at_least: Vec<Option<(Literal, [bool; 2])>>,
+}
+
+#[derive(Default)]
+pub(super) struct Totalizer {
+    nodes: IndexMap<Parts, Node, FxBuildHasher>,
+}
+
+impl Totalizer {
+    /// The sum of some choices. Recurses as deep as their logarithm.
+    pub fn sum(&mut self, choices: &[Choice]) -> usize {
+        let parts = match choices.split_at(choices.len() / 2) {
+            ([], [choice]) => Parts::Leaf(choice.clone()),
+            (first, second) => Parts::Sum(self.sum(first), self.sum(second)),
+        };
+        if let Some(known) = self.nodes.get_index_of(&parts) {
+            return known;
+        }
+        let mut values: Vec<i64> = match parts {
+            Parts::Leaf(ref choice) => choice.iter().map(|case| case.0).collect(),
+            Parts::Sum(a, b) => match [a, b].map(|part| &self.nodes[part].values) {
+                [a, b] if a.len() * b.len() > MOST_PAIRS => (a[0] + b[0]..=a[a.len() - 1] + b[b.len() - 1]).collect(),
+                [a, b] => a.iter().flat_map(|a| b.iter().map(move |b| a + b)).collect(),
+            },
+        };
+        values.sort_unstable();
+        values.dedup();
+        self.nodes.insert_full(parts, Node { at_least: vec![None; values.len()], values }).0
+    }
+
+    /// A literal that can hold only if "the sum is at least `bound`" is as `wanted`; or whether that is so anyway.
+    pub fn enforcer(&mut self, sum: usize, bound: i64, wanted: bool, cnf: &mut Cnf) -> Result<Literal, bool> {
+        let (parts, node) = self.nodes.get_index_mut(sum).expect("the sum was made here");
+        let level = node.values.partition_point(|&value| value < bound);
+        if level == 0 || level == node.values.len() {
+            return Err((level == 0) == wanted);
+        }
+        let (bound, slot) = (node.values[level], &mut node.at_least[level]);
+        let (at_least, is_enforced) = slot.get_or_insert_with(|| match parts {
+            Parts::Leaf(choice) => (leaf(choice, bound, cnf), [true; 2]),
+            Parts::Sum(..) => (cnf.variable(), [false; 2]),
+        });
+        let enforcer = if wanted { *at_least } else { !*at_least };
+        if let (&Parts::Sum(a, b), false) = (parts, std::mem::replace(&mut is_enforced[usize::from(wanted)], true)) {
+            self.enforce(enforcer, [a, b], bound, wanted, cnf);
+        }
+        Ok(enforcer)
+    }
+
+    /// A sum is at least `bound` if, for each value of its first part, that has more or the second makes up the rest.
+    /// It is less if the first has less, or the second does not.
+    fn enforce(&mut self, enforcer: Literal, [a, b]: [usize; 2], bound: i64, wanted: bool, cnf: &mut Cnf) {
+        let (own, other) = (&self.nodes[a].values, &self.nodes[b].values);
+        let [first, last] =
+            [other[other.len() - 1], other[0]].map(|rest| own.partition_point(|&value| value + rest < bound));
+        for place in first.saturating_sub(wanted.into())..(last + usize::from(!wanted)).min(own.len()) {
+            let value = self.nodes[a].values[place];
+            let ways = [
+                self.enforcer(a, value + i64::from(wanted), wanted, cnf),
+                self.enforcer(b, bound - value, wanted, cnf),
+            ];
+            if !ways.contains(&Err(true)) {
+                cnf.add(ways.into_iter().flatten().chain([!enforcer]));
+            }
+        }
+    }
+}
+
+/// A literal that holds just where the number chosen is at least `bound`.
+fn leaf(choice: &Choice, bound: i64, cnf: &mut Cnf) -> Literal {
+    let [high, low] =
+        [true, false].map(|side| choice.iter().filter(move |case| (case.0 >= bound) == side).map(|case| case.1));
+    match (&high.clone().collect::<Vec<_>>()[..], &low.clone().collect::<Vec<_>>()[..]) {
+        (&[only], _) => only,
+        (_, &[only]) => !only,
+        _ => {
+            let at_least = cnf.variable();
+            for (cases, literal) in [(high, at_least), (low, !at_least)] {
+                cases.clone().for_each(|case| cnf.add([!case, literal]));
+                cnf.add(cases.chain([!literal]));
+            }
+            at_least
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Arithmetic on numbers that depend on the placement: as sums where it is linear, and case by case where it is not.
+
+use std::collections::BTreeMap;
+
+use gridproof_models::expr::arithmetic::Binary;
+use gridproof_models::expr::{Cause, Expr, Fault, Viewpoint};
+use gridproof_models::generic::Literal;
+
+use super::formula::{Cases, Formula, Sum, Term, among};
+use super::grounder::Grounder;
+use crate::context::Stop;
+
+/// The most values that a number may take where each must be looked at: in a product, a quotient or a root.
+const MOST_CASES: usize = 4096;
+/// The most pairs of values that two such numbers may take.
+const MOST_PAIRS: usize = 4 * MOST_CASES;
+/// Past so many pairs, each value that they give gets a variable.
+const FEW_PAIRS: usize = 8;
+
+pub(super) fn are_few(a: &Term, b: &Term) -> bool {
+    matches!((a, b), (Term::Cases(a), Term::Cases(b)) if a.len() * b.len() <= MOST_PAIRS)
+}
+
+fn too_many_cases() -> Stop {
+    Stop::unsupported(format!(
+        "a product, quotient, remainder, power or root, or the best over a set, has over {MOST_CASES} cases that depend on the placement"
+    ))
+}
+
+pub(super) fn overflow(expr: &Expr, view: &Viewpoint) -> Stop {
+    Fault::new(Cause::Overflow, expr.span, (!expr.reads.is_global()).then_some(view.cell)).into()
+}
+
+impl Grounder<'_> {
+    /// Refuses to go through too many combinations of values.
+    pub(super) fn afford(&self, pairs: usize) -> Result<(), Stop> {
+        if pairs > MOST_PAIRS { Err(too_many_cases()) } else { Ok(self.budget.tick(8 * pairs)?) }
+    }
+
+    /// `term` where `gate` holds, and 0 elsewhere.
+    pub(super) fn gated(&mut self, term: Term, gate: &Formula) -> Sum {
+        let (cases, are_exclusive) = match term {
+            Term::Sum(sum) if *gate == Formula::Known(true) => return sum,
+            Term::Sum(sum) => {
+                let terms = sum.terms.into_iter().map(|(weight, literal)| (weight, Formula::Literal(literal)));
+                (terms.chain([(sum.constant, Formula::Known(true))]).collect(), false)
+            }
+            Term::Cases(cases) => (cases, true),
+        };
+        let (mut sum, known) = (Sum::default(), self.model.variables);
+        for (weight, when) in cases.into_iter().filter(|case| case.0 != 0) {
+            match Formula::all([gate.clone(), when]) {
+                // Only one case can be known to hold.
+                Formula::Known(holds) => sum.constant += if holds { weight } else { 0 },
+                when => sum.terms.push((weight, self.name(when))),
+            }
+        }
+        if are_exclusive && sum.terms.len() > 1 && self.model.variables > known {
+            self.choice(sum.terms.iter().map(|term| term.1).collect());
+        }
+        sum
+    }
+
+    /// Notes that at most one of some literals holds.
+    fn choice(&mut self, cases: Vec<Literal>) {
+        let none = self.name(Formula::all(cases.iter().map(|&case| Formula::Literal(!case))));
+        self.model.choices.push(cases.into_iter().chain([none]));
+    }
+
+    /// `a` where `condition` holds, and `b` elsewhere; `None` if it overflows.
+    pub(super) fn either(&mut self, condition: Formula, a: Term, b: Term) -> Option<Term> {
+        match (a, b) {
+            (Term::Cases(a), Term::Cases(b)) => {
+                let gate = |cases: Cases, gate: Formula| {
+                    cases.into_iter().map(move |(value, when)| (value, Formula::all([gate.clone(), when])))
+                };
+                Some(Term::of_cases(gate(a, condition.clone()).chain(gate(b, !condition)).collect()))
+            }
+            (a, b) => self.gated(a, &condition).plus(1, &self.gated(b, &!condition)).map(Term::Sum),
+        }
+    }
+
+    pub(super) fn cases(&mut self, term: Term) -> Result<Cases, Stop> {
+        let sum = match term {
+            Term::Cases(cases) => return Ok(cases),
+            Term::Sum(sum) => sum,
+        };
+        let range = sum.range().filter(|(least, most)| most.abs_diff(*least) < MOST_CASES as u64);
+        let (least, most) = range.ok_or_else(too_many_cases)?;
+        self.budget.tick(sum.terms.len() * (most - least) as usize)?;
+        let case = |value| Some((value, self.compare(Binary::Equal, Term::Sum(sum.clone()), Term::known(value))?));
+        (least..=most).map(case).collect::<Option<_>>().ok_or_else(too_many_cases)
+    }
+
+    /// `a op b`; `None` if it overflows.
+    pub(super) fn combine(&mut self, op: Binary, a: Term, b: Term) -> Result<Option<Term>, Stop> {
+        let always = Formula::Known(true);
+        let is_table = matches!((&a, &b), (Term::Cases(_), Term::Cases(_))) && a.constant().or(b.constant()).is_some();
+        let sum = match (op, a.constant(), b.constant()) {
+            (Binary::Add, ..) if !is_table => self.gated(a, &always).plus(1, &self.gated(b, &always)),
+            (Binary::Subtract, ..) if !is_table => self.gated(a, &always).plus(-1, &self.gated(b, &always)),
+            (Binary::Multiply, Some(factor), _) if !is_table => Sum::default().plus(factor, &self.gated(b, &always)),
+            (Binary::Multiply, _, Some(factor)) if !is_table => Sum::default().plus(factor, &self.gated(a, &always)),
+            _ => return self.by_cases(op, a, b).map(Some),
+        };
+        Ok(sum.map(Term::Sum))
+    }
+
+    /// `a op b`, for each value of the one and each of the other.
+    pub(super) fn by_cases(&mut self, op: Binary, a: Term, b: Term) -> Result<Term, Stop> {
+        self.table(a, b, |a, b| op.apply(a, b).ok())
+    }
+
+    /// Any function of two numbers. Where it has no value is a hazard.
+    pub(super) fn table(&mut self, a: Term, b: Term, apply: impl Fn(i64, i64) -> Option<i64>) -> Result<Term, Stop> {
+        let (a, b) = (self.cases(a)?, self.cases(b)?);
+        self.afford(a.len() * b.len())?;
+        if a.len().min(b.len()) <= 1 || a.len() * b.len() <= FEW_PAIRS {
+            let pair =
+                |a: &(i64, Formula), b: &(i64, Formula)| (apply(a.0, b.0), Formula::all([a.1.clone(), b.1.clone()]));
+            return Ok(self.defined(a.iter().flat_map(|a| b.iter().map(move |b| pair(a, b)))));
+        }
+        let [a, b] =
+            [a, b].map(|cases| Vec::from_iter(cases.into_iter().map(|(value, when)| (value, self.name(when)))));
+        let mut results: BTreeMap<Option<i64>, Literal> = BTreeMap::new();
+        for (&(a, is_a), &(b, is_b)) in a.iter().flat_map(|a| b.iter().map(move |b| (a, b))) {
+            let result = *results.entry(apply(a, b)).or_insert_with(|| self.model.variable());
+            self.rule([!is_a, !is_b, result]);
+        }
+        self.support(&results, &a, &b, &apply);
+        self.support(&results, &b, &a, |b, a| apply(a, b));
+        self.choice(results.values().copied().collect());
+        self.fits()?;
+        Ok(self.defined(results.into_iter().map(|(value, when)| (value, Formula::Literal(when)))))
+    }
+
+    /// Says that a result needs a value of `a` which can give it, and with that a value of `b` which does.
+    fn support(
+        &mut self,
+        results: &BTreeMap<Option<i64>, Literal>,
+        a: &[(i64, Literal)],
+        b: &[(i64, Literal)],
+        apply: impl Fn(i64, i64) -> Option<i64>,
+    ) {
+        let pairs = a.iter().flat_map(|&(a, is_a)| b.iter().map(move |&(b, is_b)| (a, b, is_a, is_b)));
+        let mut rows = Vec::from_iter(pairs.map(|(a, b, is_a, is_b)| (results[&apply(a, b)], is_a, is_b)));
+        rows.sort_unstable();
+        for giving in rows.chunk_by(|x, y| x.0 == y.0) {
+            self.rule(giving.iter().map(|row| row.1).chain([!giving[0].0]));
+            for with in giving.chunk_by(|x, y| x.1 == y.1) {
+                self.rule(with.iter().map(|row| row.2).chain([!with[0].0, !with[0].1]));
+            }
+        }
+    }
+
+    /// `a op b`, for a comparison; `None` if it overflows. If it goes case by case, the cases are those of `b`.
+    pub(super) fn compare(&mut self, op: Binary, a: Term, b: Term) -> Option<Formula> {
+        if let (Term::Cases(a), Term::Cases(b)) = (&a, &b) {
+            let with = |b: i64| among(a, |a| op.apply(a, b) == Ok(1));
+            return Some(match (&a[..], &b[..]) {
+                (_, [(b, Formula::Known(true))]) => with(*b),
+                ([(a, Formula::Known(true))], _) => among(b, |b| op.apply(*a, b) == Ok(1)),
+                _ => Formula::switch(b.iter().map(|(b, when)| (when.clone(), with(*b))).collect()),
+            });
+        }
+        let always = Formula::Known(true);
+        let difference = self.gated(a, &always).plus(-1, &self.gated(b, &always))?;
+        by_order(op, |sign, limit| difference.at_most(sign, limit).map(Formula::at_most))
+    }
+}
+
+/// A comparison of two numbers, given how to say that `sign` times their difference is at most a `limit`.
+pub(super) fn by_order(op: Binary, mut at_most: impl FnMut(i64, i64) -> Option<Formula>) -> Option<Formula> {
+    Some(match op {
+        Binary::AtMost => at_most(1, 0)?,
+        Binary::Less => at_most(1, -1)?,
+        Binary::AtLeast => at_most(-1, 0)?,
+        Binary::Greater => at_most(-1, -1)?,
+        Binary::Equal => Formula::all([at_most(1, 0)?, at_most(-1, 0)?]),
+        Binary::Unequal => Formula::any([at_most(1, -1)?, at_most(-1, -1)?]),
+        _ => unreachable!("only a comparison is compared"),
+    })
+}

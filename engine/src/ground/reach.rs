@@ -1,0 +1,220 @@
+//! From `reach` in an expression to a [flood](super::flood), and the questions about it.
+
+use gridproof_models::expr::arithmetic::Binary;
+use gridproof_models::expr::{Aggregate, Cause, Expr, Op, Reads, Set, SetOp, Shape, Viewpoint};
+use gridproof_models::generic::{Arcs, Condition};
+use gridproof_models::grid::{Cell, Offset};
+use gridproof_models::id::LayerId;
+use gridproof_models::lists::Lists;
+use gridproof_models::rules::Role;
+
+use super::flood::{Flood, Question, Tally, Total, Use};
+use super::formula::{Formula, Sum, Term};
+use super::grounder::Grounder;
+use super::sets::Members;
+use crate::context::Stop;
+
+/// The use of `part`, which is read at every cell, from `view`.
+fn used<T>(part: &T, reads: Reads, view: &Viewpoint) -> Use {
+    let askers = std::iter::successors(Some(view), |view| view.asker).enumerate();
+    let read = askers.filter(|&(level, _)| reads.cells >> level & 1 != 0 && (level > 0 || reads.entry));
+    (std::ptr::from_ref(part).addr(), read.map(|(_, asker)| (asker.cell, asker.entry)).collect())
+}
+
+/// The sight that `set` floods through, if it is such a flood, narrowed by nothing that depends on who asks.
+fn flooded(set: &Set) -> Option<&Set> {
+    match &*set.shape {
+        Shape::Reach(sight) if sight.reads.picks => Some(sight),
+        Shape::Where(within, test) if test.reads.cells <= 1 => flooded(within),
+        Shape::Both(SetOp::Intersection | SetOp::Difference, within, other) if other.reads.cells == 0 => {
+            flooded(within)
+        }
+        _ => None,
+    }
+}
+
+impl Grounder<'_> {
+    /// The flood through `sight`. It has no value if the cell at hand reaches one from which the sight has none.
+    pub(super) fn flood(&mut self, sight: &Set, view: &Viewpoint) -> Result<usize, Stop> {
+        let key = used::<Shape>(&sight.shape, sight.reads, view);
+        if !self.floods.sights.contains_key(&key) {
+            let (flood, graphs) = (self.graph(sight, view)?, &mut self.floods.graphs);
+            let is_same = |other: &Flood| other.arcs == flood.arcs && other.hazards == flood.hazards;
+            let place = graphs.iter().position(is_same).unwrap_or(graphs.len());
+            graphs.extend((place == graphs.len()).then_some(flood));
+            self.floods.sights.insert(key.clone(), place);
+        }
+        let flood = self.floods.sights[&key];
+        for (cell, when) in self.floods.graphs[flood].hazards.clone() {
+            let reaches = self.reaches(flood, view.cell, cell);
+            self.hazard(Formula::all([reaches, when]));
+        }
+        Ok(flood)
+    }
+
+    fn graph(&mut self, sight: &Set, view: &Viewpoint) -> Result<Flood, Stop> {
+        let (keys, mut arcs, mut hazards) = (self.keys(sight, view)?, Arcs::default(), Vec::new());
+        for cell in self.eval.board().size().cells() {
+            let from = Viewpoint { cell, ..*view };
+            let (seen, hazard) = self.apart(|this| match &*sight.shape {
+                Shape::Both(_, near, _) if !keys.is_empty() => this.alike(near, &keys, &from),
+                _ => this.members(sight, &from),
+            })?;
+            hazards.extend((hazard != Formula::Known(false)).then_some((cell, hazard)));
+            let others = seen.into_iter().filter(|(other, when)| *other != cell && *when != Formula::Known(false));
+            arcs.push(others.map(|(other, when)| (other.index() as u32, self.condition(when))).collect::<Vec<_>>());
+            self.fits()?;
+        }
+        let has_twin =
+            |tail: u32, &(head, when): &(u32, Condition)| arcs[head as usize].binary_search(&(tail, when)).is_ok();
+        let is_symmetric = arcs.iter().zip(0..).all(|(own, tail)| own.iter().all(|arc| has_twin(tail, arc)));
+        let joins = if let Shape::Linked(layer) = *sight.shape { Some(layer) } else { None };
+        let joins = joins.filter(|&layer| self.model.decisions.layers[layer].role != Role::Links);
+        Ok(Flood { arcs, is_symmetric, joins, keys, hazards, anchors: Default::default() })
+    }
+
+    /// The key at each cell, if `sight` is some cells where that is the same as here, and it always has a value.
+    fn keys(&mut self, sight: &Set, view: &Viewpoint) -> Result<Vec<Term>, Stop> {
+        let Shape::Both(SetOp::Intersection, _, alike) = &*sight.shape else { return Ok(Vec::new()) };
+        let (Some(key), cells) = (alike.likeness(), self.eval.board().size().cells()) else { return Ok(Vec::new()) };
+        let cases = |this: &mut Self, cell| this.term(key, &view.member(cell)).and_then(|term| this.cases(term));
+        match self.apart::<Vec<Term>>(|this| cells.map(|cell| cases(this, cell).map(Term::Cases)).collect())? {
+            (keys, Formula::Known(false)) => Ok(keys),
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    /// The members of `near` whose key is that of the cell at hand, by conditions that read the same from both ends.
+    fn alike(&mut self, near: &Set, keys: &[Term], view: &Viewpoint) -> Result<Members, Stop> {
+        let members = self.members(near, view)?.into_iter();
+        Ok(members.map(|(cell, when)| (cell, Formula::all([when, self.are_alike(keys, cell, view.cell)]))).collect())
+    }
+
+    pub(super) fn are_alike(&mut self, keys: &[Term], a: Cell, b: Cell) -> Formula {
+        let [a, b] = [a.min(b), a.max(b)].map(|cell| keys[cell.index()].clone());
+        self.compare(Binary::Equal, a, b).expect("cases are compared without arithmetic")
+    }
+
+    /// What `lower` gives, and apart from that the condition under which it has no value.
+    fn apart<T: Default>(&mut self, lower: impl FnOnce(&mut Self) -> Result<T, Stop>) -> Result<(T, Formula), Stop> {
+        let before = self.hazards.len();
+        let lowered = lower(self);
+        let hazard = Formula::any(self.hazards.split_off(before));
+        match lowered {
+            Err(Stop::Fault(fault))
+                if !matches!(fault.cause(), Cause::Unanswered(_) | Cause::Overflow | Cause::Expired(_)) =>
+            {
+                Ok((T::default(), Formula::Known(true)))
+            }
+            lowered => Ok((lowered?, hazard)),
+        }
+    }
+
+    fn ask(&mut self, question: Question) -> Formula {
+        Formula::Literal(*self.floods.questions.entry(question).or_insert_with(|| self.model.variable()))
+    }
+
+    /// Whether `from` reaches `to`.
+    pub(super) fn reaches(&mut self, flood: usize, from: Cell, to: Cell) -> Formula {
+        let (size, joins) = (self.eval.board().size(), self.floods.graphs[flood].joins);
+        let Offset { rows, cols } = size.offset(from, to);
+        let is_rectangle = |layer: LayerId| self.model.decisions.layers[layer].role == Role::Joins { rectangles: true };
+        match joins.filter(|&layer| rows.abs() + cols.abs() == 1 || is_rectangle(layer)) {
+            _ if from == to => Formula::Known(true),
+            // No border runs inside a region, so one path tells.
+            Some(layer) => {
+                let steps = std::iter::repeat_n(Offset::new(rows.signum(), 0), rows.unsigned_abs() as usize)
+                    .chain(std::iter::repeat_n(Offset::new(0, cols.signum()), cols.unsigned_abs() as usize));
+                let joins = &self.model.decisions.layers[layer];
+                let path =
+                    steps.scan(from, |cell, step| joins.beside(std::mem::replace(cell, size.step(*cell, step)?), step));
+                Formula::all(path.map(Formula::Literal))
+            }
+            None => self.ask(Question::Reaches(flood, from, to)),
+        }
+    }
+
+    /// The total that `expr` is, if it is a sum over a flood of what is never negative and the same whoever asks.
+    pub(super) fn total(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Option<Total>, Stop> {
+        let Op::Over(Aggregate::Sum, set, each) = &*expr.op else { return Ok(None) };
+        let Some(sight) = flooded(set).filter(|_| each.reads.cells <= 1) else { return Ok(None) };
+        let (flood, key) = (self.flood(sight, view)?, used::<Op>(&expr.op, sight.reads, view));
+        if !self.floods.sums.contains_key(&key) {
+            let tally = self.tally(flood, set, each, view)?;
+            let tallies = &mut self.floods.tallies;
+            let place = tally.map(|tally| {
+                let place = tallies.iter().position(|other| *other == tally).unwrap_or(tallies.len());
+                tallies.extend((place == tallies.len()).then_some(tally));
+                place
+            });
+            self.floods.sums.insert(key.clone(), place);
+        }
+        Ok(self.floods.sums[&key].map(|tally| Total { tally, cell: view.cell }))
+    }
+
+    fn tally(&mut self, flood: usize, set: &Set, each: &Expr, view: &Viewpoint) -> Result<Option<Tally>, Stop> {
+        let (mut weights, mut most) = (Lists::<(i64, Condition)>::default(), 0i64);
+        for cell in self.eval.board().size().cells() {
+            let (sum, hazard) = self.apart::<Sum>(|this| {
+                let counts = this.counts(set, view, cell)?;
+                let term = this.under(&counts, true, |this| this.term(each, &view.member(cell)))?;
+                Ok(this.gated(term, &counts))
+            })?;
+            let terms =
+                sum.terms.iter().map(|&(weight, literal)| (weight, Some(literal))).chain([(sum.constant, None)]);
+            most = terms.clone().fold(most, |most, term| most.saturating_add(term.0));
+            if hazard != Formula::Known(false) || terms.clone().any(|term| term.0 < 0) || most > i32::MAX.into() {
+                return Ok(None);
+            }
+            weights.push(terms.filter(|term| term.0 != 0));
+        }
+        Ok(Some(Tally { flood, weights, most }))
+    }
+
+    /// Whether `cell` is in a narrowed flood, if the flood reaches it.
+    fn counts(&mut self, set: &Set, view: &Viewpoint, cell: Cell) -> Result<Formula, Stop> {
+        let (Shape::Where(within, _) | Shape::Both(_, within, _)) = &*set.shape else {
+            return Ok(Formula::Known(true));
+        };
+        let is_within = self.counts(within, view, cell)?;
+        let passes = self.under(&is_within, true, |this| this.filter(set, view, cell))?;
+        Ok(Formula::all([is_within, passes]))
+    }
+
+    pub(super) fn is_at_least(&mut self, total: Total, level: i64) -> Formula {
+        let tally = &self.floods.tallies[total.tally];
+        match level {
+            _ if level <= tally.least(total.cell) => Formula::Known(true),
+            _ if level > tally.most => Formula::Known(false),
+            _ => self.ask(Question::AtLeast(total, level)),
+        }
+    }
+
+    /// Whether one total is less than another of the same tally.
+    pub(super) fn is_less(&mut self, a: Total, b: Total) -> Formula {
+        if a == b { Formula::Known(false) } else { self.ask(Question::Less(a, b.cell)) }
+    }
+
+    /// A total as a sum over each cell that it may reach.
+    pub(super) fn spelled_out(&mut self, Total { tally, cell }: Total) -> Sum {
+        let flood = self.floods.tallies[tally].flood;
+        let mut cells = self.floods.graphs[flood].within_reach(cell);
+        cells.retain(|other| !self.floods.tallies[tally].weights[other.index()].is_empty());
+        let members = Vec::from_iter(cells.into_iter().map(|other| (other, self.reaches(flood, cell, other))));
+        self.weigh(tally, members)
+    }
+
+    /// The sum of a tally's weights over some members.
+    pub(super) fn weigh(&mut self, tally: usize, members: Members) -> Sum {
+        let mut sum = Sum::default();
+        for (cell, is_member) in members {
+            for (weight, when) in self.floods.tallies[tally].weights[cell.index()].to_vec() {
+                match self.condition(Formula::all([is_member.clone(), Formula::of(when)])) {
+                    Some(counts) => sum.terms.push((weight, counts)),
+                    None => sum.constant += weight,
+                }
+            }
+        }
+        sum
+    }
+}

@@ -1,0 +1,204 @@
+//! Gives the questions about [floods](super::flood) their meaning.
+//!
+//! Water that spreads along the arcs from some sources gives each cell a variable, *wet*. Clauses make it spread, and
+//! cuts keep it from appearing where it has no source. "Does a cell reach any weight?" takes one such flood for all
+//! cells. Other totals take one from each *anchor*, over the cells that the bounds on its totals let it reach. Where
+//! those are too many, a [census](super::census) has no variable for who reaches whom.
+
+use gridproof_models::generic::{Condition, Connection, Lazy};
+use gridproof_models::grid::Cell;
+use rustc_hash::FxHashSet;
+
+use super::flood::{Asked, Bounds, Map, Question, Total};
+use super::formula::Formula;
+use super::grounder::Grounder;
+use crate::context::Stop;
+
+/// The most that the sums over anchors may cost, in terms times levels, for each cell of the board.
+const ANCHORED: usize = 400;
+
+impl Grounder<'_> {
+    pub(super) fn settle(&mut self) -> Result<(), Stop> {
+        let floods = &mut self.floods;
+        let first = std::mem::replace(&mut floods.settled, floods.questions.len());
+        if first == floods.settled {
+            return Ok(());
+        }
+        let (mut tallies, mut pairs) = (Map::<usize, Asked>::default(), Vec::new());
+        for (&question, &literal) in &floods.questions[first..] {
+            match question {
+                Question::Reaches(flood, from, to) => pairs.push((flood, from, to, literal)),
+                Question::AtLeast(Total { tally, cell }, level) => {
+                    tallies.entry(tally).or_default().levels.push((cell, level, literal))
+                }
+                Question::Less(Total { tally, cell }, other) => {
+                    tallies.entry(tally).or_default().less.push((cell, other, literal))
+                }
+            }
+        }
+        let bounds = self.bounds();
+        self.cover(&mut tallies, &bounds)?;
+        for (tally, asked) in tallies {
+            if asked.less.is_empty() && asked.levels.iter().all(|level| level.1 == 1) {
+                self.rooted(tally, &asked)?;
+            } else if !asked.less.is_empty() || !self.anchored(tally, &asked, &bounds)? {
+                self.census(tally, &asked)?;
+            }
+        }
+        for (flood, from, to, literal) in pairs {
+            let graph = &self.floods.graphs[flood];
+            let is_mirrored =
+                graph.is_symmetric && graph.anchors.contains_key(&to) && !graph.anchors.contains_key(&from);
+            let (anchor, other) = if is_mirrored { (to, from) } else { (from, to) };
+            self.anchor(flood, anchor, &bounds)?;
+            let wet = self.floods.graphs[flood].anchors[&anchor].get(&other);
+            self.equate(literal, wet.map_or(Formula::Known(false), |&wet| Formula::of(wet)));
+        }
+        self.fits()
+    }
+
+    fn bounds(&self) -> Bounds {
+        let mut bounds = Bounds::default();
+        for (question, &literal) in &self.floods.questions {
+            let &Question::AtLeast(total, level) = question else { continue };
+            let (least, most) = bounds.entry(total).or_insert((0, i64::MAX));
+            if self.facts.contains(&literal) {
+                *least = level.max(*least);
+            }
+            if self.facts.contains(&!literal) {
+                *most = (level - 1).min(*most);
+            }
+        }
+        bounds
+    }
+
+    /// The cells that `anchor` can reach within the bounds on its totals, itself first.
+    fn ball(&self, flood: usize, anchor: Cell, bounds: &Bounds) -> Vec<Cell> {
+        let (graph, mut ball) = (&self.floods.graphs[flood], None::<Vec<Cell>>);
+        let own = self.floods.tallies.iter().enumerate().filter(|(_, tally)| tally.flood == flood);
+        let bounded =
+            own.filter_map(|(place, tally)| Some((tally, bounds.get(&Total { tally: place, cell: anchor })?.1)));
+        let mut bounded = Vec::from_iter(bounded.filter(|&(_, most)| most < i64::MAX));
+        // The heaviest tally is likely to leave the fewest cells for the others to go through.
+        bounded.sort_by_key(|(tally, _)| -tally.most);
+        for (tally, most) in bounded {
+            let open = ball.map(FxHashSet::from_iter);
+            ball = Some(graph.ball(
+                anchor,
+                |cell| tally.least(cell),
+                most,
+                |cell| open.as_ref().is_none_or(|open| open.contains(&cell)),
+            ));
+        }
+        ball.unwrap_or_else(|| graph.within_reach(anchor))
+    }
+
+    /// Settles whether cells reach any weight, by one flood that runs against the arcs from all weights.
+    fn rooted(&mut self, tally: usize, asked: &Asked) -> Result<(), Stop> {
+        let (cells, flood) = (self.eval.board().size().cells(), self.floods.tallies[tally].flood);
+        let mut wet: Vec<Condition> = vec![None; 1 + cells.len()];
+        asked.levels.iter().for_each(|&(cell, _, literal)| wet[1 + cell.index()] = Some(literal));
+        let mut arcs = Vec::new();
+        for (cell, node) in cells.zip(1..) {
+            let own = &self.floods.tallies[tally];
+            if own.least(cell) == 0 {
+                wet[node as usize].get_or_insert_with(|| self.model.variable());
+            }
+            arcs.extend(own.weights[cell.index()].iter().map(|weight| (0, node, weight.1)));
+            arcs.extend(self.floods.graphs[flood].from(cell).map(|(seen, when)| (1 + seen.index() as u32, node, when)));
+        }
+        self.spread(Connection::new(wet, &arcs, true))
+    }
+
+    /// Makes the nodes that are in just those that the root reaches.
+    fn spread(&mut self, connection: Connection) -> Result<(), Stop> {
+        let not = |condition: Condition| condition.map(|literal| !literal);
+        for (&wet, arcs) in connection.nodes.iter().zip(connection.into.iter()).filter(|node| node.0.is_some()) {
+            let tails = arcs.iter().map(|&(tail, when)| (connection.nodes[tail as usize], when));
+            tails.clone().for_each(|(is_wet, when)| self.rule([not(is_wet), not(when), wet]));
+            // Some arc must come from a wet node. Each half of that is a clause, and the cuts see to the whole.
+            for half in [Vec::from_iter(tails.clone().map(|(a, b)| a.or(b))), tails.map(|(a, b)| b.or(a)).collect()] {
+                if half.iter().all(Option::is_some) {
+                    self.rule(half.into_iter().chain([not(wet)]));
+                }
+            }
+        }
+        self.defer(Lazy::Connected(connection));
+        self.fits()
+    }
+
+    /// Gives the cells that `anchor` may reach a variable each, unless they have one.
+    fn anchor(&mut self, flood: usize, anchor: Cell, bounds: &Bounds) -> Result<(), Stop> {
+        if self.floods.graphs[flood].anchors.contains_key(&anchor) {
+            return Ok(());
+        }
+        let ball = self.ball(flood, anchor, bounds).into_iter();
+        let wet: Map<Cell, Condition> =
+            ball.map(|cell| (cell, (cell != anchor).then(|| self.model.variable()))).collect();
+        let (not, mut arcs) = (|condition: Condition| condition.map(|literal| !literal), Vec::new());
+        let keys = std::mem::take(&mut self.floods.graphs[flood].keys);
+        for ((&cell, &is_wet), tail) in wet.iter().zip(0..) {
+            for (seen, when) in Vec::from_iter(self.floods.graphs[flood].from(cell)) {
+                let Some((head, _, &is_too)) = wet.get_full(&seen) else {
+                    self.rule([not(is_wet), not(when)]);
+                    continue;
+                };
+                arcs.push((tail, head as u32, when));
+                if self.floods.graphs[flood].joins.is_some() && cell < seen {
+                    self.rule([not(is_wet), not(is_too), when]);
+                }
+            }
+            if let Some(is_wet) = is_wet.filter(|_| !keys.is_empty()) {
+                let are_alike = self.are_alike(&keys, cell, anchor);
+                self.define(are_alike, !is_wet);
+            }
+        }
+        let connection = Connection::new(wet.values().copied().collect(), &arcs, true);
+        let graph = &mut self.floods.graphs[flood];
+        graph.keys = keys;
+        graph.anchors.insert(anchor, wet);
+        self.spread(connection)
+    }
+
+    /// Settles the levels as sums over anchors, unless those would be too many. The anchors are the cells that ask; or,
+    /// if every arc has a twin, they may be those that have weight.
+    fn anchored(&mut self, tally: usize, asked: &Asked, bounds: &Bounds) -> Result<bool, Stop> {
+        let (size, own) = (self.eval.board().size(), &self.floods.tallies[tally]);
+        let (flood, has_weight) = (own.flood, |cell: &Cell| !own.weights[cell.index()].is_empty());
+        let (askers, weighty): (Map<Cell, ()>, Vec<Cell>) =
+            (asked.levels.iter().map(|level| (level.0, ())).collect(), size.cells().filter(has_weight).collect());
+        let is_mirrored = self.floods.graphs[flood].is_symmetric && weighty.len() < askers.len();
+        let anchors = if is_mirrored { weighty } else { askers.into_keys().collect() };
+        let mut highest = vec![0; size.area()];
+        asked
+            .levels
+            .iter()
+            .for_each(|&(cell, level, _)| highest[cell.index()] = highest[cell.index()].max(level as usize));
+        let mut allowance = tune("ANCH", ANCHORED) * size.area();
+        for &anchor in &anchors {
+            let ball = self.ball(flood, anchor, bounds);
+            self.budget.tick(8 * ball.len())?;
+            let cost: usize =
+                ball.iter().map(|&cell| 4 + highest[if is_mirrored { cell } else { anchor }.index()]).sum();
+            let Some(left) = allowance.checked_sub(cost) else { return Ok(false) };
+            allowance = left;
+        }
+        let mut members = vec![Vec::new(); size.area()];
+        for anchor in anchors {
+            self.anchor(flood, anchor, bounds)?;
+            for (&cell, &wet) in &self.floods.graphs[flood].anchors[&anchor] {
+                let (asker, member) = if is_mirrored { (cell, anchor) } else { (anchor, cell) };
+                members[asker.index()].push((member, Formula::of(wet)));
+            }
+        }
+        for &(cell, level, literal) in &asked.levels {
+            let sum = self.weigh(tally, members[cell.index()].clone());
+            self.equate(literal, Formula::at_most(sum.at_most(-1, -level).expect("a tally fits in 32 bits")));
+        }
+        Ok(true)
+    }
+}
+
+pub(crate) fn tune(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
+}
