@@ -6,10 +6,16 @@ use include_dir::{Dir, include_dir};
 static PUZZLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/frontends/puzzles");
 
 /// Each group's folder, the prefix of its puzzles' names, and its title.
-pub(crate) const GROUPS: [(&str, &str, &str); 5] = [
+pub(crate) const GROUPS: [(&str, &str, &str); 11] = [
     ("founding", "", "Founding puzzles"),
     ("relatives", "", "Relatives"),
     ("constraints", "", "Constraint puzzles"),
+    ("pencil/shading", "", "Pencil puzzles: shading"),
+    ("pencil/loops", "", "Pencil puzzles: loops"),
+    ("pencil/paths", "", "Pencil puzzles: paths"),
+    ("pencil/regions", "", "Pencil puzzles: regions"),
+    ("pencil/numbers", "", "Pencil puzzles: numbers"),
+    ("pencil/objects", "", "Pencil puzzles: objects"),
     ("contest", "", "Contest problems"),
     ("exam", "exam/", "Exam variants of the robot"),
 ];
