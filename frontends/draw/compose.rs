@@ -6,6 +6,7 @@ use gridproof_models::clock::Clock;
 use gridproof_models::error::printable;
 use gridproof_models::expr::{Env, Eval, Fault, Leaf, Op, Viewpoint};
 use gridproof_models::grid::{Cell, Offset, Size};
+use gridproof_models::id::LayerId;
 use gridproof_models::layer::{Layer, Placement, Site};
 use gridproof_models::play::{Drawn, Game};
 use gridproof_models::rules::Verb;
@@ -18,6 +19,8 @@ use super::sheet::{Lattice, Sheet, Square};
 
 /// How long the expressions of `[draw]` may take for one sheet.
 const PATIENCE: Duration = Duration::from_secs(5);
+/// The most lines that fit side by side between two cells.
+const MOST_STRANDS: i64 = 5;
 
 /// What the pieces of a placement are to its board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +72,11 @@ impl Composer {
         Sheet {
             whole,
             size,
-            lattice: if game.rules.layout.beyond.is_some() { Lattice::Points } else { Lattice::Squares },
+            lattice: match &game.verb {
+                _ if game.rules.layout.beyond.is_none() => Lattice::Squares,
+                Verb::Place(place) if place.links().is_some() && !self.is_off(Mark::Line) => Lattice::Linked,
+                _ => Lattice::Points,
+            },
             is_pencil: self.is_pencil,
             squares,
             points: clues::on_points(game, size),
@@ -126,7 +133,9 @@ impl Pen<'_> {
         let token = self.token(cell);
         let shows_piece = self.ask_rules(cell, &mut square);
         let clue = self.clue(cell, &token, &mut square);
-        square.marks.extend(self.piece(cell, &token).filter(|_| !shows_piece));
+        let [lines, cuts] = self.decided(cell);
+        square.marks.extend(self.piece(cell, &token).filter(|_| !shows_piece && lines.is_none()));
+        square.marks.splice(..0, [lines, cuts].into_iter().flatten());
         write(clue, &token, &mut square);
         square.marks.iter_mut().for_each(|drawn| drawn.text = tidy(&drawn.text));
         square.marks.extend(along(Mark::Rooms, true, |side| board.closed(cell, side).into()));
@@ -198,6 +207,17 @@ impl Pen<'_> {
         };
         let is_ruled_out = self.eval.holds(on, &Viewpoint::at(cell)).is_ok_and(|on| !on);
         is_ruled_out.then(|| if token.is(&["#", ""]) { Mark::Black } else { Mark::Shade })
+    }
+
+    /// The lines that the solution draws from a cell, and the borders of the region that it puts the cell in.
+    fn decided(&self, cell: Cell) -> [Option<Drawn>; 2] {
+        let (Some((placement, _)), Verb::Place(place)) = (self.placement, &self.game.verb) else { return [None, None] };
+        let beside = |layer: LayerId, side| placement.layers[layer].beside(cell, side);
+        let links = place.links().filter(|_| !self.composer.is_off(Mark::Line));
+        [
+            links.and_then(|links| along(Mark::Line, false, |side| beside(links, side).min(MOST_STRANDS) as usize)),
+            place.joins().and_then(|joins| along(Mark::Rooms, false, |side| (beside(joins, side) == 0).into())),
+        ]
     }
 
     /// The piece in a cell, as it is drawn by default.

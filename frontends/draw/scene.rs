@@ -6,7 +6,7 @@ use gridproof_models::cell_set::CellSet;
 use gridproof_models::clock::Clock;
 use gridproof_models::error::{counted, printable};
 use gridproof_models::expr::{Eval, Op, Viewpoint};
-use gridproof_models::grid::{Cell, Size};
+use gridproof_models::grid::{Cell, Offset, Size};
 use gridproof_models::outcome::{Certificate, Placement, Run, Solution};
 use gridproof_models::play::{Game, Replay};
 use gridproof_models::rules::{Blast, Verb};
@@ -156,6 +156,8 @@ impl<'a> Scene<'a> {
         };
         let (highlights, pieces) = match &self.game.rules.verb {
             _ if self.composer.is_pencil => (Vec::new(), Pieces::Added),
+            // Lines and borders speak for themselves.
+            _ if placement.layers.len() > 1 && placed.is_empty() => (Vec::new(), Pieces::Added),
             // Where `on` picks out cells and only conflicts bind them, those cells are pieces to keep or remove.
             Verb::Place(place)
                 if place.require.is_empty()
@@ -200,7 +202,12 @@ impl<'a> Scene<'a> {
     fn second(&self, first: &Solution, second: &Solution) -> Panel {
         let mut panel = self.panel("a second solution, just as good".into(), second, 1);
         let differs = |&cell: &Cell| match (first, second) {
-            (Solution::Placement(a), Solution::Placement(b)) => a.pick(cell) != b.pick(cell),
+            (Solution::Placement(a), Solution::Placement(b)) => {
+                let mut edges = a.layers.iter().zip(&b.layers).skip(1);
+                a.pick(cell) != b.pick(cell)
+                    || edges
+                        .any(|(a, b)| Offset::SIDES.iter().any(|&side| a.beside(cell, side) != b.beside(cell, side)))
+            }
             _ => false,
         };
         let size = self.board().size();

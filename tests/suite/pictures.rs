@@ -83,6 +83,24 @@ fn each_key_has_its_mark_in_both_kinds_of_picture() {
 }
 
 #[test]
+fn links_are_lines_and_regions_have_borders() {
+    let show = |puzzle, board| gridproof(&["solve", puzzle, "--show"], board).out;
+    assert_has(&show("slitherlink", "1 2\n4 -"), &["1  ┏━━━┓   ·", "   ┃ 4 ┃", "2  ┗━━━┛   ·"]);
+    assert_has(&show("masyu", "2 3\n- w -\n- - -"), &["1 │ ┏━━━○━━━┓ │", "  │ ┃       ┃ │", "2 │ ┗━━━━━━━┛ │"]);
+    assert_has(&show("shikaku", "2 3\n2 4 -\n- - -"), &["  ┌───┬───────┐", "1 │ 2 │ 4   · │", "2 │ · │ ·   · │"]);
+    let bridges =
+        "answer = '{grid(ways)}'\ninput.parts = ['n']\nplace = { links = 2, require = 'has(n) -> degree == n' }";
+    assert_has(&shown(bridges, "1 3\n2 3 1"), &["1 │ 2═══3━━━1 │"]);
+    assert_has(&shown(&format!("draw.line = false\n{bridges}"), "1 3\n2 3 1"), &["1 │ 2   3   1 │"]);
+}
+
+#[test]
+fn a_second_solution_shows_where_its_borders_differ() {
+    let run = gridproof(&["solve", "shikaku", "--unique", "--show"], "2 3\n2 - 1\n- 2 1");
+    assert!((run.out + &run.err).contains("differs at A1 B1 A2 B2\n"));
+}
+
+#[test]
 fn a_bare_board_has_only_what_is_given() {
     let rules = top_row("['value']", "draw.disc = 'has(value) || placed'");
     assert_has(&run(&["explain"], &rules, "2 2\n- -\n3 -").out, &["1 │  ·    · │", "2 │ ●3    · │"]);

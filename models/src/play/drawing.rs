@@ -156,7 +156,7 @@ fn is_settled_set(set: &Set, holds: Holds) -> bool {
 fn is_settled_text(words: &Print, holds: Holds) -> bool {
     match words {
         Print::Text(_) => true,
-        Print::Number(number) => is_settled(number, holds),
+        Print::Number(expr) | Print::Word(expr) => is_settled(expr, holds),
         Print::If(test, a, b) => chooses(test, [&**a, &**b], holds, is_settled_text),
         _ => false,
     }
