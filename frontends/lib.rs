@@ -36,9 +36,11 @@ mod lab;
 mod outcome;
 mod puzzle;
 mod read;
+mod rooms;
 mod saved;
 #[cfg(feature = "cli")]
 mod signals;
+mod url;
 mod workbook;
 mod write;
 

@@ -62,7 +62,7 @@ impl Puzzle {
         &self.rules.about
     }
 
-    /// The one board in a text, or in the bytes of a text or a workbook.
+    /// The one board in a text or a puzz.link URL, or in the bytes of a text or a workbook.
     ///
     /// # Errors
     /// If the input is malformed, fails `valid`, or holds several boards.
@@ -127,12 +127,12 @@ pub struct Board {
 impl Board {
     /// The number of rows.
     pub fn rows(&self) -> usize {
-        self.board.rows()
+        self.board.squares().rows
     }
 
     /// The number of columns.
     pub fn cols(&self) -> usize {
-        self.board.cols()
+        self.board.squares().cols
     }
 
     /// What the reader chose, skipped or mended in the input, in sentences for a person: a range, a title, a look-alike.

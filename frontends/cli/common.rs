@@ -16,6 +16,7 @@ use gridproof_models::rules::Example;
 use crate::files;
 use crate::puzzle::{self, Board, Puzzle};
 use crate::read::Reading;
+use crate::url;
 use crate::workbook::Borders;
 
 /// How a command ended. The number is its exit status.
@@ -126,6 +127,9 @@ impl Input {
             tell("note", "reading the board from the keyboard; end it with Ctrl-D, or give a file or --example");
         }
         let typed = path.to_string_lossy();
+        if url::is_url(&typed) && !path.exists() {
+            return Ok(Self { puzzle: puzzle.clone(), name: "the URL".into(), bytes: typed.as_bytes().into() });
+        }
         // A name with an ending or a folder was meant as a file.
         let is_name = typed.contains(['/', '\\'])
             || path.extension().is_some_and(|end| end.to_string_lossy().starts_with(char::is_alphabetic));
@@ -157,7 +161,7 @@ pub(super) fn quote<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
 pub(super) struct BoardArgs {
     #[command(flatten)]
     pub puzzle: PuzzleArgs,
-    /// The board: text, CSV, .xlsx, .xls or .ods. Standard input if absent or -
+    /// The board: text, CSV, .xlsx, .xls, .ods or a puzz.link URL. Standard input if absent or -
     pub input: Option<PathBuf>,
     /// The rest of a board that was typed as arguments, taken only to say how to give it
     #[arg(hide = true)]

@@ -74,7 +74,8 @@ fn contents(Board { rules, board, .. }: &Board) -> Lines {
         None => board.size().cells().filter(|&cell| board.face(cell).is(kind)).count(),
     };
     parts.extend(rules.kinds.iter().zip(0..).map(|(name, kind)| format!("{} {name}", of_kind(Kind(kind)))));
-    parts.extend(rules.params.iter().zip(board.params()).map(|(param, value)| format!("{} = {value}", param.name)));
+    let value = |at: usize| board.param(at).map_or("none".into(), |value| value.to_string());
+    parts.extend(rules.params.iter().enumerate().map(|(at, param)| format!("{} = {}", param.name, value(at))));
     let lines = [("puzzle", rules.about.clone()), ("board", parts.join(", "))];
     lines.into_iter().filter(|line| !line.1.is_empty()).collect()
 }

@@ -24,7 +24,10 @@ impl Export {
         let text = match &self.boards.load(&options)?[..] {
             [board] => export::text(board, self.to, &options)?,
             boards => {
-                return Err(Error::input(format!("the input holds {} boards, and a model is of one", boards.len())));
+                return Err(Error::input(format!(
+                    "the input holds {} boards, and only one can be exported",
+                    boards.len()
+                )));
             }
         };
         files::print(|out| out.write_all(text.as_bytes())).map(|()| Exit::Done)

@@ -111,7 +111,7 @@ impl Stress {
             .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let watch = |step: Step| match step {
             Step::Judged => bar.inc(1),
-            Step::Shrinking(board) => bar.set_message(format!("· shrinking a failure of {}", board.board.size())),
+            Step::Shrinking(board) => bar.set_message(format!("· shrinking a failure of {}", board.board.squares())),
         };
         let hunt = Hunt { generator, judge: &judge, watch: &watch };
         let report = match &given {
@@ -135,7 +135,7 @@ impl Stress {
     }
 
     fn describe(&self, failure: &Failure, passed: usize, input: &str) -> String {
-        let (kind, size) = (failure.kind, failure.board.board.size());
+        let (kind, size) = (failure.kind, failure.board.board.squares());
         let mut text = format!("{kind} on a board of {size}, after {} passed\n", counted(passed, "board"));
         text += &section("input", input);
         if failure.outcome.is_some() {

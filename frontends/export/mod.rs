@@ -19,14 +19,17 @@ pub(crate) enum Format {
     Lp,
     /// The graph, for Graphviz
     Dot,
+    /// No model, but the board itself, for puzz.link
+    Url,
 }
 
-/// The model of the first `min` or `max` that the answer asks for.
+/// The model of the first `min` or `max` that the answer asks for, or the URL.
 pub(crate) fn text(board: &Board, format: Format, options: &Options) -> Result<String> {
     let game = board.game();
     match format {
         Format::Dimacs => Ok(dimacs::text(&export::network(&game, options)?)),
         Format::Lp => lp::text(&export::program(&game, options)?),
+        Format::Url => Ok(board.to_url()? + "\n"),
         Format::Dot => Ok(dot::text(&export::drawing(&game, options)?)),
     }
 }

@@ -32,7 +32,7 @@ pub(crate) use self::decode::decode;
 use self::digits::Spacing;
 use self::fields::File;
 pub(crate) use self::reading::Reading;
-use crate::workbook;
+use crate::{url, workbook};
 
 /// Boards, and what their reader should be told.
 type Noted = (Vec<Board>, Vec<String>);
@@ -46,6 +46,12 @@ pub(crate) fn boards(rules: &Rules, name: &str, bytes: &[u8], reading: &Reading)
     let text = decode(name, bytes)?;
     if reading.sheet.is_some() {
         return Err(Error::input(format!("{name} is text, and has no sheets for --sheet to choose from")));
+    }
+    if url::is_url(&text) {
+        if reading.cases || reading.range.is_some() {
+            return Err(Error::input("a URL is one whole board, so --cases and --range do not apply"));
+        }
+        return admitted(rules, name, reading, (vec![url::board(rules, name, &text)?], Vec::new()));
     }
     let file = File::new(name, &text);
     if !rules.layout.parts.is_empty() {

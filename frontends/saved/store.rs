@@ -43,8 +43,9 @@ impl Saved {
             bound: unfinished.bound,
             solution: unfinished.solution.as_ref().map(|own| solution(game, own)),
         });
-        let sizes =
-            [("rows", game.board.rows()), ("cols", game.board.cols())].into_iter().chain(report.notes.sizes.clone());
+        let sizes = [("rows", outcome.board.rows()), ("cols", outcome.board.cols())]
+            .into_iter()
+            .chain(report.notes.sizes.clone());
         let times = [
             ("read", read),
             ("lower", report.times.lower),

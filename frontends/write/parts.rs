@@ -11,12 +11,8 @@ pub(super) fn append(text: &mut String, rules: &Rules, board: &Board) {
     let token = |(&param, alphabet): (&usize, &Alphabet)| match spelling.params[param] {
         None if layout.has_short_header && layout.header.last() == Some(&param) => None,
         None => Some(alphabet.token(Face::BLANK)),
-        Some(value) if alphabet.number(value) == Some(Face::BLANK.with_value(value)) => Some(value.to_string()),
         // `--set` may have given it a value that no token has, and overrides any token when the text is read again.
-        Some(value) => {
-            let listed = alphabet.tokens.iter().find(|(_, face)| face.value() == Some(value));
-            Some(listed.or(alphabet.tokens.first()).map_or_else(|| value.to_string(), |(token, _)| token.clone()))
-        }
+        Some(value) => alphabet.token_for(value).or_else(|| alphabet.tokens.keys().next().cloned()),
     };
     let header: Vec<String> = layout.header.iter().zip(&layout.header_tokens).filter_map(token).collect();
     let rows = spelling.parts.iter().flat_map(|part| part.tokens.chunks(part.form.lines(spelling.size).1.max(1)));

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use gridproof_models::board::{self, Face};
+use gridproof_models::error::Result;
 use gridproof_models::grid::{Address, Offset};
 use gridproof_models::id::ListId;
 use gridproof_models::rules::Rules;
@@ -10,6 +11,7 @@ use gridproof_models::rules::layout::{Alphabet, Layout};
 
 use super::parts;
 use crate::puzzle::Board;
+use crate::url;
 
 impl Board {
     /// The board in its puzzle's input layout, as the only case if the rules have several.
@@ -18,6 +20,20 @@ impl Board {
     /// hold: fills, and a corner other than A1.
     pub fn to_text(&self) -> String {
         input(self, false)
+    }
+
+    /// The board as a puzz.link URL, which [`Puzzle::board`](crate::Puzzle::board) reads as well.
+    ///
+    /// ```
+    /// let board = gridproof::Puzzle::builtin("akari")?.board("2 3\n- 1 -\n- - x")?;
+    /// assert_eq!(board.to_url()?, "https://puzz.link/p?akari/3/2/gbg./");
+    /// # Ok::<(), gridproof::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the rules have no `input.url`, or the board has something that their URLs cannot hold.
+    pub fn to_url(&self) -> Result<String> {
+        url::text(&self.rules, &self.board)
     }
 }
 

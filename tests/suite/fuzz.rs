@@ -49,7 +49,7 @@ const SPLINTERS: [&str; 40] = [
     "wall right ",
 ];
 
-fn mutated(dice: &mut Dice, text: &str) -> String {
+pub fn mutated(dice: &mut Dice, text: &str) -> String {
     let mut text = text.to_owned();
     for _ in 0..dice.roll(1..=2) {
         let start = text.floor_char_boundary(dice.roll(0..=text.len()));

@@ -59,5 +59,6 @@ fn the_reference() {
 fn the_pages_on_tools() {
     assert!(run(include_str!("../../docs/pictures.md")) >= 2);
     assert!(run(include_str!("../../docs/stress.md")) >= 4 && run(include_str!("../../docs/export.md")) >= 2);
+    assert!(run(include_str!("../../docs/urls.md")) >= 4);
     assert!(run(include_str!("../../docs/setting.md")) >= 2);
 }

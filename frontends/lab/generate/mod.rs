@@ -1,15 +1,19 @@
 //! Boards for any rules, from a seed.
 //!
-//! A board's size and parameters are drawn from `ranges`; `paint` fills a `draft` with faces from the `repertoire`; and
-//! `repair` makes it valid. Any change to the order of the draws changes every seed's board, and tests pin those.
+//! A board's size and parameters are drawn from `ranges`; `paint` fills a `draft` with faces from the `repertoire`, or
+//! its `parts` with tokens from a `vocabulary`; and `repair` makes it valid. Any change to the order of the draws
+//! changes every seed's board, and tests pin those.
 
 mod dice;
 mod draft;
 mod entries;
 mod paint;
+mod palette;
+mod parts;
 mod ranges;
 mod repair;
 mod repertoire;
+mod vocabulary;
 
 use gridproof_engine::Options;
 use gridproof_models::board::{self, Codes, Face, Faces, Kind};
@@ -18,16 +22,19 @@ use gridproof_models::error::{Error, ErrorKind, Result};
 use gridproof_models::grid::Size;
 use gridproof_models::id::ListId;
 use gridproof_models::limits;
+use gridproof_models::rules::alphabet::Alphabet;
 use gridproof_models::rules::generate::Pattern;
 
 pub(crate) use self::dice::Dice;
 use self::dice::{CERTAIN, Chance, chance};
 pub(crate) use self::draft::Draft;
 use self::entries::Length;
-use self::paint::Painter;
+use self::paint::{Canvas, Painter};
+use self::palette::Palette;
 pub(crate) use self::ranges::Ranges;
 use self::repertoire::Repertoire;
 pub(crate) use self::repertoire::{lower, plainest};
+pub(crate) use self::vocabulary::Vocabulary;
 use crate::puzzle::{Board, Puzzle};
 use crate::write::text::{can_pad, is_filled};
 
@@ -76,7 +83,7 @@ impl<'a> Generator<'a> {
         Ok(Self {
             puzzle,
             ranges: Ranges::of(&puzzle.rules)?,
-            weights: repertoire.weights()?,
+            weights: repertoire.weights(&puzzle.rules.generate.densities)?,
             repertoire,
             has_fills: false,
             limits: Options::default(),
@@ -105,17 +112,20 @@ impl<'a> Generator<'a> {
             rules.layout.rows.into_iter().for_each(|param| params[param] = size.rows as i64);
             rules.layout.cols.into_iter().for_each(|param| params[param] = size.cols as i64);
             let clock = self.limits.clock();
-            let board = self.misfit(size, &params, &clock).unwrap_or_else(|| {
-                let draft = self.draft(size, params, dice);
-                painted += size.area() + draft.lists.iter().map(Vec::len).sum::<usize>();
-                repair::repair(rules, &self.repertoire, draft, dice, &clock)
-            });
+            let board = match self.misfit(size, &params, &clock) {
+                Some(blank) => Ok(blank),
+                None => {
+                    let draft = self.draft(size, params, dice)?;
+                    painted += size.area() * draft.parts.len().max(1) + draft.lists.iter().map(Vec::len).sum::<usize>();
+                    repair::repair(rules, &self.repertoire, draft, dice, &clock)
+                }
+            };
             // A repair that was cut short would give the seed another board.
             if !rules.layout.valid.is_empty() {
                 clock.check()?;
             }
             attempts += 1;
-            match self.admit(board) {
+            match board.and_then(|board| self.admit(board)) {
                 Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
                 Err(error) if attempts == ATTEMPTS || painted > PAINTED => {
                     return Err(Error::input(format!("found no valid board in {attempts} tries: {}", error.message()))
@@ -139,6 +149,17 @@ impl<'a> Generator<'a> {
                 return Err(Error::input(format!("a board of {size} cannot list as many cells as `{name}` asks")));
             }
         }
+        let lacks_token = |&(&param, alphabet): &(&usize, &Alphabet)| {
+            rules.params[param].pinned.is_none()
+                && board.param(param).is_some_and(|value| alphabet.token_for(value).is_none())
+        };
+        if let Some((&param, _)) = rules.layout.header.iter().zip(&rules.layout.header_tokens).find(lacks_token) {
+            return Err(Error::input(format!(
+                "`{}` has no token for {}",
+                rules.params[param].name,
+                board.params()[param]
+            )));
+        }
         if !can_pad(&rules.layout, &board) {
             return Err(Error::input("its gaps are not those that short rows leave"));
         }
@@ -160,11 +181,11 @@ impl<'a> Generator<'a> {
         let faces = Faces { palette: vec![Face::BLANK], codes: Codes::Narrow(vec![0; size.area()]) };
         let blank = board::Board::new(size, faces, params.to_vec());
         let fails = |condition| !repair::reads_cells(condition) && !repair::holds(condition, &blank, clock);
-        // The length of a list is a parameter that painting may still change.
-        (layout.lists.is_empty() && layout.valid.iter().any(fails)).then_some(blank)
+        // The length of a list is a parameter that painting may still change, and a blank board has no parts to read.
+        (layout.lists.is_empty() && layout.parts.is_empty() && layout.valid.iter().any(fails)).then_some(blank)
     }
 
-    fn draft(&self, size: Size, params: Vec<i64>, dice: &mut Dice) -> Draft {
+    fn draft(&self, size: Size, params: Vec<i64>, dice: &mut Dice) -> Result<Draft> {
         let (layout, guide) = (&self.puzzle.rules.layout, &self.puzzle.rules.generate);
         let pattern =
             guide.pattern.unwrap_or_else(|| if guide.densities.is_empty() { dice.pick(&MIX) } else { MIX[0] });
@@ -172,9 +193,13 @@ impl<'a> Generator<'a> {
         let weights = weights.unwrap_or_else(|| (0..self.repertoire.len()).map(|_| dice.pick(&[1, 2, 4, 8])).collect());
         let walls = guide.walls.map(chance).filter(|&chance| chance > 0);
         let mut draft = Draft::filled(size, Face::BLANK, params);
-        let mut painter = Painter { repertoire: &self.repertoire, weights, walls, dice };
-        painter.paint(pattern, &mut draft);
-        layout.padding.into_iter().for_each(|padding| painter.pad(padding, &mut draft));
+        let mut painter = Painter { palette: &self.repertoire, weights, walls, dice };
+        let mut canvas = Canvas { size, items: &mut draft.faces, walls: &mut draft.walls };
+        painter.paint(pattern, &mut canvas);
+        layout.padding.into_iter().for_each(|padding| painter.pad(padding, &mut canvas));
+        if !layout.parts.is_empty() {
+            parts::fill(&self.puzzle.rules, &self.ranges, pattern, &mut draft, dice)?;
+        }
         match layout.marking {
             Some((kind, count)) if self.ranges.params[count].is_some() => {
                 let count = usize::try_from(draft.params[count]).unwrap_or(0);
@@ -191,7 +216,7 @@ impl<'a> Generator<'a> {
         if self.has_fills {
             self.fill(&mut draft, dice);
         }
-        draft
+        Ok(draft)
     }
 
     /// Gives a draft the entries of each list.

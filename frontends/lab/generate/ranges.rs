@@ -54,7 +54,7 @@ impl Ranges {
         let fields = layout.lists.iter().map(|list| list.fields.iter().map(field).collect()).collect();
         let ranges = Self { rows, cols, fields, params: (0..rules.params.len()).map(range).collect() };
         Size::checked(*ranges.rows.start(), *ranges.cols().start())?;
-        Size::checked(*ranges.rows.end(), *ranges.cols().end())?;
+        rules.cells_for(Size::checked(*ranges.rows.end(), *ranges.cols().end())?)?;
         Ok(ranges)
     }
 

@@ -5,14 +5,18 @@
 
 use gridproof_models::board::{Board, Kind};
 use gridproof_models::clock::Clock;
+use gridproof_models::error::Result;
 use gridproof_models::expr::bind::Binder;
 use gridproof_models::expr::{Env, Eval, Expr, Leaf, Op, Viewpoint};
 use gridproof_models::layer::Layer;
 use gridproof_models::rules::Rules;
+use gridproof_models::rules::part::PartForm;
 
 use super::dice::Dice;
 use super::draft::Draft;
+use super::palette::Palette;
 use super::repertoire::Repertoire;
+use super::vocabulary::Vocabulary;
 
 /// The most changes made to one draft for each condition.
 const TURNS: usize = 6;
@@ -55,12 +59,16 @@ pub(super) fn repair(
     mut draft: Draft,
     dice: &mut Dice,
     clock: &Clock,
-) -> Board {
-    let (valid, mut board) = (&rules.layout.valid, draft.board(rules));
+) -> Result<Board> {
+    let (valid, mut board) = (&rules.layout.valid, draft.board(rules)?);
+    let parts = rules.layout.parts.iter().enumerate().filter(|(_, part)| part.form != PartForm::Labels);
+    let parts: Vec<_> = parts.map(|(at, part)| (at, Vocabulary::of(rules, part, draft.size))).collect();
+    let part_with = |kind| parts.iter().find(|(_, own)| (0..own.len()).any(|family| own.is(family, kind)));
+    let can_paint = |&kind: &Kind| repertoire.can_paint(kind) || part_with(kind).is_some();
     let named: Vec<Kind> = valid.iter().flat_map(kinds).collect();
     for _ in 0..TURNS * valid.len() {
         let Some(condition) = valid.iter().find(|condition| !holds(condition, &board, clock)) else { break };
-        let own: Vec<Kind> = kinds(condition).into_iter().filter(|&kind| repertoire.can_paint(kind)).collect();
+        let own: Vec<Kind> = kinds(condition).into_iter().filter(can_paint).collect();
         if own.is_empty() {
             break;
         }
@@ -69,27 +77,30 @@ pub(super) fn repair(
         let mut goals = gather(condition, |part| is_goal(part).then(|| value(part, &board, clock)).flatten());
         goals.push(1);
         let goal = dice.pick(&goals).saturating_add(dice.pick(&[0, 0, 0, 0, 1, -1]));
-        recount(repertoire, &mut draft, kind, goal.clamp(0, i32::MAX.into()) as usize, &named, dice);
-        board = draft.board(rules);
+        let goal = goal.clamp(0, i32::MAX.into()) as usize;
+        match part_with(kind) {
+            Some((part, vocabulary)) => recount(vocabulary, &mut draft.parts[*part], kind, goal, &named, dice),
+            None => recount(repertoire, &mut draft.faces, kind, goal, &named, dice),
+        }
+        board = draft.board(rules)?;
     }
-    board
+    Ok(board)
 }
 
-/// Makes `goal` cells of `kind`, and leaves the other `named` kinds alone as far as it can.
-fn recount(repertoire: &Repertoire, draft: &mut Draft, kind: Kind, goal: usize, named: &[Kind], dice: &mut Dice) {
-    let (holders, others): (Vec<usize>, Vec<usize>) = (0..draft.faces.len()).partition(|&at| draft.faces[at].is(kind));
+/// Makes `goal` of the items of `kind`, and leaves the other `named` kinds alone as far as it can.
+fn recount<P: Palette>(palette: &P, items: &mut [P::Item], kind: Kind, goal: usize, named: &[Kind], dice: &mut Dice) {
+    let (holders, others): (Vec<usize>, Vec<usize>) = (0..items.len()).partition(|&at| palette.shows(&items[at], kind));
     let (wanted, count) = (goal > holders.len(), goal.abs_diff(holders.len()));
-    let is_free = |&at: &usize| named.iter().all(|&kind| !draft.faces[at].is(kind));
+    let is_free = |&at: &usize| named.iter().all(|&kind| !palette.shows(&items[at], kind));
     let cells = if wanted { preferring(others, count, is_free) } else { holders };
-    let families = (0..repertoire.len()).filter(|&family| repertoire.is(family, kind) == wanted).collect();
-    let families = preferring(families, 1, |&family| named.iter().all(|&kind| !repertoire.is(family, kind)));
-    let is_token = (0..repertoire.len()).any(|family| repertoire.is(family, kind));
+    let families = (0..palette.len()).filter(|&family| palette.is(family, kind) == wanted).collect();
+    let families = preferring(families, 1, |&family| named.iter().all(|&kind| !palette.is(family, kind)));
+    let is_token = (0..palette.len()).any(|family| palette.is(family, kind));
     for at in dice.sample(cells, count) {
-        draft.faces[at] = match (is_token, wanted) {
-            (true, _) if families.is_empty() => return,
-            (true, _) => repertoire.draw(dice.pick(&families), dice),
-            (false, true) => draft.faces[at].with(kind),
-            (false, false) => draft.faces[at].without(kind),
+        items[at] = match is_token {
+            true if families.is_empty() => return,
+            true => palette.draw(dice.pick(&families), dice),
+            false => palette.marked(&items[at], kind, wanted),
         };
     }
 }

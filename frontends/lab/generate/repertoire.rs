@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use gridproof_models::board::{Face, Kind};
-use gridproof_models::error::{Error, Result};
+
 use gridproof_models::rules::Rules;
 
-use super::dice::{CERTAIN, Chance, Dice, chance};
+use super::dice::Dice;
+use super::palette::Palette;
 
 /// The values of numbers, unless `[generate]` says.
 const VALUES: RangeInclusive<i64> = 1..=20;
@@ -53,21 +54,8 @@ impl<'a> Repertoire<'a> {
         Self { rules, families, values }
     }
 
-    /// The number of families.
-    pub(super) fn len(&self) -> usize {
-        self.families.len()
-    }
-
     fn number(&self, value: i64) -> Face {
         self.rules.layout.alphabet.as_ref().and_then(|alphabet| alphabet.number(value)).unwrap_or_default()
-    }
-
-    /// Whether the faces of a family are of `kind`.
-    pub(super) fn is(&self, family: usize, kind: Kind) -> bool {
-        match &self.families[family] {
-            Family::Listed(faces) => faces[0].is(kind),
-            Family::Numbers(face) => face.is(kind),
-        }
     }
 
     /// Whether a cell is of `kind` by its face alone, and not by an entry or by the length of its row.
@@ -77,49 +65,11 @@ impl<'a> Repertoire<'a> {
         extra.any(|own| own == kind) || (0..self.len()).any(|family| self.is(family, kind))
     }
 
-    pub(super) fn draw(&self, family: usize, dice: &mut Dice) -> Face {
-        match &self.families[family] {
-            Family::Listed(faces) if faces.len() == 1 => faces[0],
-            Family::Listed(faces) => dice.pick(faces),
-            Family::Numbers(_) => self.number(dice.within(&self.values)),
-        }
-    }
-
-    /// The least and the greatest face of a family.
-    pub(super) fn ends(&self, family: usize) -> [Face; 2] {
-        match &self.families[family] {
-            Family::Listed(faces) => [faces.iter().min(), faces.iter().max()].map(|end| *end.unwrap_or(&faces[0])),
-            Family::Numbers(_) => [*self.values.start(), *self.values.end()].map(|value| self.number(value)),
-        }
-    }
-
-    /// The weight of each family that the densities ask for; `None` if they name no token's kind.
-    pub(super) fn weights(&self) -> Result<Option<Vec<Chance>>> {
-        let mut weights: Vec<Option<Chance>> = vec![None; self.len()];
-        for &(kind, share) in &self.rules.generate.densities {
-            let holders: Vec<usize> = (0..self.len()).filter(|&family| self.is(family, kind)).collect();
-            for &family in &holders {
-                weights[family] = weights[family].max(Some(chance(share) / holders.len() as Chance));
-            }
-        }
-        let (taken, others) = (weights.iter().flatten().sum(), weights.iter().filter(|w| w.is_none()).count());
-        if others == self.len() {
-            return Ok(None);
-        }
-        // Shares such as 0.1 and 0.9 are rounded down, and so fall a little short of the whole.
-        match CERTAIN.checked_sub(taken).filter(|&rest| others > 0 || rest < CERTAIN / 50) {
-            Some(rest) => Ok(Some(weights.iter().map(|w| w.unwrap_or_else(|| rest / others as Chance)).collect())),
-            None => Err(Error::input(format!(
-                "the shares of the kinds add up to {:.2}; expected 1, or less with a kind left out to take the rest",
-                taken as f64 / CERTAIN as f64
-            ))),
-        }
-    }
-
     /// The faces that tiny boards are made of: all of a small family, and the ends of a large one.
     pub fn representatives(&self) -> Vec<Face> {
+        let weights = self.weights(&self.rules.generate.densities).ok().flatten();
         let of = |family: usize| match &self.families[family] {
-            _ if self.weights().is_ok_and(|weights| weights.is_some_and(|weights| weights[family] == 0)) => Vec::new(),
+            _ if weights.as_ref().is_some_and(|weights| weights[family] == 0) => Vec::new(),
             Family::Listed(faces) if faces.len() <= 4 => faces.clone(),
             _ => self.ends(family).into(),
         };
@@ -166,8 +116,46 @@ impl<'a> Repertoire<'a> {
     }
 }
 
+impl Palette for Repertoire<'_> {
+    type Item = Face;
+
+    fn len(&self) -> usize {
+        self.families.len()
+    }
+
+    fn is(&self, family: usize, kind: Kind) -> bool {
+        match &self.families[family] {
+            Family::Listed(faces) => faces[0].is(kind),
+            Family::Numbers(face) => face.is(kind),
+        }
+    }
+
+    fn shows(&self, face: &Face, kind: Kind) -> bool {
+        face.is(kind)
+    }
+
+    fn draw(&self, family: usize, dice: &mut Dice) -> Face {
+        match &self.families[family] {
+            Family::Listed(faces) if faces.len() == 1 => faces[0],
+            Family::Listed(faces) => dice.pick(faces),
+            Family::Numbers(_) => self.number(dice.within(&self.values)),
+        }
+    }
+
+    fn ends(&self, family: usize) -> [Face; 2] {
+        match &self.families[family] {
+            Family::Listed(faces) => [faces.iter().min(), faces.iter().max()].map(|end| *end.unwrap_or(&faces[0])),
+            Family::Numbers(_) => [*self.values.start(), *self.values.end()].map(|value| self.number(value)),
+        }
+    }
+
+    fn marked(&self, face: &Face, kind: Kind, is_wanted: bool) -> Face {
+        if is_wanted { face.with(kind) } else { face.without(kind) }
+    }
+}
+
 /// Whether two faces differ at most in what their value is.
-fn are_kin(a: Face, b: Face) -> bool {
+pub(super) fn are_kin(a: Face, b: Face) -> bool {
     a.with_value(0) == b.with_value(0) && a.value().is_some() == b.value().is_some()
 }
 

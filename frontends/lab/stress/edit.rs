@@ -6,7 +6,8 @@ use gridproof_models::board::Face;
 use gridproof_models::entry::Entry;
 use gridproof_models::grid::{Cell, Size};
 
-use crate::lab::generate::{Draft, Generator, lower, plainest};
+use super::part_edit::{self, PartEdit};
+use crate::lab::generate::{Draft, Generator, Vocabulary, lower, plainest};
 
 /// The most pieces that a side, or the cells, are cut into. A board that stays larger is not polished cell by cell.
 const MOST_PIECES: usize = 1024;
@@ -26,6 +27,8 @@ pub(super) enum Edit {
     Drop(usize, Range<usize>),
     /// Puts a simpler entry at this place of a list.
     Entry(usize, usize, Entry),
+    /// Changes one part.
+    Part(usize, PartEdit),
 }
 
 /// `0..length` whole, then in halves, then in quarters, and so on.
@@ -45,9 +48,13 @@ pub(super) fn edits(generator: &Generator, draft: &Draft) -> Vec<Edit> {
             edits.extend(simpler(generator, list, entry).into_iter().map(|entry| Edit::Entry(list, at, entry)));
         }
     }
+    for (part, tokens) in draft.parts.iter().enumerate().filter(|(_, tokens)| !tokens.is_empty()) {
+        let own = part_edit::edits(&generator.puzzle.rules, draft, part, pieces(tokens.len()));
+        edits.extend(own.into_iter().map(|edit| Edit::Part(part, edit)));
+    }
     for (param, (range, &value)) in ranges.params.iter().zip(&draft.params).enumerate() {
-        let is_count = generator.puzzle.rules.layout.is_count(param);
-        let values = range.iter().filter(|_| !is_count).flat_map(|range| lower(value, plainest(range)));
+        let is_free = !generator.puzzle.rules.layout.is_count(param) && !draft.unset.contains(&param);
+        let values = range.iter().filter(|_| is_free).flat_map(|range| lower(value, plainest(range)));
         edits.extend(values.map(|value| Edit::Param(param, value)));
     }
     for side in 0..2 {
@@ -104,8 +111,9 @@ fn cuts(generator: &Generator, size: Size) -> Vec<Edit> {
 }
 
 impl Edit {
-    pub fn apply(&self, generator: &Generator, draft: &Draft) -> Draft {
-        let mut draft = draft.clone();
+    /// The simpler draft, unless the edit would tear a room apart.
+    pub fn apply(&self, generator: &Generator, draft: &Draft) -> Option<Draft> {
+        let (rules, mut draft) = (&generator.puzzle.rules, draft.clone());
         match self {
             Self::Cut(rows, cols) => {
                 let old = draft.size;
@@ -120,6 +128,9 @@ impl Edit {
                 };
                 let kept = |entry: Entry| Some(Entry { cell: moved(entry.cell)?, other: moved(entry.other)?, ..entry });
                 draft.lists = draft.lists.into_iter().map(|list| list.into_iter().filter_map(kept).collect()).collect();
+                for (part, tokens) in rules.layout.parts.iter().zip(&mut draft.parts) {
+                    *tokens = part_edit::cut(part.form, tokens, [rows, cols], [old, size])?;
+                }
                 draft.size = size;
             }
             Self::Param(param, value) => draft.params[*param] = *value,
@@ -132,7 +143,10 @@ impl Edit {
             Self::Face(at, face) => draft.faces[*at] = *face,
             Self::Drop(list, some) => drop(draft.lists[*list].drain(some.clone())),
             Self::Entry(list, at, entry) => draft.lists[*list][*at] = entry.clone(),
+            Self::Part(part, edit) => {
+                edit.apply(&Vocabulary::of(rules, &rules.layout.parts[*part], draft.size), &mut draft.parts[*part]);
+            }
         }
-        draft
+        Some(draft)
     }
 }

@@ -105,14 +105,14 @@ impl Hunt<'_> {
             let skipped = if start < edits.len() { start } else { 0 };
             edits.rotate_left(skipped);
             let hit = first(edits.len().min(tries), |at| {
-                let board = generator.admit(edits[at].apply(generator, &draft).board(&generator.puzzle.rules));
-                let board = board.ok().filter(|board| !passed.has(board))?;
+                let board = edits[at].apply(generator, &draft)?.board(&generator.puzzle.rules).ok()?;
+                let board = generator.admit(board).ok().filter(|board| !passed.has(board))?;
                 failure(self.verdict(&board, passed))
                     .filter(|found| found.as_ref().map_or(true, |found| found.kind == kind))
             });
             let Some((at, simpler)) = hit else { break };
             worst = simpler?;
-            start = if worst.board.board.size() == draft.size { (skipped + at) % edits.len() } else { 0 };
+            start = if worst.board.board.squares() == draft.size { (skipped + at) % edits.len() } else { 0 };
             tries = tries.saturating_sub(at + if kind == FailureKind::TimeOut { SLOW } else { 1 });
         }
         Ok(worst)

@@ -6,6 +6,7 @@ mod edit;
 mod first;
 pub(crate) mod hunt;
 pub(crate) mod judge;
+mod part_edit;
 mod report;
 mod tiny;
 

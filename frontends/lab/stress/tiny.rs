@@ -15,9 +15,9 @@ const MOST_CELLS: i64 = 64;
 /// A long range is stood for by its ends if it is of values, and by its two least numbers if it is of a parameter.
 pub(super) fn boards(generator: &Generator, budget: usize, dice: &mut Dice) -> Vec<Board> {
     let (ranges, faces, mut boards) = (&generator.ranges, generator.repertoire.representatives(), Vec::new());
-    // Entries in any order and number are too many to count out, and random boards start small as well.
+    // Parts, and entries in any order and number, are too many to count out, and random boards start small as well.
     let layout = &generator.puzzle.rules.layout;
-    if !layout.lists.is_empty() && layout.marking.is_none() {
+    if !layout.parts.is_empty() || !layout.lists.is_empty() && layout.marking.is_none() {
         return boards;
     }
     let sides = || 1..=MOST_CELLS;
@@ -30,7 +30,7 @@ pub(super) fn boards(generator: &Generator, budget: usize, dice: &mut Dice) -> V
     for size in sizes {
         let Some(drafts) = drafts(generator, &faces, size, budget.min(1 << 16) * 4) else { break };
         let valid: Vec<Board> =
-            drafts.filter_map(|draft| generator.admit(draft.board(&generator.puzzle.rules)).ok()).collect();
+            drafts.filter_map(|draft| generator.admit(draft.board(&generator.puzzle.rules).ok()?).ok()).collect();
         if boards.len() + valid.len() > budget {
             break;
         }

@@ -79,6 +79,13 @@ impl Alphabet {
         let is_bare = |token: &&str| matches!(self.sense(token), Ok(Some(own)) if own.face.value().is_none() && own.fields.is_empty());
         ["-", ".", "_", "0"].into_iter().find(is_bare)
     }
+
+    /// A token whose value is `value`, other than by a pattern.
+    pub fn token_for(&self, value: i64) -> Option<String> {
+        let listed = || self.tokens.iter().find(|(_, face)| face.value() == Some(value)).map(|own| own.0.clone());
+        self.number(value).filter(|face| face.value() == Some(value)).map(|_| value.to_string()).or_else(listed)
+    }
+
     /// The face of a blank cell, if one is allowed.
     pub fn blank(&self) -> Option<Face> {
         self.tokens.get("").copied().or(self.numbers.map(|_| Face::BLANK))

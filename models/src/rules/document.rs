@@ -111,6 +111,10 @@ impl Document {
         }
         let mut base = self.read(parent, resolve)?;
         base.shift_remove("example");
+        // A URL names its genre, and other rules are another genre.
+        if let Some(Node { value: Value::Table(input), .. }) = base.get_mut("input") {
+            input.shift_remove("url");
+        }
         merge(&mut base, table, "");
         Ok(base)
     }

@@ -4,7 +4,8 @@ pub use super::alphabet::Alphabet;
 use super::document::{Node, Table, Value, items};
 use super::list::List;
 use super::names::Loader;
-use super::part::Part;
+use super::part::{Part, PartForm, VALUE};
+use super::url::UrlForm;
 use crate::board::{Board, Face, Kind};
 use crate::entry::Entry;
 use crate::error::{Result, quoted};
@@ -43,11 +44,19 @@ pub struct Layout {
     pub cases: Option<String>,
     /// The line that ends the boards. An empty one is the end of the input.
     pub until: Option<String>,
+    /// How a board is written as a URL.
+    pub url: Option<UrlForm>,
     /// What must hold of the whole board.
     pub valid: Vec<Expr>,
 }
 
 impl Layout {
+    /// The parts of a [spelling](super::spelling::Spelling), among which the usual grid counts as one.
+    pub fn spelled(&self) -> Vec<Part> {
+        let grid = |alphabet: &Alphabet| Part { alphabet: alphabet.clone(), ..Part::new(VALUE, PartForm::Grid) };
+        self.alphabet.iter().map(grid).chain(self.parts.iter().cloned()).collect()
+    }
+
     /// The token of a cell.
     pub fn token(&self, face: Face) -> String {
         self.alphabet.as_ref().map_or_else(String::new, |alphabet| alphabet.token(self.bare(face)))
@@ -121,6 +130,7 @@ impl Loader {
         layout.until = input.get("until").map(|line| self.document.words(line)).transpose()?;
         layout.cases = input.get("cases").map(|prefix| self.document.words(prefix)).transpose()?;
         self.size(&mut layout, input)?;
+        layout.url = input.get("url").map(|url| self.url(url, &layout)).transpose()?;
         Ok(layout)
     }
 

@@ -18,8 +18,10 @@ const VERBS: [(&str, &[&str], usize); 3] = [
 ];
 
 /// The keys of `[input]`.
-const INPUT: [&str; 12] =
-    ["header", "footer", "cells", "ragged", "fills", "list", "cases", "until", "valid", "parts", "tokens", "points"];
+const INPUT: [&str; 13] = [
+    "header", "footer", "cells", "ragged", "fills", "list", "cases", "until", "valid", "parts", "tokens", "points",
+    "url",
+];
 
 impl Rules {
     /// Loads `source`, on top of what it extends, and under `overrides` of the form `KEY=VALUE`.

@@ -9,7 +9,7 @@ use super::pattern::TokenPattern;
 use crate::board::Face;
 use crate::error::{Result, quoted};
 use crate::id::LayerId;
-use crate::layer::{Domain, Layer};
+
 use crate::limits;
 
 impl Loader {
@@ -82,15 +82,7 @@ impl Loader {
             return Err(error("this form needs `input.points = true`"));
         }
         self.declare(name, node.span)?;
-        self.parts.push(Part {
-            name: name.into(),
-            form,
-            is_optional,
-            alphabet: if form == PartForm::Labels || form.is_lists() { Alphabet::default() } else { Alphabet::plain() },
-            fields: Vec::new(),
-            layer: Layer { id: LayerId::GRID, domain: Domain::Cells },
-            is_quoted: false,
-        });
+        self.parts.push(Part { is_optional, ..Part::new(name, form) });
         Ok(())
     }
 

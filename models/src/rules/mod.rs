@@ -17,6 +17,7 @@ pub mod list;
 mod load;
 mod load_list;
 mod load_parts;
+mod load_url;
 mod names;
 pub mod part;
 pub mod pattern;
@@ -24,6 +25,7 @@ pub mod pattern;
 mod plan;
 pub mod query;
 pub mod spelling;
+pub mod url;
 mod verbs;
 
 pub use compiled::{Example, Rules};

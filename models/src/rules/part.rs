@@ -104,6 +104,14 @@ pub struct Part {
 pub const VALUE: &str = "value";
 
 impl Part {
+    /// A part with no table of tokens, and as yet no layers of its own.
+    pub(super) fn new(name: &str, form: PartForm) -> Self {
+        let alphabet =
+            if form == PartForm::Labels || form.is_lists() { Alphabet::default() } else { Alphabet::plain() };
+        let (name, fields) = (name.into(), Vec::new());
+        Self { name, form, is_optional: false, alphabet, fields, layer: Layer::GRID, is_quoted: false }
+    }
+
     /// The number of its layers.
     pub fn layers(&self) -> usize {
         2 + self.fields.len()

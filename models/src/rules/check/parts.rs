@@ -75,13 +75,17 @@ impl<'a> Checker<'a> {
 }
 
 /// Whether `read` has a value, if all that it does is to read one.
+#[expect(clippy::wildcard_enum_match_arm, reason = "any other leaf has no value to lack")]
 fn presence(read: &Expr) -> Option<Op> {
-    match *read.op {
-        Op::Leaf(Leaf::Value(layer)) => Some(Op::Leaf(Leaf::Is(layer, Kind::VALUED))),
-        Op::Leaf(Leaf::Param(param)) => Some(Op::Leaf(Leaf::HasParam(param))),
-        Op::Leaf(Leaf::Field(..)) => Some(Op::Int(1)),
-        Op::Leaf(Leaf::Fail(Cause::NoValue)) => Some(Op::Int(0)),
-        Op::At(frame, ref inner) => Some(Op::At(frame, Expr::new(presence(inner)?, inner.span))),
-        ref _other => None,
+    if let Op::At(frame, inner) = &*read.op {
+        return Some(Op::At(*frame, Expr::new(presence(inner)?, inner.span)));
+    }
+    let Op::Leaf(leaf) = &*read.op else { return None };
+    match *leaf {
+        Leaf::Value(layer) => Some(Op::Leaf(Leaf::Is(layer, Kind::VALUED))),
+        Leaf::Param(param) => Some(Op::Leaf(Leaf::HasParam(param))),
+        Leaf::Field(..) => Some(Op::Int(1)),
+        Leaf::Fail(Cause::NoValue) => Some(Op::Int(0)),
+        _ => None,
     }
 }
