@@ -57,6 +57,11 @@ impl Token {
         self.is(&["", "-", ".", "_", "0"])
     }
 
+    /// Whether `text` is this token, or its number.
+    pub fn is_shown_by(&self, text: &str) -> bool {
+        !text.is_empty() && (text == self.text || text == self.number())
+    }
+
     /// All of it. Two sums with a comma between them are written as they are in print.
     pub fn whole(&self) -> String {
         if self.value.is_some() { self.text.replace(',', "\\") } else { self.text.clone() }

@@ -153,11 +153,16 @@ impl Pen<'_> {
         if is_blank || self.composer.hides_tokens { Token::default() } else { token }
     }
 
+    /// Whether a key has nothing to say of a cell until there is a solution.
+    fn waits(&self, drawing: &Drawing, cell: Cell) -> bool {
+        self.placement.is_none() && !drawing.is_given(self.eval, cell)
+    }
+
     /// Adds the marks of `[draw]`. Returns whether one of them stands for the piece in the cell.
     fn ask_rules(&mut self, cell: Cell, square: &mut Square) -> bool {
         let mut shows_piece = false;
         for drawing in &self.composer.drawings {
-            if self.placement.is_none() && !drawing.is_given(self.eval, cell) {
+            if self.waits(drawing, cell) {
                 continue;
             }
             match drawing.at(self.eval, cell) {
@@ -171,26 +176,28 @@ impl Pen<'_> {
         shows_piece
     }
 
-    /// As much of a token as no mark stands for. An obstacle that has no mark yet gets its ground.
+    /// As much of a token as no mark stands for. A token that has no mark yet gets its usual one.
     fn clue(&self, cell: Cell, token: &Token, square: &mut Square) -> String {
         let is_marked = square.marks.iter().any(|drawn| !is_border(drawn.mark) && drawn.mark != Mark::Corner);
         let is_drawn = if self.composer.is_pencil { is_marked } else { square.ground().is_some() };
-        let ground = self.obstacle(cell, token).filter(|_| !is_drawn);
-        square.marks.extend(ground.map(|mark| Drawn::new(mark, true)));
-        let is_in_corner =
-            square.get(Mark::Corner).is_some_and(|note| [token.whole(), token.number()].contains(&note.text));
-        if square.has(Mark::Text) || is_in_corner {
+        let usual = self.usual(cell, token).filter(|&mark| !is_drawn && !self.composer.has_key(mark));
+        square.marks.extend(usual.map(|mark| Drawn::new(mark, true)));
+        // A bare board must not lose a clue that only the solution's marks would stand for.
+        let is_left_out =
+            self.composer.has_key(Mark::Text) && !self.composer.drawings.iter().any(|key| self.waits(key, cell));
+        if square.has(Mark::Text) || token.is_shown_by(square.text(Mark::Corner)) {
             String::new()
-        } else if is_marked || ground == Some(Mark::Black) || self.composer.has_key(Mark::Text) {
+        } else if is_marked || is_left_out || usual.is_some_and(|mark| mark != Mark::Shade) {
             token.number()
         } else {
             token.whole()
         }
     }
 
-    /// The ground of a cell that nothing can stand on.
-    fn obstacle(&self, cell: Cell, token: &Token) -> Option<Mark> {
+    /// The mark of a token that is a picture of one, or of a cell that nothing can stand on.
+    fn usual(&self, cell: Cell, token: &Token) -> Option<Mark> {
         let on = match &self.game.rules.verb {
+            _ if self.composer.is_pencil && token.is(&["o"]) => return Some(Mark::Circle),
             _ if self.composer.has_key(Mark::Black) => return None,
             _ if clues::is_hole(self.game, cell) => return Some(Mark::Black),
             // Here `on` also leaves out the clues, which are seldom black.
@@ -225,11 +232,15 @@ impl Pen<'_> {
         let (Some((placement, Pieces::Added)), Verb::Place(place)) = (self.placement, &self.game.verb) else {
             return None;
         };
-        let pick = Some(placement.pick(cell)).filter(|&pick| pick != 0)?;
+        let pick = placement.pick(cell);
         let printed = self.composer.printed.as_ref().and_then(|printed| printed.at(self.eval, cell).ok()?);
         let is_numbered = place.pieces().range[1].constant() != Some(1);
         let words = |text: String| Drawn::words(Mark::Text, false, text);
         let piece = match printed.map(|printed| printed.text) {
+            Some(text) if is_numbered && text == "x" && token.text.is_empty() && pick == 0 => {
+                Drawn::new(Mark::Shade, false)
+            }
+            _ if pick == 0 => return None,
             Some(text) if text == "*" => words("★".into()),
             Some(text) if is_numbered || text.parse::<u64>().is_ok_and(|number| number > 1) => words(text),
             Some(text) if text == "o" => Drawn::new(Mark::Circle, false),
@@ -246,20 +257,14 @@ impl Pen<'_> {
 
 /// Writes the `clue` that is left of a token. What the solution merely repeats of that token is given.
 fn write(clue: String, token: &Token, square: &mut Square) {
-    for drawn in square.marks.iter_mut().filter(|_| !token.text.is_empty()) {
-        drawn.is_given |= match drawn.mark {
-            Mark::Text | Mark::Corner => drawn.text == token.text || drawn.text == token.number(),
-            Mark::Circle | Mark::Disc => clue.is_empty(),
-            _ => false,
-        };
-    }
-    let mark = match square.text(Mark::Text) {
-        found if clue.is_empty() || found == clue => return,
-        "" => Mark::Text,
+    let found = square.text(Mark::Text);
+    if !clue.is_empty() && found != clue {
         // A clue makes way for what the solution writes.
-        _ => Mark::Corner,
-    };
-    square.marks.push(Drawn::words(mark, true, clue));
+        let mark = if found.is_empty() { Mark::Text } else { Mark::Corner };
+        square.marks.push(Drawn::words(mark, true, clue));
+    } else if !token.is_shown_by(square.text(Mark::Corner)) {
+        square.marks.iter_mut().for_each(|drawn| drawn.is_given |= token.is_shown_by(&drawn.text));
+    }
 }
 
 /// A mark that has each side as often as `count` says, if it has any.

@@ -88,6 +88,8 @@ fn links_are_lines_and_regions_have_borders() {
     assert_has(&show("slitherlink", "1 2\n4 -"), &["1  ┏━━━┓   ·", "   ┃ 4 ┃", "2  ┗━━━┛   ·"]);
     assert_has(&show("masyu", "2 3\n- w -\n- - -"), &["1 │ ┏━━━○━━━┓ │", "  │ ┃       ┃ │", "2 │ ┗━━━━━━━┛ │"]);
     assert_has(&show("shikaku", "2 3\n2 4 -\n- - -"), &["  ┌───┬───────┐", "1 │ 2 │ 4   · │", "2 │ · │ ·   · │"]);
+    let given = "extends = 'masyu'\ndraw.line = \"if(row == 1 && col == 1, 'e', '')\"";
+    assert_has(&shown(given, "2 2\n- -\n- -"), &["1 │ ┏━━━┓ │"]);
     let bridges =
         "answer = '{grid(ways)}'\ninput.parts = ['n']\nplace = { links = 2, require = 'has(n) -> degree == n' }";
     assert_has(&shown(bridges, "1 3\n2 3 1"), &["1 │ 2═══3━━━1 │"]);
@@ -104,6 +106,43 @@ fn a_second_solution_shows_where_its_borders_differ() {
 fn a_bare_board_has_only_what_is_given() {
     let rules = top_row("['value']", "draw.disc = 'has(value) || placed'");
     assert_has(&run(&["explain"], &rules, "2 2\n- -\n3 -").out, &["1 │  ·    · │", "2 │ ●3    · │"]);
+}
+
+#[test]
+fn a_bare_board_loses_no_clue_to_a_key_that_reads_the_solution() {
+    let more =
+        "input.cells = { '-' = [], q = 'odd', o = [], x = [] }\ndraw.text = \"if(placed, '▲', if(odd, '×', ''))\"";
+    let rules = top_row("['value']", more);
+    assert_has(&run(&["explain"], &rules, "2 3\n- - -\nq o x").out, &["2 │ q   ○  ███│"]);
+    assert_has(&shown(&rules, "2 3\n- - -\nq o x"), &["2 │ ×   ○  ███│"]);
+}
+
+#[test]
+fn no_key_of_the_catalogue_has_a_fault_on_its_example() {
+    let groups = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/frontends/puzzles")).unwrap();
+    let (mut pending, mut drawn) = (groups.collect::<Vec<_>>(), 0);
+    while let Some(path) = pending.pop().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            pending.extend(std::fs::read_dir(path).unwrap());
+        } else if std::fs::read_to_string(&path)
+            .unwrap()
+            .lines()
+            .any(|line| line.trim_start_matches('[').starts_with("draw"))
+        {
+            let run = gridproof(&["solve", path.to_str().unwrap(), "--example", "--show"], "");
+            assert!(run.exit == 0 && !run.out.contains("[draw]"), "{path:?}\n{run:?}");
+            drawn += 1;
+        }
+    }
+    assert!(drawn >= 40);
+}
+
+#[test]
+fn a_number_is_given_only_where_it_repeats_the_token() {
+    let rules =
+        "answer = '{grid(pick)}'\ninput = { parts = ['value'], cells = { '-' = [], numbers = [], '{value}+' = [] } }
+        place = { picks = [1, 2], require = 'pick == 2' }";
+    assert_has(&shown(rules, "1 4\n2 2+ 7 -"), &["  ┌────2+──7──────┐", "1 │[2]  2   2   2 │"]);
 }
 
 #[test]

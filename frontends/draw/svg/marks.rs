@@ -128,7 +128,9 @@ impl Page<'_> {
     }
 
     fn rounds(&self, mark: Mark, is_given: bool) -> Data {
-        self.all(mark, is_given, |data, at, _| circle(data, self.centre(at), RADIUS))
+        let figures = self.sheet.iter().filter_map(|(at, square)| Some((at, square.figure()?)));
+        let chosen = figures.filter(|(_, figure)| figure.mark == mark && figure.is_given == is_given);
+        chosen.fold(Data::new(), |data, (at, _)| circle(data, self.centre(at), RADIUS))
     }
 
     /// Coins lie under a route, and other circles over a line.

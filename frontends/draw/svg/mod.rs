@@ -107,7 +107,7 @@ impl Scene<'_> {
         page.borders();
         page.lines();
         page.figures();
-        sheet.iter().for_each(|(at, square)| page.inscribe(at, square));
+        page.texts();
         page.dots();
         page.clues();
         panels.iter().for_each(|panel| page.differences(panel));

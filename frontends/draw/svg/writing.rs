@@ -7,7 +7,7 @@ use svg::Node;
 use svg::node::element::path::Data;
 
 use super::outlines::{Point, arrow, circle, line, polygon, rays, star, turned};
-use super::page::{CLUE, GOLD, INK, PENCIL, Page, SIDE, ink, label};
+use super::page::{CLUE, GOLD, INK, Page, SIDE, ink, label};
 use crate::draw::sheet::{Lattice, Square};
 
 /// Whether what is written on a square must be white.
@@ -24,8 +24,15 @@ fn fitted(text: &str, room: f32, most: f32) -> f32 {
 }
 
 impl Page<'_> {
-    /// The texts and arrows of one square.
-    pub fn inscribe(&mut self, at: Offset, square: &Square) {
+    /// The texts and arrows of all squares. Where some have a note in the corner, the texts make way, and stay in line.
+    pub fn texts(&mut self) {
+        let has_notes = self.sheet.squares.iter().any(|square| square.has(Mark::Corner));
+        for (at, square) in self.sheet.iter() {
+            self.inscribe(at, square, if has_notes && square.figure().is_none() { 3.5 } else { 0.0 });
+        }
+    }
+
+    fn inscribe(&mut self, at: Offset, square: &Square, lower: f32) {
         let colour = |drawn: &Drawn| if is_dark(square) { "white" } else { ink(drawn.is_given) };
         let (mut centre, mut room) = (self.centre(at), if square.figure().is_some() { 23.0 } else { self.width - 6.0 });
         let text = square.get(Mark::Text).filter(|text| text.text != " " && !self.symbol(at, &text.text, colour(text)));
@@ -41,11 +48,12 @@ impl Page<'_> {
         if let Some(text) = text {
             let is_crossed = square.has(Mark::Line) && self.sheet.lattice == Lattice::Squares;
             if is_crossed && square.figure().is_none() && !is_dark(square) {
-                self.outline(circle(Data::new(), centre, 11.5), "white", PENCIL, 1.6);
+                self.outline(circle(Data::new(), centre, 11.5), "white", colour(text), 1.6);
                 room = 19.0;
             }
             let size = fitted(&text.text, room, self.usual_size(&text.text, room));
-            self.write(&text.text, centre, colour(text), size);
+            let written = if text.text == "-" { "−" } else { &text.text };
+            self.write(written, centre.toward(Offset::DOWN, if is_crossed { 0.0 } else { lower }), colour(text), size);
         }
         if let Some(note) = square.get(Mark::Corner) {
             let place = Point(self.corner(at).0 + 4.0, self.corner(at).1 + 8.5);
@@ -102,7 +110,7 @@ impl Page<'_> {
         let discs = sheet.points.iter().fold(Data::new(), |data, &(at, _)| circle(data, self.corner(at), 10.0));
         self.outline(discs, "white", INK, 1.4);
         for (at, text) in &sheet.points {
-            self.write(text, self.corner(*at), INK, fitted(text, 17.0, 14.0));
+            self.write(text, self.corner(*at), INK, fitted(text, 15.0, 14.0));
         }
         for (at, text) in &sheet.outside {
             let inside = Offset::new(at.rows.clamp(0, extent.rows - 1), at.cols.clamp(0, extent.cols - 1));

@@ -212,7 +212,7 @@ impl<'a> Grid<'a> {
             if is_bar {
                 self.fill(canvas, node, '▓', style);
             } else {
-                self.centred(canvas, node, &joint(joints, |arm| drawn.steps.contains(&arm)).to_string(), style);
+                self.centred(canvas, node, &joint(joints, |arm| square.count(Mark::Line, arm) > 0).to_string(), style);
             }
         }
     }
@@ -237,8 +237,13 @@ impl<'a> Grid<'a> {
             let start = col + 1 + if self.sheet.is_pencil { (spare + 1) / 2 } else { spare };
             canvas.put((line, start), &face, style);
             if let Some((open, close)) = brackets {
-                canvas.put((line, col), &open.to_string(), style);
-                canvas.put((line, col + width - 1), &close.to_string(), style);
+                let ends = if self.sheet.is_pencil {
+                    [start - 1, start + face.width() as i32]
+                } else {
+                    [col, col + width - 1]
+                };
+                canvas.put((line, ends[0]), &open.to_string(), style);
+                canvas.put((line, ends[1]), &close.to_string(), style);
             }
         }
         if let Some((((line, col), _), (open, close, style))) =
