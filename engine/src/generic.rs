@@ -114,7 +114,8 @@ pub fn best_firing(graph: &ReachGraph, options: &Options) -> Result<Firing> {
 /// # Errors
 /// If the back end is not `auto`, `ilp` or `sat`, or a limit is reached.
 pub fn maximise(model: &LinearModel, options: &Options) -> Result<Option<Assignment>> {
-    let search = race::search(model, model.variables, &Budget::start(options), &|_, _| {})?;
+    let budget = Budget::start(options);
+    let search = race::search(model, model.variables, &budget, &|_, _| {})?;
     search.spent.map_or(Ok(search.best), |spent| Err(spent.into()))
 }
 

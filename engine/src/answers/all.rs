@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use gridproof_models::board::Board;
 use gridproof_models::error::Result;
-use gridproof_models::generic;
+
 use gridproof_models::outcome::{Claim, Finding, Placement, Replies, Solution};
 use gridproof_models::play::Printer;
 use gridproof_models::rules::Rules;
@@ -78,7 +78,7 @@ impl Listing<'_, '_> {
         let mut sat = Sat::new(&linear, budget)?;
         while let Some(values) = sat.solve(&[])? {
             let placement = decisions.placement(&values);
-            sat.add(&generic::Constraint::clause(decisions.literals(&placement).map(|literal| !literal)));
+            sat.add(&decisions.other_than(&placement));
             self.shown.judge(&placement)?;
             let (replies, text) = self.answer(&placement)?;
             if self.texts.insert(text.clone()) {

@@ -15,11 +15,8 @@ impl Grounder<'_> {
     /// `expr`, which is `connected(set, sight)`.
     pub(super) fn connected(&mut self, expr: &Expr, set: &Set, sight: &Set, view: &Viewpoint) -> Result<Formula, Stop> {
         let (address, hazards) = (std::ptr::from_ref::<Op>(&expr.op).addr(), self.hazards.len());
-        if let Some(&known) = self.connections.get(&(address, Vec::new())).filter(|_| expr.reads.is_global()) {
-            return Ok(Formula::Literal(known));
-        }
         let members = self.members(set, view)?;
-        let key = (address, if expr.reads.is_global() { Vec::new() } else { members.clone() });
+        let key = (address, members.clone());
         let is_shared = sight.reads.cells <= 1;
         if let Some(&known) = self.connections.get(&key).filter(|_| is_shared) {
             return Ok(Formula::Literal(known));

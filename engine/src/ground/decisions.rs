@@ -2,7 +2,7 @@
 
 use gridproof_models::cell_set::CellSet;
 use gridproof_models::expr::column::truths;
-use gridproof_models::generic::Literal;
+use gridproof_models::generic::{Constraint, Literal};
 use gridproof_models::grid::{Cell, Offset, Size};
 use gridproof_models::id::LayerId;
 use gridproof_models::layer::{Marks, Site};
@@ -103,7 +103,12 @@ impl Decisions {
         Placement { layers: self.layers.iter().map(marks).collect() }
     }
 
-    /// Literals that all hold at `placement`, and at no other that the answer tells from it.
+    /// The clause that rules out `placement`, and all that the answer does not tell from it.
+pub fn other_than(&self, placement: &Placement) -> Constraint {
+    Constraint::clause(self.literals(placement).map(|literal| !literal))
+}
+
+/// Literals that all hold at `placement`, and at no other that the answer tells from it.
     pub fn literals(&self, placement: &Placement) -> impl Iterator<Item = Literal> {
         let layers = self.layers.iter().zip(&placement.layers).filter(|(layer, _)| layer.is_shown);
         layers.flat_map(|(layer, marks)| layer.sites.iter().filter_map(|&site| layer.holds(site, marks.at(site))))

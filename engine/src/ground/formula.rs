@@ -73,7 +73,11 @@ impl Formula {
         }
     }
 
-    /// The literal, or the truth that there is no condition.
+    pub fn literal(&self) -> Option<Literal> {
+    if let Self::Literal(literal) = *self { Some(literal) } else { None }
+}
+
+/// The literal, or the truth that there is no condition.
     pub fn of(condition: Condition) -> Self {
         condition.map_or(Self::Known(true), Self::Literal)
     }

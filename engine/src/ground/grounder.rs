@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::decisions::Decisions;
 use super::flood::Floods;
-use super::formula::Formula;
+use super::formula::{Formula, Term};
 use super::model::{Constraint, ConstraintModel, Origin};
 use crate::context::{Context, Stop};
 use crate::options::Budget;
@@ -25,12 +25,17 @@ pub(crate) struct Grounder<'a> {
     pub(super) origin: Origin,
     /// The signatures of the truths that were demanded.
     pub(super) demanded: FxHashSet<Vec<i64>>,
-    pub(super) floods: Floods,
+    /// The address of the viewpoint that the work in hand is for.
+pub(super) home: usize,
+/// The truths and numbers that are shared, by their addresses and the cells or groups that they are about.
+pub(super) truths: FxHashMap<(usize, u32), Formula>,
+pub(super) numbers: FxHashMap<(usize, u32), Term>,
+pub(super) floods: Floods,
     /// The literals that must hold outright.
     pub(super) facts: FxHashSet<Literal>,
     /// The literal of each `runs`, by its pattern and its line.
     pub(super) lines: FxHashMap<(Vec<bool>, Vec<(Condition, Literal)>), Literal>,
-    /// The literal of each `connected`, by its address and, if they vary, its members.
+    /// The literal of each `connected`, by its address and its members.
     pub(super) connections: FxHashMap<(usize, Vec<(Cell, Formula)>), Literal>,
     /// What is already asserted, with the literals that lift it; many cells ask for the same.
     asserted: FxHashSet<(Formula, Vec<Literal>)>,
@@ -49,7 +54,7 @@ impl<'a> Grounder<'a> {
             hazards: Vec::new(),
             origin: Origin::Definition,
             demanded: FxHashSet::default(),
-            floods: Floods::default(),
+            home: 0, truths: FxHashMap::default(), numbers: FxHashMap::default(), floods: Floods::default(),
             facts: FxHashSet::default(),
             lines: FxHashMap::default(),
             connections: FxHashMap::default(),
@@ -99,7 +104,11 @@ impl<'a> Grounder<'a> {
                     self.assert(then, [&unless[..], &[!when]].concat());
                 }
             }
-            _ if !self.asserted.insert((formula.clone(), unless.clone())) => {}
+            Formula::Any(parts) if parts.iter().all(|part| part.literal().is_some()) => {
+    unless.extend(parts.iter().filter_map(Formula::literal));
+    self.add(Constraint::clause(unless));
+}
+_ if !self.asserted.insert((formula.clone(), unless.clone())) => {}
             Formula::AtMost(constraint) => self.add(Constraint::Linear(generic::Constraint { unless, ..constraint })),
 
             Formula::Any(mut parts) => {
@@ -131,13 +140,12 @@ impl<'a> Grounder<'a> {
         if let Formula::Literal(literal) = formula {
             return literal;
         }
-        if let Some(&literal) = self.named.get(&formula) {
-            return literal;
-        }
+        if let Some(&literal) = self.named.get(&formula) { return literal; }
+let negation = !formula.clone();
+if let Some(&literal) = self.named.get(&negation) { return !literal; }
         let literal = self.model.variable();
         self.named.insert(formula.clone(), literal);
-        self.equate(literal, formula);
-        literal
+        self.define(formula, !literal); self.define(negation, literal); literal
     }
 
     /// Makes `literal` hold exactly when `formula` does.

@@ -82,7 +82,7 @@ impl<'a> Grounder<'a> {
 
     /// The same, but what it asks of floods is left to be [settled](Self::settle).
     fn state(&mut self, truth: &Expr, view: &Viewpoint) -> Result<(), Stop> {
-        let formula = self.undemanded(truth, view)?;
+        let (formula, _) = self.at_home(view, |this| this.undemanded(truth, view))?;
         let alarm = self.alarm();
         self.assert(formula, alarm.into_iter().collect());
         self.fits()
@@ -107,8 +107,7 @@ impl<'a> Grounder<'a> {
                 }
             }
         }
-        self.truth(truth, view)
-    }
+        self.own_truth(truth, view) }
 
     /// Adds all that `expr` takes from the cell at hand, if that is only numbers and groups.
     fn sign(&self, expr: &Expr, view: &Viewpoint, signature: &mut Vec<i64>) -> Option<()> {

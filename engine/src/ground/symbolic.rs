@@ -13,7 +13,10 @@ use crate::context::Stop;
 /// The cells or entries that an aggregate may range over, each with the condition that it does.
 pub(super) type Range<'v> = Vec<(Viewpoint<'v>, Formula)>;
 
-impl<'a> Grounder<'a> {
+/// The most cases of a shared number that get a variable each.
+const NAMED_CASES: usize = 8;
+
+impl Grounder<'_> {
     /// A number as a weighted sum of literals, whose range fits in 64 bits.
     pub fn sum(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Sum, Stop> {
         let term = self.term(expr, view)?;
@@ -25,7 +28,53 @@ impl<'a> Grounder<'a> {
     }
 
     pub(super) fn truth(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Formula, Stop> {
-        self.fits()?;
+    let Some(key) = self.shared_as(expr, view) else { return self.own_truth(expr, view) };
+    if let Some(known) = self.truths.get(&key) {
+        return Ok(known.clone());
+    }
+    let (truth, is_safe) = self.at_home(view, |this| this.own_truth(expr, view).map(|truth| this.brief(truth)))?;
+    self.truths.extend(is_safe.then(|| (key, truth.clone())));
+    Ok(truth)
+}
+
+pub(super) fn term(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Term, Stop> {
+    let Some(key) = self.shared_as(expr, view) else { return self.own_term(expr, view) };
+    if let Some(known) = self.numbers.get(&key) {
+        return Ok(known.clone());
+    }
+    let (mut term, is_safe) = self.at_home(view, |this| this.own_term(expr, view))?;
+    if let Term::Cases(cases) = &mut term && cases.len() <= NAMED_CASES {
+        cases.iter_mut().for_each(|(_, when)| *when = self.brief(std::mem::take(when)));
+    }
+    self.numbers.extend(is_safe.then(|| (key, term.clone())));
+    Ok(term)
+}
+
+/// What `expr` is known by, if several cells are likely to ask for it: it is about one other cell alone, or about a
+/// group, or about the whole board. It is then worked out once, and gets variables of its own.
+fn shared_as(&self, expr: &Expr, view: &Viewpoint) -> Option<(usize, u32)> {
+    if !expr.reads.picks || expr.reads.cells > 1 || expr.reads.entry || matches!(*expr.op, Op::Leaf(_)) {
+        return None;
+    }
+    let subject = match expr.groups() {
+        Some(groups) => groups.of[view.cell.index()]?,
+        None if expr.reads.cells == 0 => 0,
+        None if self.home != std::ptr::from_ref(view).addr() => view.cell.index() as u32,
+        None => return None,
+    };
+    Some((std::ptr::from_ref::<Op>(&expr.op).addr(), subject))
+}
+
+/// What `lower` gives where `view` is the cell that the work is for, and whether that has no hazard.
+pub(super) fn at_home<T>(&mut self, view: &Viewpoint, lower: impl FnOnce(&mut Self) -> Result<T, Stop>) -> Result<(T, bool), Stop> {
+    let (home, hazards) = (std::mem::replace(&mut self.home, std::ptr::from_ref(view).addr()), self.hazards.len());
+    let lowered = lower(self);
+    self.home = home;
+    Ok((lowered?, self.hazards.len() == hazards))
+}
+
+/// A truth in its own words, not by a name that others share.
+pub(super) fn own_truth(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Formula, Stop> { self.fits()?;
         Ok(match &*expr.op {
             _ if !expr.reads.picks => Formula::Known(self.eval.holds(expr, view)?),
             Op::Leaf(Leaf::Placed(layer)) => {
@@ -49,14 +98,12 @@ impl<'a> Grounder<'a> {
                 }
             }
             Op::Int(_) | Op::Leaf(_) | Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::Over(..) | Op::Each(..) => {
-                let term = self.term(expr, view)?;
-                self.compare(Binary::Unequal, term, Term::known(0)).ok_or_else(|| overflow(expr, view))?
+                let term = self.own_term(expr, view)?; self.compare(Binary::Unequal, term, Term::known(0)).ok_or_else(|| overflow(expr, view))?
             }
         })
     }
 
-    pub(super) fn term(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Term, Stop> {
-        let overflow = || overflow(expr, view);
+    fn own_term(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Term, Stop> { let overflow = || overflow(expr, view);
         Ok(match &*expr.op {
             _ if !expr.reads.picks => Term::known(self.eval.int(expr, view)?),
             Op::Leaf(Leaf::Pick(layer)) => self.mark(*layer, Some(view.cell.into())),
@@ -94,7 +141,7 @@ impl<'a> Grounder<'a> {
             | Op::Binary(..)
             | Op::In(_)
             | Op::Connected(..)
-            | Op::Runs(..) => Term::of_truth(self.truth(expr, view)?),
+            | Op::Runs(..) => Term::of_truth(self.own_truth(expr, view)?),
             Op::Int(_) | Op::Leaf(_) => unreachable!("no other leaf reads the placement"),
         })
     }

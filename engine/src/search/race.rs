@@ -21,16 +21,14 @@ pub struct Assignment {
 }
 
 /// Where a search for the best assignment stands. Once it has ended, `best` is the best unless the budget was spent.
-#[derive(Debug)]
-pub(crate) struct Search {
-    pub best: Option<Assignment>,
+pub(crate) struct Search<'a> { pub best: Option<Assignment>,
     pub bound: i64,
     pub spent: Option<Spent>,
     /// Who finished it.
     pub solver: &'static str,
-}
-
-impl Search {
+/// The SAT solver, if it has ruled out `best` and nothing else. What it has learnt makes it quick to find a rival.
+pub sat: Option<Sat<'a>>, }
+impl Search<'_> {
     /// Takes in news, and says whether the search is over.
     fn hear(&mut self, model: &LinearModel, event: Event, solver: &'static str) -> Result<bool> {
         match event {
@@ -59,14 +57,9 @@ const GLANCE: Duration = Duration::from_millis(20);
 ///
 /// SAT is quick to find solutions and to show that there are no others, and the ILP to bound a sum. Neither wins on
 /// all puzzles, so where there is a sum to maximise, `auto` runs both and takes whichever finishes first.
-pub(crate) fn search(
-    model: &LinearModel,
-    primary: usize,
-    budget: &Budget,
-    report: &dyn Fn(Option<i64>, i64),
-) -> Result<Search> {
+pub(crate) fn search<'a>( model: &'a LinearModel, primary: usize, budget: &'a Budget, report: &dyn Fn(Option<i64>, i64), ) -> Result<Search<'a>> {
     let bound = model.objective.iter().map(|term| term.0.max(0)).sum();
-    let mut search = Search { best: None, bound, spent: None, solver: "" };
+    let mut search = Search { best: None, bound, spent: None, solver: "", sat: None };
     let (mut sat, mut worker) = match budget.backend() {
         Backend::Auto | Backend::Sat => match Sat::new(model, budget) {
             Ok(sat) => (Some(sat), None),
@@ -96,7 +89,10 @@ pub(crate) fn search(
         }
         for (event, solver) in news {
             match search.hear(model, event, solver) {
-                Ok(true) => return Ok(search),
+                Ok(true) => {
+    let sat = sat.filter(|sat| search.best.as_ref().is_some_and(|best| sat.has_found_only(&best.values)));
+    return Ok(Search { sat, ..search });
+}
                 Ok(false) => report(search.best.as_ref().map(|best| best.gain), search.bound),
                 Err(_) if sat.is_some() => worker = None,
                 Err(error) => return Err(error),
@@ -131,9 +127,10 @@ impl<'a> Solutions<'a> {
     pub fn next(&mut self) -> Result<Result<Option<Vec<bool>>, Spent>> {
         let Some(sat) = &mut self.sat else {
             let search = search(&self.model, self.primary, self.budget, &|_, _| {})?;
-            let found = search.best.map(|best| best.values);
+            let (found, spent) = (search.best.map(|best| best.values), search.spent);
+drop(search.sat);
             self.model.constraints.extend(found.iter().map(|values| Constraint::other_than(&values[..self.primary])));
-            return Ok(search.spent.map_or(Ok(found), Err));
+            return Ok(spent.map_or(Ok(found), Err));
         };
         let found = sat.solve(&[]);
         found.iter().flatten().for_each(|values| sat.add(&Constraint::other_than(&values[..self.primary])));

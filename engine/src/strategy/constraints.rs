@@ -2,7 +2,7 @@
 
 use gridproof_models::expr::Viewpoint;
 use gridproof_models::expr::arithmetic::Sense;
-use gridproof_models::generic::LinearModel;
+use gridproof_models::generic::{self, LinearModel};
 use gridproof_models::grid::Cell;
 use gridproof_models::outcome::{Ask, Certificate, Cover, Finding, Placement, Solution, Value};
 use gridproof_models::play::Counter;
@@ -47,13 +47,13 @@ fn by_stages(
         };
         let sum = notes.lower(|| alarms::sum(grounder, objective, view))?;
         let decides = index + 1 == query.stages.len() && counter.is_none();
-        let Some((best, solution)) = optimise(context, &grounder.model, *sense, &sum, decides, notes)? else {
+        let Some((best, solution)) = optimise(context, &grounder.model, *sense, &sum, decides.then_some(ask), notes)? else {
             return Ok(none);
         };
         if decides {
             return Ok(Finding { value: Value::Int(best), solution: Some(solution), ..none });
         }
-        grounder.add(as_good_as(&sum, *sense, best));
+        grounder.add(Constraint::Linear(as_good_as(&sum, *sense, best)));
     }
     count(context, &grounder.model, counter.unwrap_or(Counter::Exact), none, notes)
 }
@@ -90,17 +90,16 @@ fn encoded(model: &ConstraintModel, notes: &mut Notes) -> LinearModel {
     linear
 }
 
-fn as_good_as(sum: &Sum, sense: Sense, best: i64) -> Constraint {
-    Constraint::Linear(sum.at_most(-sense.sign(), -sense.sign() * best).expect("an objective's range fits in 64 bits"))
-}
+fn as_good_as(sum: &Sum, sense: Sense, best: i64) -> generic::Constraint { sum.at_most(-sense.sign(), -sense.sign() * best).expect("an objective's range fits in 64 bits") }
 
-/// The best value of `sum` and a placement that has it. What a limit cuts short is worth reporting if it `decides`.
+/// The best value of `sum` and a placement that has it. What a limit cuts short is worth reporting if it `decides` an
+/// ask.
 fn optimise(
     context: Context,
     model: &ConstraintModel,
     sense: Sense,
     sum: &Sum,
-    decides: bool,
+    decides: Option<Ask>,
     notes: &mut Notes,
 ) -> Result<Option<(i64, Solution)>, Stop> {
     let objective = sum.terms.iter().map(|&(weight, literal)| (sense.sign() * weight, literal)).collect();
@@ -111,10 +110,18 @@ fn optimise(
     let best = search.best.map(|best| (value(best.gain), model.decisions.solution(&best.values)));
     if let Some(spent) = search.spent {
         let (best, solution) = best.unzip();
-        return Err(if decides { Stop::short(spent, best, Some(value(search.bound)), solution) } else { spent.into() });
+        return Err(if decides.is_some() { Stop::short(spent, best, Some(value(search.bound)), solution) } else { spent.into() });
     }
     notes.ran(search.solver, "no structure applies, so a general solver");
-    Ok(best)
+if let (Some(mut sat), Some(ask), Some((best, Solution::Placement(first)))) = (search.sat, decides, &best) && context.budget.expects_rival() {
+    if !context.game.queries[ask.query].breaks_ties {
+        sat.add(&as_good_as(sum, sense, *best));
+    }
+    sat.add(&model.decisions.other_than(first));
+    let second = sat.solve(&[]).ok().map(|second| second.map(|values| model.decisions.solution(&values)));
+    notes.rivals.extend(second.map(|second| (ask, second)));
+}
+Ok(best)
 }
 
 /// A second placement that the query of `finding` ends with.
@@ -153,13 +160,14 @@ pub(crate) fn rivals<'a>(
                 Stage::Filter(test) => alarms::require(&mut grounder, test, &view),
                 Stage::Best(sense, objective) => {
                     let sum = alarms::sum(&mut grounder, objective, &view)?;
-                    grounder.add(as_good_as(&sum, *sense, context.eval().placing(first).int(objective, &view)?));
+                    let best = context.eval().placing(first).int(objective, &view)?;
+grounder.add(Constraint::Linear(as_good_as(&sum, *sense, best)));
                     Ok(())
                 }
             })
         })?;
     }
-    grounder.add(Constraint::clause(grounder.model.decisions.literals(first).map(|literal| !literal)));
+    grounder.add(Constraint::Linear(grounder.model.decisions.other_than(first)));
     Ok(grounder)
 }
 
