@@ -23,8 +23,8 @@ pub struct Notes {
     /// The names of the algorithms that ran, such as `petgraph::dinics`.
     pub algorithms: IndexSet<&'static str>,
     pub(crate) lowering: Duration,
-/// The asks for which a second solution was sought along the way, each with what was found.
-pub(crate) rivals: Vec<(Ask, Option<Solution>)>,
+    /// The asks for which a second solution was sought along the way, each with what was found.
+    pub(crate) rivals: Vec<(Ask, Option<Solution>)>,
 }
 
 impl Notes {

@@ -10,8 +10,8 @@ use indexmap::IndexMap;
 
 use crate::context::Context;
 use crate::encode;
+use crate::ground::grounder::Hold;
 use crate::ground::model::Origin;
-use crate::ground::placement::Hold;
 use crate::options::{Budget, Options};
 use crate::search::alarms;
 use crate::search::sat::Sat;

@@ -77,13 +77,22 @@ pub struct Progress {
 pub struct Options {
     pub(crate) backend: Backend,
     pub(crate) time_limit: Option<Duration>,
-    pub(crate) state_limit: usize, expects_rival: bool, interrupt: Option<Arc<AtomicBool>>,
+    pub(crate) state_limit: usize,
+    expects_rival: bool,
+    interrupt: Option<Arc<AtomicBool>>,
     progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { backend: Backend::Auto, time_limit: None, state_limit: limits::STATES, expects_rival: false, interrupt: None, progress: None }
+        Self {
+            backend: Backend::Auto,
+            time_limit: None,
+            state_limit: limits::STATES,
+            expects_rival: false,
+            interrupt: None,
+            progress: None,
+        }
     }
 }
 
@@ -120,10 +129,12 @@ impl Options {
     }
 
     /// Says that a second solution will be asked for, so that a solver may look for it while it is warm.
-#[doc(hidden)]
-pub fn expecting_rival(self, expects_rival: bool) -> Self { Self { expects_rival, ..self } }
+    #[doc(hidden)]
+    pub fn expecting_rival(self, expects_rival: bool) -> Self {
+        Self { expects_rival, ..self }
+    }
 
-/// Starts the clock that these options set.
+    /// Starts the clock that these options set.
     #[doc(hidden)]
     pub fn clock(&self) -> Clock {
         Clock::start(self.time_limit, self.interrupt.clone())
@@ -173,9 +184,11 @@ impl Budget {
         self.backend() == Backend::Petgraph || self.backend() == Backend::Auto && size <= small
     }
 
-    pub fn expects_rival(&self) -> bool { self.options.expects_rival }
+    pub fn expects_rival(&self) -> bool {
+        self.options.expects_rival
+    }
 
-pub fn state_limit(&self) -> usize {
+    pub fn state_limit(&self) -> usize {
         self.options.state_limit
     }
 

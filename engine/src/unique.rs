@@ -27,8 +27,10 @@ pub fn rival(rules: &Rules, board: &Board, report: &Report, options: &Options) -
     let game = &Game::new(rules, board, report.clock.clone());
     let context = Context { game, budget: &budget, replies };
     let second = |finding: &Finding| match (&game.verb, &finding.solution) {
-        _ if let Some((_, known)) = report.notes.rivals.iter().find(|known| known.0 == finding.ask) => Ok(known.clone()),
-(Verb::Blast(_), _) => {
+        _ if let Some((_, known)) = report.notes.rivals.iter().find(|known| known.0 == finding.ask) => {
+            Ok(known.clone())
+        }
+        (Verb::Blast(_), _) => {
             Err(Error::unsupported("blasts can always be reordered or repeated, so no plan is unique").into())
         }
         (Verb::Walk(walk), Some(Solution::Route(route))) => {

@@ -67,7 +67,8 @@ impl Solve {
         for (index, board) in boards.iter().enumerate() {
             let subject = if boards.len() > 1 { format!("board {}: ", index + 1) } else { String::new() };
             let outcome = board
-                .solve(&options.clone().expecting_rival(self.unique)) .map_err(|error| if boards.len() > 1 { error.about(&format!("board {}", index + 1)) } else { error })?;
+                .solve(&options.clone().expecting_rival(self.unique))
+                .map_err(|error| if boards.len() > 1 { error.about(&format!("board {}", index + 1)) } else { error })?;
             let asks_unique = self.unique && outcome.answer().is_some();
             let rival = if asks_unique { outcome.rival(&options)? } else { None };
             spinner.suspend(|| exit = exit.max(report(&outcome, asks_unique, rival.as_ref(), &subject, self.show)));

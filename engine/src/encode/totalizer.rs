@@ -1,8 +1,8 @@
 //! Sums in unary: a tree of partial sums, each with a variable for "at least `k`".
 //!
-//! Written by hand for what RustSAT's totalizers lack. A leaf may be a choice of one number among several, as a Kakuro
-//! cell is, and not only a bit. And all bounds on a sum, from above and below, share one tree, of which only the
-//! variables and the directions that they need are ever made.
+//! Written by hand for what RustSAT's totalizers lack. A leaf may be a whole number in unary, such as a Kakuro digit or
+//! the length of a ray, and not only a bit. And all bounds on a sum, from above and below, share one tree, of which only
+//! the variables and the directions that they need are ever made.
 
 use gridproof_models::generic::Literal;
 use indexmap::IndexMap;
@@ -13,12 +13,12 @@ use super::cnf::Cnf;
 /// Past so many pairs of values, a sum is taken to have every value in its range.
 const MOST_PAIRS: usize = 1 << 14;
 
-/// Numbers, each with its literal, of which exactly one holds.
-pub(super) type Choice = Vec<(i64, Literal)>;
+/// A number in unary: positive weights, each with a literal that implies the one before.
+pub(super) type Ladder = Vec<(i64, Literal)>;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Parts {
-    Leaf(Choice),
+    Leaf(Ladder),
     Sum(usize, usize),
 }
 
@@ -35,25 +35,29 @@ pub(super) struct Totalizer {
 }
 
 impl Totalizer {
-    /// The sum of some choices. Recurses as deep as their logarithm.
-    pub fn sum(&mut self, choices: &[Choice]) -> usize {
-        let parts = match choices.split_at(choices.len() / 2) {
-            ([], [choice]) => Parts::Leaf(choice.clone()),
+    /// The sum of some numbers. Recurses as deep as their logarithm.
+    pub fn sum(&mut self, ladders: &[Ladder]) -> usize {
+        let parts = match ladders.split_at(ladders.len() / 2) {
+            ([], [ladder]) => Parts::Leaf(ladder.clone()),
             (first, second) => Parts::Sum(self.sum(first), self.sum(second)),
         };
         if let Some(known) = self.nodes.get_index_of(&parts) {
             return known;
         }
-        let mut values: Vec<i64> = match parts {
-            Parts::Leaf(ref choice) => choice.iter().map(|case| case.0).collect(),
-            Parts::Sum(a, b) => match [a, b].map(|part| &self.nodes[part].values) {
-                [a, b] if a.len() * b.len() > MOST_PAIRS => (a[0] + b[0]..=a[a.len() - 1] + b[b.len() - 1]).collect(),
-                [a, b] => a.iter().flat_map(|a| b.iter().map(move |b| a + b)).collect(),
-            },
-        };
-        values.sort_unstable();
-        values.dedup();
-        self.nodes.insert_full(parts, Node { at_least: vec![None; values.len()], values }).0
+        let mut node = Node { values: vec![0], at_least: vec![None] };
+        match parts {
+            Parts::Leaf(ref ladder) => {
+                for &(weight, literal) in ladder {
+                    node.values.push(node.values[node.values.len() - 1] + weight);
+                    node.at_least.push(Some((literal, [true; 2])));
+                }
+            }
+            Parts::Sum(a, b) => {
+                node.values = sums(&self.nodes[a].values, &self.nodes[b].values);
+                node.at_least.resize(node.values.len(), None);
+            }
+        }
+        self.nodes.insert_full(parts, node).0
     }
 
     /// A literal that can hold only if "the sum is at least `bound`" is as `wanted`; or whether that is so anyway.
@@ -64,10 +68,7 @@ impl Totalizer {
             return Err((level == 0) == wanted);
         }
         let (bound, slot) = (node.values[level], &mut node.at_least[level]);
-        let (at_least, is_enforced) = slot.get_or_insert_with(|| match parts {
-            Parts::Leaf(choice) => (leaf(choice, bound, cnf), [true; 2]),
-            Parts::Sum(..) => (cnf.variable(), [false; 2]),
-        });
+        let (at_least, is_enforced) = slot.get_or_insert_with(|| (cnf.variable(), [false; 2]));
         let enforcer = if wanted { *at_least } else { !*at_least };
         if let (&Parts::Sum(a, b), false) = (parts, std::mem::replace(&mut is_enforced[usize::from(wanted)], true)) {
             self.enforce(enforcer, [a, b], bound, wanted, cnf);
@@ -94,20 +95,14 @@ impl Totalizer {
     }
 }
 
-/// A literal that holds just where the number chosen is at least `bound`.
-fn leaf(choice: &Choice, bound: i64, cnf: &mut Cnf) -> Literal {
-    let [high, low] =
-        [true, false].map(|side| choice.iter().filter(move |case| (case.0 >= bound) == side).map(|case| case.1));
-    match (&high.clone().collect::<Vec<_>>()[..], &low.clone().collect::<Vec<_>>()[..]) {
-        (&[only], _) => only,
-        (_, &[only]) => !only,
-        _ => {
-            let at_least = cnf.variable();
-            for (cases, literal) in [(high, at_least), (low, !at_least)] {
-                cases.clone().for_each(|case| cnf.add([!case, literal]));
-                cnf.add(cases.chain([!literal]));
-            }
-            at_least
-        }
+/// The values that a sum of two numbers may have, in order. Both may be 0.
+fn sums(a: &[i64], b: &[i64]) -> Vec<i64> {
+    let most = a[a.len() - 1] + b[b.len() - 1];
+    if a.len() * b.len() > MOST_PAIRS || most as usize + 2 == a.len() + b.len() {
+        return (0..=most).collect();
     }
+    let mut sums = Vec::from_iter(a.iter().flat_map(|a| b.iter().map(move |b| a + b)));
+    sums.sort_unstable();
+    sums.dedup();
+    sums
 }

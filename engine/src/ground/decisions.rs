@@ -104,11 +104,11 @@ impl Decisions {
     }
 
     /// The clause that rules out `placement`, and all that the answer does not tell from it.
-pub fn other_than(&self, placement: &Placement) -> Constraint {
-    Constraint::clause(self.literals(placement).map(|literal| !literal))
-}
+    pub fn other_than(&self, placement: &Placement) -> Constraint {
+        Constraint::clause(self.literals(placement).map(|literal| !literal))
+    }
 
-/// Literals that all hold at `placement`, and at no other that the answer tells from it.
+    /// Literals that all hold at `placement`, and at no other that the answer tells from it.
     pub fn literals(&self, placement: &Placement) -> impl Iterator<Item = Literal> {
         let layers = self.layers.iter().zip(&placement.layers).filter(|(layer, _)| layer.is_shown);
         layers.flat_map(|(layer, marks)| layer.sites.iter().filter_map(|&site| layer.holds(site, marks.at(site))))

@@ -2,6 +2,7 @@
 
 use std::ops::Not;
 
+use gridproof_models::expr::arithmetic::Binary;
 use gridproof_models::generic::{Condition, Constraint, Literal};
 
 /// A truth, with every negation pushed down to the literals.
@@ -14,6 +15,8 @@ pub(super) enum Formula {
     AtMost(Constraint),
     /// For each case of a number, what holds in that case.
     Switch(Vec<(Formula, Formula)>),
+    /// A truth and its negation, where each has a plain form that the other does not give.
+    Twofold(Box<[Formula; 2]>),
 }
 
 impl Default for Formula {
@@ -74,10 +77,10 @@ impl Formula {
     }
 
     pub fn literal(&self) -> Option<Literal> {
-    if let Self::Literal(literal) = *self { Some(literal) } else { None }
-}
+        if let Self::Literal(literal) = *self { Some(literal) } else { None }
+    }
 
-/// The literal, or the truth that there is no condition.
+    /// The literal, or the truth that there is no condition.
     pub fn of(condition: Condition) -> Self {
         condition.map_or(Self::Known(true), Self::Literal)
     }
@@ -112,6 +115,10 @@ impl Not for Formula {
                     limit,
                     ..constraint
                 })
+            }
+            Self::Twofold(mut forms) => {
+                forms.reverse();
+                Self::Twofold(forms)
             }
             Self::Switch(cases) => Self::Switch(cases.into_iter().map(|(when, then)| (when, !then)).collect()),
         }
@@ -150,7 +157,7 @@ impl Sum {
     }
 }
 
-/// Values, each with the condition for it. At most one holds, and where none does there is no value.
+/// Values in order, each with the condition for it. Exactly one holds: where there is no value, any stands in.
 pub(super) type Cases = Vec<(i64, Formula)>;
 
 /// A number.
@@ -174,7 +181,7 @@ impl Term {
     pub fn of_truth(truth: Formula) -> Self {
         match truth {
             Formula::Known(known) => Self::known(known.into()),
-            _ => Self::Cases(vec![(1, truth.clone()), (0, !truth)]),
+            _ => Self::Cases(vec![(0, !truth.clone()), (1, truth)]),
         }
     }
 
@@ -185,21 +192,32 @@ impl Term {
         let merged = cases
             .chunk_by(|a, b| a.0 == b.0)
             .map(|same| (same[0].0, Formula::any(same.iter().map(|case| case.1.clone()))));
-        Self::Cases(merged.collect())
+        match &merged.collect::<Cases>()[..] {
+            [] => Self::default(),
+            &[(value, _)] => Self::known(value),
+            cases => Self::Cases(cases.to_vec()),
+        }
     }
 
     pub fn constant(&self) -> Option<i64> {
         match self {
             Self::Sum(sum) if sum.terms.is_empty() => Some(sum.constant),
-            Self::Cases(cases) if let [(value, Formula::Known(true))] = cases[..] => Some(value),
+            Self::Cases(cases) if let [(value, _)] = cases[..] => Some(value),
             _ => None,
         }
     }
 }
 
-/// The condition that the value of `cases` passes `test`, in whichever form is shorter.
-pub(super) fn among(cases: &[(i64, Formula)], test: impl Fn(i64) -> bool + Copy) -> Formula {
-    let with = |passes: bool| cases.iter().filter(move |case| test(case.0) == passes).map(|case| case.1.clone());
-    let passing = cases.iter().filter(|case| test(case.0)).count();
-    if 2 * passing <= cases.len() { Formula::any(with(true)) } else { !Formula::any(with(false)) }
+/// The condition that the value of `cases` is `op` than `bound`, in whichever form is shorter.
+pub(super) fn among(cases: &[(i64, Formula)], op: Binary, bound: i64) -> Formula {
+    let (less, rest) = cases.split_at(cases.partition_point(|case| case.0 < bound));
+    let (equal, greater) = rest.split_at(rest.partition_point(|case| case.0 == bound));
+    let with = |passes: bool| {
+        [(less, -1), (equal, 0), (greater, 1)]
+            .into_iter()
+            .filter(move |part| op.apply(part.1, 0) == Ok(passes.into()))
+            .map(|part| part.0)
+    };
+    let any = |passes| Formula::any(with(passes).flatten().map(|case| case.1.clone()));
+    if 2 * with(true).map(<[_]>::len).sum::<usize>() <= cases.len() { any(true) } else { !any(false) }
 }

@@ -14,6 +14,15 @@ use super::model::{Constraint, ConstraintModel, Origin};
 use crate::context::{Context, Stop};
 use crate::options::Budget;
 
+/// Whether the requirements are there to stay.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Hold {
+    /// They are, so what one says outright may make the model of another smaller.
+    Always,
+    /// Some may be lifted, to find which are to blame.
+    Unless,
+}
+
 pub(crate) struct Grounder<'a> {
     pub model: ConstraintModel,
     /// Literals that can hold only where an expression has no value. A search must rule them out.
@@ -26,12 +35,18 @@ pub(crate) struct Grounder<'a> {
     /// The signatures of the truths that were demanded.
     pub(super) demanded: FxHashSet<Vec<i64>>,
     /// The address of the viewpoint that the work in hand is for.
-pub(super) home: usize,
-/// The truths and numbers that are shared, by their addresses and the cells or groups that they are about.
-pub(super) truths: FxHashMap<(usize, u32), Formula>,
-pub(super) numbers: FxHashMap<(usize, u32), Term>,
-pub(super) floods: Floods,
-    /// The literals that must hold outright.
+    pub(super) home: usize,
+    /// The truths and numbers that are shared, by their addresses and the cells or groups that they are about.
+    pub(super) truths: FxHashMap<(usize, u32), Formula>,
+    pub(super) numbers: FxHashMap<(usize, u32), Term>,
+    pub(super) floods: Floods,
+    /// For the cases of a number, whether it is past each.
+    pub(super) ladders: FxHashMap<Vec<Literal>, Vec<Literal>>,
+    /// The results of each table, by the cases of its two numbers and the result of each pair.
+    pub(super) tables: FxHashMap<([Vec<Literal>; 2], Vec<Option<i64>>), Vec<(Option<i64>, Literal)>>,
+    /// Whether what the requirements say outright may be relied on.
+    pub(super) hold: Hold,
+    /// The literals that must hold outright, if so.
     pub(super) facts: FxHashSet<Literal>,
     /// The literal of each `runs`, by its pattern and its line.
     pub(super) lines: FxHashMap<(Vec<bool>, Vec<(Condition, Literal)>), Literal>,
@@ -44,7 +59,7 @@ pub(super) floods: Floods,
 }
 
 impl<'a> Grounder<'a> {
-    pub(super) fn new(context: Context<'a>, decisions: Decisions) -> Self {
+    pub(super) fn new(context: Context<'a>, decisions: Decisions, hold: Hold) -> Self {
         let (variables, (constraints, choices, cliques)) = (decisions.variables(), Default::default());
         Self {
             model: ConstraintModel { decisions, variables, constraints, choices, cliques },
@@ -54,7 +69,13 @@ impl<'a> Grounder<'a> {
             hazards: Vec::new(),
             origin: Origin::Definition,
             demanded: FxHashSet::default(),
-            home: 0, truths: FxHashMap::default(), numbers: FxHashMap::default(), floods: Floods::default(),
+            ladders: FxHashMap::default(),
+            tables: FxHashMap::default(),
+            hold,
+            home: 0,
+            truths: FxHashMap::default(),
+            numbers: FxHashMap::default(),
+            floods: Floods::default(),
             facts: FxHashSet::default(),
             lines: FxHashMap::default(),
             connections: FxHashMap::default(),
@@ -74,6 +95,7 @@ impl<'a> Grounder<'a> {
         self.terms += constraint.size();
         if let Constraint::Linear(linear) = &constraint
             && let ([], [fact], -1) = (&linear.terms[..], &linear.unless[..], linear.limit)
+            && self.hold == Hold::Always
         {
             self.facts.insert(*fact);
         }
@@ -98,6 +120,7 @@ impl<'a> Grounder<'a> {
             Formula::Known(false) => self.add(Constraint::clause(unless)),
             Formula::Literal(literal) => self.add(Constraint::clause(unless.into_iter().chain([literal]))),
             Formula::All(parts) => parts.into_iter().for_each(|part| self.assert(part, unless.clone())),
+            Formula::Twofold(forms) => forms.into_iter().take(1).for_each(|form| self.assert(form, unless.clone())),
             Formula::Switch(cases) => {
                 for (when, then) in cases.into_iter().filter(|case| case.1 != Formula::Known(true)) {
                     let when = self.name(when);
@@ -105,10 +128,10 @@ impl<'a> Grounder<'a> {
                 }
             }
             Formula::Any(parts) if parts.iter().all(|part| part.literal().is_some()) => {
-    unless.extend(parts.iter().filter_map(Formula::literal));
-    self.add(Constraint::clause(unless));
-}
-_ if !self.asserted.insert((formula.clone(), unless.clone())) => {}
+                unless.extend(parts.iter().filter_map(Formula::literal));
+                self.add(Constraint::clause(unless));
+            }
+            _ if !self.asserted.insert((formula.clone(), unless.clone())) => {}
             Formula::AtMost(constraint) => self.add(Constraint::Linear(generic::Constraint { unless, ..constraint })),
 
             Formula::Any(mut parts) => {
@@ -140,18 +163,33 @@ _ if !self.asserted.insert((formula.clone(), unless.clone())) => {}
         if let Formula::Literal(literal) = formula {
             return literal;
         }
-        if let Some(&literal) = self.named.get(&formula) { return literal; }
-let negation = !formula.clone();
-if let Some(&literal) = self.named.get(&negation) { return !literal; }
+        if let Some(&literal) = self.named.get(&formula) {
+            return literal;
+        }
+        let negation = !formula.clone();
+        if let Some(&literal) = self.named.get(&negation) {
+            return !literal;
+        }
         let literal = self.model.variable();
         self.named.insert(formula.clone(), literal);
-        self.define(formula, !literal); self.define(negation, literal); literal
+        self.define(formula, !literal);
+        self.define(negation, literal);
+        literal
     }
 
     /// Makes `literal` hold exactly when `formula` does.
     pub(super) fn equate(&mut self, literal: Literal, formula: Formula) {
         self.define(formula.clone(), !literal);
         self.define(!formula, literal);
+    }
+
+    /// A literal, or its value if that is a fact.
+    pub(super) fn known(&self, literal: Literal) -> Formula {
+        match () {
+            () if self.facts.contains(&literal) => Formula::Known(true),
+            () if self.facts.contains(&!literal) => Formula::Known(false),
+            () => Formula::Literal(literal),
+        }
     }
 
     /// The same truth, as a constant or a literal.

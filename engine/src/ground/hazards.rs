@@ -17,14 +17,10 @@ impl Grounder<'_> {
 
     /// The number that has these cases. Those with no value are hazards.
     pub(super) fn defined(&mut self, cases: impl Iterator<Item = (Option<i64>, Formula)>) -> Term {
-        let mut kept = Vec::new();
-        for (value, when) in cases {
-            match value {
-                Some(value) => kept.push((value, when)),
-                None => self.hazard(when),
-            }
-        }
-        Term::of_cases(kept)
+        let cases = Vec::from_iter(cases);
+        let stand_in = cases.iter().find_map(|case| case.0).unwrap_or(0);
+        cases.iter().filter(|case| case.0.is_none()).for_each(|case| self.hazard(case.1.clone()));
+        Term::of_cases(cases.into_iter().map(|(value, when)| (value.unwrap_or(stand_in), when)).collect())
     }
 
     /// Lowers both branches of an `if`.

@@ -13,7 +13,7 @@ pub(crate) mod grounder;
 mod hazards;
 pub(crate) mod model;
 mod numbers;
-pub(crate) mod placement;
+mod placement;
 mod reach;
 mod regions;
 mod runs;

@@ -89,7 +89,8 @@ impl Grounder<'_> {
         let (least, most) = range.ok_or_else(too_many_cases)?;
         self.budget.tick(sum.terms.len() * (most - least) as usize)?;
         let case = |value| Some((value, self.compare(Binary::Equal, Term::Sum(sum.clone()), Term::known(value))?));
-        (least..=most).map(case).collect::<Option<_>>().ok_or_else(too_many_cases)
+        let cases = (least..=most).map(case).collect::<Option<Cases>>().ok_or_else(too_many_cases)?;
+        Ok(cases.into_iter().filter(|case| case.1 != Formula::Known(false)).collect())
     }
 
     /// `a op b`; `None` if it overflows.
@@ -120,47 +121,98 @@ impl Grounder<'_> {
                 |a: &(i64, Formula), b: &(i64, Formula)| (apply(a.0, b.0), Formula::all([a.1.clone(), b.1.clone()]));
             return Ok(self.defined(a.iter().flat_map(|a| b.iter().map(move |b| pair(a, b)))));
         }
-        let [a, b] =
-            [a, b].map(|cases| Vec::from_iter(cases.into_iter().map(|(value, when)| (value, self.name(when)))));
-        let mut results: BTreeMap<Option<i64>, Literal> = BTreeMap::new();
-        for (&(a, is_a), &(b, is_b)) in a.iter().flat_map(|a| b.iter().map(move |b| (a, b))) {
-            let result = *results.entry(apply(a, b)).or_insert_with(|| self.model.variable());
-            self.rule([!is_a, !is_b, result]);
+        let [a, b] = [a, b].map(|cases| self.named_cases(cases));
+        // Two neighbours often ask for the same table, each with itself first.
+        let is_swapped = a[0].1 > b[0].1;
+        let (apply, [a, b]) =
+            (|x, y| if is_swapped { apply(y, x) } else { apply(x, y) }, if is_swapped { [b, a] } else { [a, b] });
+        let values = Vec::from_iter(a.iter().flat_map(|a| b.iter().map(|b| apply(a.0, b.0))));
+        let key = ([&a, &b].map(|cases| cases.iter().map(|case| case.1).collect()), values);
+        if !self.tables.contains_key(&key) {
+            let results = self.results(&key.0, &key.1);
+            self.tables.insert(key.clone(), results);
+            self.fits()?;
         }
-        self.support(&results, &a, &b, &apply);
-        self.support(&results, &b, &a, |b, a| apply(a, b));
-        self.choice(results.values().copied().collect());
-        self.fits()?;
-        Ok(self.defined(results.into_iter().map(|(value, when)| (value, Formula::Literal(when)))))
+        Ok(self.defined(self.tables[&key].clone().into_iter().map(|(value, when)| (value, Formula::Literal(when)))))
     }
 
-    /// Says that a result needs a value of `a` which can give it, and with that a value of `b` which does.
-    fn support(
-        &mut self,
-        results: &BTreeMap<Option<i64>, Literal>,
-        a: &[(i64, Literal)],
-        b: &[(i64, Literal)],
-        apply: impl Fn(i64, i64) -> Option<i64>,
-    ) {
-        let pairs = a.iter().flat_map(|&(a, is_a)| b.iter().map(move |&(b, is_b)| (a, b, is_a, is_b)));
-        let mut rows = Vec::from_iter(pairs.map(|(a, b, is_a, is_b)| (results[&apply(a, b)], is_a, is_b)));
+    fn named_cases(&mut self, cases: Cases) -> Vec<(i64, Literal)> {
+        cases.into_iter().map(|(value, when)| (value, self.name(when))).collect()
+    }
+
+    /// A literal for each of the `values` that the pairs of cases give.
+    fn results(&mut self, [a, b]: &[Vec<Literal>; 2], values: &[Option<i64>]) -> Vec<(Option<i64>, Literal)> {
+        let (mut results, mut rows) = (BTreeMap::new(), Vec::new());
+        for ((&a, &b), &value) in a.iter().flat_map(|a| b.iter().map(move |b| (a, b))).zip(values) {
+            let result = *results.entry(value).or_insert_with(|| self.model.variable());
+            self.rule([!a, !b, result]);
+            rows.push([result, a, b]);
+        }
+        self.support(&mut rows);
+        rows.iter_mut().for_each(|row| row.swap(1, 2));
+        self.support(&mut rows);
+        self.model.choices.push(results.values().copied());
+        results.into_iter().collect()
+    }
+
+    /// Says that a result needs a case of the first number which can give it, and with that one of the second which does.
+    fn support(&mut self, rows: &mut [[Literal; 3]]) {
         rows.sort_unstable();
-        for giving in rows.chunk_by(|x, y| x.0 == y.0) {
-            self.rule(giving.iter().map(|row| row.1).chain([!giving[0].0]));
-            for with in giving.chunk_by(|x, y| x.1 == y.1) {
-                self.rule(with.iter().map(|row| row.2).chain([!with[0].0, !with[0].1]));
+        for giving in rows.chunk_by(|x, y| x[0] == y[0]) {
+            self.rule(giving.iter().map(|row| row[1]).chain([!giving[0][0]]));
+            for with in giving.chunk_by(|x, y| x[1] == y[1]) {
+                self.rule(with.iter().map(|row| row[2]).chain([!with[0][0], !with[0][1]]));
             }
+        }
+    }
+
+    /// A number as whether it is at least each of its values, in order.
+    fn ladder(&mut self, cases: Cases) -> Cases {
+        let cases = self.named_cases(cases);
+        let key = Vec::from_iter(cases.iter().map(|case| case.1));
+        if !self.ladders.contains_key(&key) {
+            let rungs = Vec::from_iter(key.iter().skip(1).map(|_| self.model.variable()));
+            for (place, &case) in key.iter().enumerate() {
+                let (below, above) =
+                    (place.checked_sub(1).map(|below| rungs[below]), rungs.get(place).map(|&above| !above));
+                below.into_iter().chain(above).for_each(|follows| self.rule([!case, follows]));
+                self.rule(below.into_iter().chain(above).map(|bound| !bound).chain([case]));
+                below.zip(above).into_iter().for_each(|(below, above)| self.rule([below, above]));
+            }
+            self.ladders.insert(key.clone(), rungs);
+        }
+        let rungs = [Formula::Known(true)].into_iter().chain(self.ladders[&key].iter().copied().map(Formula::Literal));
+        cases.iter().map(|case| case.0).zip(rungs).collect()
+    }
+
+    /// `a < b`, or `a <= b` unless it `is_strict`, rung by rung. So a bound on one number is at once a bound on the other.
+    fn ordered(&mut self, a: Cases, b: Cases, is_strict: bool) -> Formula {
+        let [a, b] = [a, b].map(|cases| self.ladder(cases));
+        let rises = |low: &Cases, high: &Cases, is_strict: bool| {
+            let past = |value: i64| high.iter().find(|rung| rung.0 > value || rung.0 == value && !is_strict);
+            Formula::all(
+                low.iter().map(|(value, is)| Formula::any([!is.clone(), past(*value).cloned().unwrap_or_default().1])),
+            )
+        };
+        match [rises(&a, &b, is_strict), rises(&b, &a, !is_strict)] {
+            [known @ Formula::Known(_), _] => known,
+            forms => Formula::Twofold(Box::new(forms)),
         }
     }
 
     /// `a op b`, for a comparison; `None` if it overflows. If it goes case by case, the cases are those of `b`.
     pub(super) fn compare(&mut self, op: Binary, a: Term, b: Term) -> Option<Formula> {
         if let (Term::Cases(a), Term::Cases(b)) = (&a, &b) {
-            let with = |b: i64| among(a, |a| op.apply(a, b) == Ok(1));
-            return Some(match (&a[..], &b[..]) {
-                (_, [(b, Formula::Known(true))]) => with(*b),
-                ([(a, Formula::Known(true))], _) => among(b, |b| op.apply(*a, b) == Ok(1)),
-                _ => Formula::switch(b.iter().map(|(b, when)| (when.clone(), with(*b))).collect()),
+            return Some(match (&a[..], &b[..], op) {
+                (_, [(b, _)], _) => among(a, op, *b),
+                ([(a, _)], ..) => among(b, op.mirrored(), *a),
+                ([_, _, _, ..], [_, _, _, ..], Binary::Less | Binary::AtMost) => {
+                    self.ordered(a.clone(), b.clone(), op == Binary::Less)
+                }
+                ([_, _, _, ..], [_, _, _, ..], Binary::Greater | Binary::AtLeast) => {
+                    self.ordered(b.clone(), a.clone(), op == Binary::Greater)
+                }
+                _ => Formula::switch(b.iter().map(|(b, when)| (when.clone(), among(a, op, *b))).collect()),
             });
         }
         let always = Formula::Known(true);

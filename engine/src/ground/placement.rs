@@ -9,24 +9,15 @@ use gridproof_models::rules::Place;
 use super::conflicts;
 use super::decisions::Decisions;
 use super::formula::Formula;
-use super::grounder::Grounder;
+use super::grounder::{Grounder, Hold};
 use super::model::{Constraint, Origin};
 use crate::context::{Context, Stop};
 
-/// Whether the requirements are there to stay.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Hold {
-    /// They are, so what one says outright may make the model of another smaller.
-    Always,
-    /// Some may be lifted, to find which are to blame.
-    Unless,
-}
-
 impl<'a> Grounder<'a> {
     /// Grounds the rules. The model is exact once its `alarms` have been ruled out.
-    pub fn of(context: Context<'a>, place: &Place, rules: Hold) -> Result<Self, Stop> {
+    pub fn of(context: Context<'a>, place: &Place, hold: Hold) -> Result<Self, Stop> {
         let (size, mut this) =
-            (context.game.board.size(), Self::new(context, Decisions::new(context.game, &place.decided)?));
+            (context.game.board.size(), Self::new(context, Decisions::new(context.game, &place.decided)?, hold));
         let on = CellSet::of(size, this.model.decisions.pieces().sites.iter().map(|site| site.cell));
         this.model.cliques = conflicts::merged(&conflicts::cliques(context, place, &on)?, size.area(), context.budget)?;
         let layers = this.model.decisions.layers.iter().enumerate();
@@ -44,18 +35,47 @@ impl<'a> Grounder<'a> {
             }
         }
         place.joins().into_iter().for_each(|joins| this.regions(joins));
-        for (index, requirement) in place.require.iter().enumerate() {
-            for cell in size.cells().take(if requirement.reads.is_global() { 1 } else { usize::MAX }) {
-                this.origin = Origin::Requirement(index, cell);
-                this.state(requirement, &Viewpoint::at(cell))?;
-            }
-        }
+        // Givens come first, so that the other rules are grounded with them filled in.
+        let is_local = |rule: &Expr| {
+            hold == Hold::Always && !rule.mentions(|op| !op.is_arithmetic() && !matches!(op, Op::Int(_) | Op::Leaf(_)))
+        };
+        let (local, others): (Vec<_>, Vec<_>) = place.require.iter().enumerate().partition(|rule| is_local(rule.1));
+        this.everywhere(&local)?;
+        this.strike_out_givens();
+        this.everywhere(&others)?;
         (0..this.model.cliques.len()).try_for_each(|clique| this.all_different(clique))?;
         this.origin = Origin::Definition;
-        if rules == Hold::Unless {
-            this.facts.clear();
-        }
+
         this.settle().map(|()| this)
+    }
+
+    /// States some requirements, each with its place, at every cell.
+    fn everywhere(&mut self, requirements: &[(usize, &Expr)]) -> Result<(), Stop> {
+        for &(index, requirement) in requirements {
+            for cell in
+                self.eval.board().size().cells().take(if requirement.reads.is_global() { 1 } else { usize::MAX })
+            {
+                self.origin = Origin::Requirement(index, cell);
+                self.state(requirement, &Viewpoint::at(cell))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Notes that a piece which is given is not in the other cells of its cliques.
+    fn strike_out_givens(&mut self) {
+        let (pieces, mut struck) = (self.model.decisions.pieces(), Vec::new());
+        for clique in self.model.cliques.iter().filter(|_| !self.facts.is_empty()) {
+            for &cell in clique {
+                let given =
+                    pieces.choices(cell.into()).find(|&(piece, holds)| piece != 0 && self.facts.contains(&holds));
+                let others = given.into_iter().flat_map(|(piece, _)| {
+                    clique.iter().filter(|&&other| other != cell).map(move |&other| (other, piece))
+                });
+                struck.extend(others.filter_map(|(other, piece)| pieces.holds(other, piece)));
+            }
+        }
+        self.facts.extend(struck.into_iter().map(|holds| !holds));
     }
 
     /// No two cells of a clique hold the same piece.
@@ -107,7 +127,8 @@ impl<'a> Grounder<'a> {
                 }
             }
         }
-        self.own_truth(truth, view) }
+        self.own_truth(truth, view)
+    }
 
     /// Adds all that `expr` takes from the cell at hand, if that is only numbers and groups.
     fn sign(&self, expr: &Expr, view: &Viewpoint, signature: &mut Vec<i64>) -> Option<()> {

@@ -33,7 +33,7 @@ impl Grounder<'_> {
             }
             Shape::Linked(layer) => {
                 let layer = &self.model.decisions.layers[*layer];
-                let link = |side| Some((size.step(view.cell, side)?, Formula::Literal(layer.beside(view.cell, side)?)));
+                let link = |side| Some((size.step(view.cell, side)?, self.known(layer.beside(view.cell, side)?)));
                 Offset::SIDES.into_iter().filter_map(link).collect()
             }
             Shape::Both(SetOp::Union, a, b) => [self.members(a, view)?, self.members(b, view)?].concat(),

@@ -28,58 +28,65 @@ impl Grounder<'_> {
     }
 
     pub(super) fn truth(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Formula, Stop> {
-    let Some(key) = self.shared_as(expr, view) else { return self.own_truth(expr, view) };
-    if let Some(known) = self.truths.get(&key) {
-        return Ok(known.clone());
+        let Some(key) = self.shared_as(expr, view) else { return self.own_truth(expr, view) };
+        if let Some(known) = self.truths.get(&key) {
+            return Ok(known.clone());
+        }
+        let (truth, is_safe) = self.at_home(view, |this| this.own_truth(expr, view).map(|truth| this.brief(truth)))?;
+        self.truths.extend(is_safe.then(|| (key, truth.clone())));
+        Ok(truth)
     }
-    let (truth, is_safe) = self.at_home(view, |this| this.own_truth(expr, view).map(|truth| this.brief(truth)))?;
-    self.truths.extend(is_safe.then(|| (key, truth.clone())));
-    Ok(truth)
-}
 
-pub(super) fn term(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Term, Stop> {
-    let Some(key) = self.shared_as(expr, view) else { return self.own_term(expr, view) };
-    if let Some(known) = self.numbers.get(&key) {
-        return Ok(known.clone());
+    pub(super) fn term(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Term, Stop> {
+        let Some(key) = self.shared_as(expr, view) else { return self.own_term(expr, view) };
+        if let Some(known) = self.numbers.get(&key) {
+            return Ok(known.clone());
+        }
+        let (mut term, is_safe) = self.at_home(view, |this| this.own_term(expr, view))?;
+        if let Term::Cases(cases) = &mut term
+            && cases.len() <= NAMED_CASES
+        {
+            cases.iter_mut().for_each(|(_, when)| *when = self.brief(std::mem::take(when)));
+        }
+        self.numbers.extend(is_safe.then(|| (key, term.clone())));
+        Ok(term)
     }
-    let (mut term, is_safe) = self.at_home(view, |this| this.own_term(expr, view))?;
-    if let Term::Cases(cases) = &mut term && cases.len() <= NAMED_CASES {
-        cases.iter_mut().for_each(|(_, when)| *when = self.brief(std::mem::take(when)));
+
+    /// What `expr` is known by, if several cells are likely to ask for it: it is about one other cell alone, or about a
+    /// group, or about the whole board. It is then worked out once, and gets variables of its own.
+    fn shared_as(&self, expr: &Expr, view: &Viewpoint) -> Option<(usize, u32)> {
+        if !expr.reads.picks || expr.reads.cells > 1 || expr.reads.entry || matches!(*expr.op, Op::Leaf(_)) {
+            return None;
+        }
+        let subject = match expr.groups() {
+            Some(groups) => groups.of[view.cell.index()]?,
+            None if expr.reads.cells == 0 => 0,
+            None if self.home != std::ptr::from_ref(view).addr() => view.cell.index() as u32,
+            None => return None,
+        };
+        Some((std::ptr::from_ref::<Op>(&expr.op).addr(), subject))
     }
-    self.numbers.extend(is_safe.then(|| (key, term.clone())));
-    Ok(term)
-}
 
-/// What `expr` is known by, if several cells are likely to ask for it: it is about one other cell alone, or about a
-/// group, or about the whole board. It is then worked out once, and gets variables of its own.
-fn shared_as(&self, expr: &Expr, view: &Viewpoint) -> Option<(usize, u32)> {
-    if !expr.reads.picks || expr.reads.cells > 1 || expr.reads.entry || matches!(*expr.op, Op::Leaf(_)) {
-        return None;
+    /// What `lower` gives where `view` is the cell that the work is for, and whether that has no hazard.
+    pub(super) fn at_home<T>(
+        &mut self,
+        view: &Viewpoint,
+        lower: impl FnOnce(&mut Self) -> Result<T, Stop>,
+    ) -> Result<(T, bool), Stop> {
+        let (home, hazards) = (std::mem::replace(&mut self.home, std::ptr::from_ref(view).addr()), self.hazards.len());
+        let lowered = lower(self);
+        self.home = home;
+        Ok((lowered?, self.hazards.len() == hazards))
     }
-    let subject = match expr.groups() {
-        Some(groups) => groups.of[view.cell.index()]?,
-        None if expr.reads.cells == 0 => 0,
-        None if self.home != std::ptr::from_ref(view).addr() => view.cell.index() as u32,
-        None => return None,
-    };
-    Some((std::ptr::from_ref::<Op>(&expr.op).addr(), subject))
-}
 
-/// What `lower` gives where `view` is the cell that the work is for, and whether that has no hazard.
-pub(super) fn at_home<T>(&mut self, view: &Viewpoint, lower: impl FnOnce(&mut Self) -> Result<T, Stop>) -> Result<(T, bool), Stop> {
-    let (home, hazards) = (std::mem::replace(&mut self.home, std::ptr::from_ref(view).addr()), self.hazards.len());
-    let lowered = lower(self);
-    self.home = home;
-    Ok((lowered?, self.hazards.len() == hazards))
-}
-
-/// A truth in its own words, not by a name that others share.
-pub(super) fn own_truth(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Formula, Stop> { self.fits()?;
+    /// A truth in its own words, not by a name that others share.
+    pub(super) fn own_truth(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Formula, Stop> {
+        self.fits()?;
         Ok(match &*expr.op {
             _ if !expr.reads.picks => Formula::Known(self.eval.holds(expr, view)?),
-            Op::Leaf(Leaf::Placed(layer)) => {
-                self.model.decisions.layers[*layer].placed(view.cell).map_or(Formula::Known(false), Formula::Literal)
-            }
+            Op::Leaf(Leaf::Placed(layer)) => self.model.decisions.layers[*layer]
+                .placed(view.cell)
+                .map_or(Formula::Known(false), |placed| self.known(placed)),
             Op::Unary(Unary::Not, a) => !self.truth(a, view)?,
             Op::At(frame, a) => self.truth(a, &view.frame(*frame))?,
             Op::In(set) => self.contains(set, view, view.cell)?,
@@ -98,12 +105,14 @@ pub(super) fn own_truth(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Form
                 }
             }
             Op::Int(_) | Op::Leaf(_) | Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::Over(..) | Op::Each(..) => {
-                let term = self.own_term(expr, view)?; self.compare(Binary::Unequal, term, Term::known(0)).ok_or_else(|| overflow(expr, view))?
+                let term = self.own_term(expr, view)?;
+                self.compare(Binary::Unequal, term, Term::known(0)).ok_or_else(|| overflow(expr, view))?
             }
         })
     }
 
-    fn own_term(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Term, Stop> { let overflow = || overflow(expr, view);
+    fn own_term(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Term, Stop> {
+        let overflow = || overflow(expr, view);
         Ok(match &*expr.op {
             _ if !expr.reads.picks => Term::known(self.eval.int(expr, view)?),
             Op::Leaf(Leaf::Pick(layer)) => self.mark(*layer, Some(view.cell.into())),
@@ -149,11 +158,11 @@ pub(super) fn own_truth(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Form
     /// The number that a decided layer has at a site.
     fn mark(&self, layer: LayerId, site: Option<Site>) -> Term {
         let layer = &self.model.decisions.layers[layer];
-        match site.filter(|&site| layer.placed(site).is_some()) {
-            Some(site) => {
-                Term::Cases(layer.choices(site).map(|(number, when)| (number, Formula::Literal(when))).collect())
-            }
-            None => Term::known(0),
+        let choices = site.into_iter().flat_map(|site| layer.choices(site));
+        let cases = Cases::from_iter(choices.map(|(number, when)| (number, self.known(when))));
+        match cases.iter().find(|case| case.1 == Formula::Known(true)) {
+            Some(given) => Term::known(given.0),
+            None => Term::of_cases(cases),
         }
     }
 
@@ -219,12 +228,15 @@ pub(super) fn own_truth(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Form
 
     /// A value is the best if some member has it and none has a better.
     pub(super) fn best(&mut self, sense: Sense, members: Range, each: &Expr) -> Result<Term, Stop> {
-        let mut offers = Vec::new();
+        let mut offers = Cases::new();
         for (member, is_member) in members {
             let cases = self.under(&is_member, true, |this| this.values(each, &member))?;
             offers.extend(cases.into_iter().map(|(value, when)| (value, Formula::all([is_member.clone(), when]))));
         }
-        let mut cases = self.cases(Term::of_cases(offers))?;
+        offers.sort_by_key(|offer| offer.0);
+        let same = offers.chunk_by(|a, b| a.0 == b.0);
+        let mut cases =
+            Cases::from_iter(same.map(|same| (same[0].0, Formula::any(same.iter().map(|offer| offer.1.clone())))));
         if sense == Sense::Max {
             cases.reverse();
         }
@@ -234,6 +246,8 @@ pub(super) fn own_truth(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Form
             *when = Formula::all([offered.clone(), !beaten.clone()]);
             beaten = self.brief(Formula::any([beaten, offered]));
         }
+        // With no member, the worst value stands in.
+        cases.extend(cases.last().map(|worst| (worst.0, !beaten)));
         Ok(Term::of_cases(cases))
     }
 }

@@ -9,8 +9,8 @@ use crate::context::{Context, Stop};
 use crate::encode;
 use crate::ground::formula::Sum;
 use crate::ground::grounder::Grounder;
+use crate::ground::grounder::Hold;
 use crate::ground::model::Constraint;
-use crate::ground::placement::Hold;
 
 /// The model of a placement's rules.
 pub(crate) fn ground<'a>(context: Context<'a>, place: &Place) -> Result<Grounder<'a>, Stop> {

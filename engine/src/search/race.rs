@@ -21,13 +21,15 @@ pub struct Assignment {
 }
 
 /// Where a search for the best assignment stands. Once it has ended, `best` is the best unless the budget was spent.
-pub(crate) struct Search<'a> { pub best: Option<Assignment>,
+pub(crate) struct Search<'a> {
+    pub best: Option<Assignment>,
     pub bound: i64,
     pub spent: Option<Spent>,
     /// Who finished it.
     pub solver: &'static str,
-/// The SAT solver, if it has ruled out `best` and nothing else. What it has learnt makes it quick to find a rival.
-pub sat: Option<Sat<'a>>, }
+    /// The SAT solver, if it has ruled out `best` and nothing else. What it has learnt makes it quick to find a rival.
+    pub sat: Option<Sat<'a>>,
+}
 impl Search<'_> {
     /// Takes in news, and says whether the search is over.
     fn hear(&mut self, model: &LinearModel, event: Event, solver: &'static str) -> Result<bool> {
@@ -57,7 +59,12 @@ const GLANCE: Duration = Duration::from_millis(20);
 ///
 /// SAT is quick to find solutions and to show that there are no others, and the ILP to bound a sum. Neither wins on
 /// all puzzles, so where there is a sum to maximise, `auto` runs both and takes whichever finishes first.
-pub(crate) fn search<'a>( model: &'a LinearModel, primary: usize, budget: &'a Budget, report: &dyn Fn(Option<i64>, i64), ) -> Result<Search<'a>> {
+pub(crate) fn search<'a>(
+    model: &'a LinearModel,
+    primary: usize,
+    budget: &'a Budget,
+    report: &dyn Fn(Option<i64>, i64),
+) -> Result<Search<'a>> {
     let bound = model.objective.iter().map(|term| term.0.max(0)).sum();
     let mut search = Search { best: None, bound, spent: None, solver: "", sat: None };
     let (mut sat, mut worker) = match budget.backend() {
@@ -90,9 +97,10 @@ pub(crate) fn search<'a>( model: &'a LinearModel, primary: usize, budget: &'a Bu
         for (event, solver) in news {
             match search.hear(model, event, solver) {
                 Ok(true) => {
-    let sat = sat.filter(|sat| search.best.as_ref().is_some_and(|best| sat.has_found_only(&best.values)));
-    return Ok(Search { sat, ..search });
-}
+                    let sat =
+                        sat.filter(|sat| search.best.as_ref().is_some_and(|best| sat.has_found_only(&best.values)));
+                    return Ok(Search { sat, ..search });
+                }
                 Ok(false) => report(search.best.as_ref().map(|best| best.gain), search.bound),
                 Err(_) if sat.is_some() => worker = None,
                 Err(error) => return Err(error),
@@ -128,7 +136,7 @@ impl<'a> Solutions<'a> {
         let Some(sat) = &mut self.sat else {
             let search = search(&self.model, self.primary, self.budget, &|_, _| {})?;
             let (found, spent) = (search.best.map(|best| best.values), search.spent);
-drop(search.sat);
+            drop(search.sat);
             self.model.constraints.extend(found.iter().map(|values| Constraint::other_than(&values[..self.primary])));
             return Ok(spent.map_or(Ok(found), Err));
         };

@@ -22,8 +22,8 @@ pub(crate) struct Sat<'a> {
     /// The solutions found by `improve`.
     found: usize,
     /// The last of them.
-last: Vec<bool>,
-/// The gain that solutions are required to beat.
+    last: Vec<bool>,
+    /// The gain that solutions are required to beat.
     beating: Option<i64>,
 }
 
@@ -46,7 +46,8 @@ impl<'a> Sat<'a> {
             guesses[literal.variable()] = lbool::new((gain > 0) == literal.is_positive());
         }
         guesses.into_iter().for_each(|guess| _ = solver.new_var(guess, true));
-        let mut sat = Self { model, budget, solver, encoder: Encoder::new(model), found: 0, last: Vec::new(), beating: None };
+        let mut sat =
+            Self { model, budget, solver, encoder: Encoder::new(model), found: 0, last: Vec::new(), beating: None };
         // What is given outright comes first, so that the rest is encoded with it taken out.
         let rank = |constraint: &Constraint| {
             usize::from(constraint.unless.len() != 1) + 2 * usize::from(!constraint.terms.is_empty())
@@ -105,7 +106,8 @@ impl<'a> Sat<'a> {
             stops
         });
         let assumed = Vec::from_iter(assumed.iter().copied().map(lit));
-        loop { self.budget.check().ok()?;
+        loop {
+            self.budget.check().ok()?;
             match self.solver.solve_limited(&assumed) {
                 result if result == lbool::FALSE => return Some(None),
                 result if result == lbool::TRUE => {}
@@ -136,11 +138,11 @@ impl<'a> Sat<'a> {
     }
 
     /// Whether `improve` has ruled out these values, and no others.
-pub(super) fn has_found_only(&self, values: &[bool]) -> bool {
-    self.found == 1 && self.beating.is_none() && self.last == values
-}
+    pub(super) fn has_found_only(&self, values: &[bool]) -> bool {
+        self.found == 1 && self.beating.is_none() && self.last == values
+    }
 
-/// Looks for a solution that beats `gain`.
+    /// Looks for a solution that beats `gain`.
     pub(super) fn improve(
         &mut self,
         gain: Option<i64>,
@@ -156,7 +158,7 @@ pub(super) fn has_found_only(&self, values: &[bool]) -> bool {
         }
         let Some(values) = self.solve_until(&[], until, interrupt)? else { return Some(Event::Finished) };
         self.found += 1;
-self.last.clone_from(&values);
+        self.last.clone_from(&values);
         self.add(&Constraint::other_than(&values[..primary]));
         Some(Event::Found(values))
     }

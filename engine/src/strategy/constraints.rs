@@ -47,7 +47,8 @@ fn by_stages(
         };
         let sum = notes.lower(|| alarms::sum(grounder, objective, view))?;
         let decides = index + 1 == query.stages.len() && counter.is_none();
-        let Some((best, solution)) = optimise(context, &grounder.model, *sense, &sum, decides.then_some(ask), notes)? else {
+        let Some((best, solution)) = optimise(context, &grounder.model, *sense, &sum, decides.then_some(ask), notes)?
+        else {
             return Ok(none);
         };
         if decides {
@@ -90,7 +91,9 @@ fn encoded(model: &ConstraintModel, notes: &mut Notes) -> LinearModel {
     linear
 }
 
-fn as_good_as(sum: &Sum, sense: Sense, best: i64) -> generic::Constraint { sum.at_most(-sense.sign(), -sense.sign() * best).expect("an objective's range fits in 64 bits") }
+fn as_good_as(sum: &Sum, sense: Sense, best: i64) -> generic::Constraint {
+    sum.at_most(-sense.sign(), -sense.sign() * best).expect("an objective's range fits in 64 bits")
+}
 
 /// The best value of `sum` and a placement that has it. What a limit cuts short is worth reporting if it `decides` an
 /// ask.
@@ -110,18 +113,24 @@ fn optimise(
     let best = search.best.map(|best| (value(best.gain), model.decisions.solution(&best.values)));
     if let Some(spent) = search.spent {
         let (best, solution) = best.unzip();
-        return Err(if decides.is_some() { Stop::short(spent, best, Some(value(search.bound)), solution) } else { spent.into() });
+        return Err(if decides.is_some() {
+            Stop::short(spent, best, Some(value(search.bound)), solution)
+        } else {
+            spent.into()
+        });
     }
     notes.ran(search.solver, "no structure applies, so a general solver");
-if let (Some(mut sat), Some(ask), Some((best, Solution::Placement(first)))) = (search.sat, decides, &best) && context.budget.expects_rival() {
-    if !context.game.queries[ask.query].breaks_ties {
-        sat.add(&as_good_as(sum, sense, *best));
+    if let (Some(mut sat), Some(ask), Some((best, Solution::Placement(first)))) = (search.sat, decides, &best)
+        && context.budget.expects_rival()
+    {
+        if !context.game.queries[ask.query].breaks_ties {
+            sat.add(&as_good_as(sum, sense, *best));
+        }
+        sat.add(&model.decisions.other_than(first));
+        let second = sat.solve(&[]).ok().map(|second| second.map(|values| model.decisions.solution(&values)));
+        notes.rivals.extend(second.map(|second| (ask, second)));
     }
-    sat.add(&model.decisions.other_than(first));
-    let second = sat.solve(&[]).ok().map(|second| second.map(|values| model.decisions.solution(&values)));
-    notes.rivals.extend(second.map(|second| (ask, second)));
-}
-Ok(best)
+    Ok(best)
 }
 
 /// A second placement that the query of `finding` ends with.
@@ -161,7 +170,7 @@ pub(crate) fn rivals<'a>(
                 Stage::Best(sense, objective) => {
                     let sum = alarms::sum(&mut grounder, objective, &view)?;
                     let best = context.eval().placing(first).int(objective, &view)?;
-grounder.add(Constraint::Linear(as_good_as(&sum, *sense, best)));
+                    grounder.add(Constraint::Linear(as_good_as(&sum, *sense, best)));
                     Ok(())
                 }
             })
