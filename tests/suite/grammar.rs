@@ -130,6 +130,31 @@ const GRAMMAR: &[(&str, &str)] = &[
         "max ¦ max ¦ max ¦ min ¦ count(solutions) ¦ count(solutions) > 2 ¦ count(argmax(solutions, total)) ¦ «sense»(arg«sense»(solutions, «worth»), «worth») ¦ max(where(solutions, count(placed) <= 2), «worth») ¦ grid(pick)",
     ),
     ("figure", "square ¦ diamond ¦ cross"),
+    // Pencil puzzles. `part` is the flood that the rules have at hand, and `mark` a truth about what they decide.
+    ("is", "== ¦ == ¦ != ¦ < ¦ <= ¦ > ¦ >="),
+    ("few", "0 ¦ 1 ¦ 1 ¦ 2 ¦ 2 ¦ 3 ¦ 4 ¦ value ¦ row"),
+    ("where", "true ¦ red ¦ value > 1 ¦ top_left ¦ mark ¦ !mark ¦ rim && col > 1 ¦ token == '2'"),
+    (
+        "flood",
+        "group(placed) ¦ group(pick) ¦ group(placed && red) ¦ group(pick + value > 1) ¦ reach(sides & placed) ¦ reach((sides | corners) & room & placed) ¦ reach((right | down) & pick >= here.pick) ¦ reach(hit(sides, placed)) ¦ reach(sides & same(pick * value))",
+    ),
+    (
+        "amount",
+        "count(part) ¦ count(part) ¦ count(part) - 1 ¦ count(part, red) ¦ count(part & mark) ¦ count(part - red, value > 0) ¦ sum(part, abs(value)) ¦ sum(part, value) ¦ sum(part, mark + red) ¦ count(part & same(row)) ¦ count(sides & part) ¦ count(part, value == here.value) ¦ max(here | part, value) ¦ label(part) ¦ product(part, 1 + mark)",
+    ),
+    (
+        "grouping",
+        "«amount» «is» «few» ¦ «amount» «is» «few» ¦ «few» «is» «amount» ¦ «amount» «is» «amount» ¦ any(part, «where») ¦ all(part, «where») ¦ all(sides - part, count(part) «is» here.(count(part))) ¦ any(corners, «amount» «is» here.(«amount»)) ¦ count(part) «is» 1 + mark + red ¦ all(part, any(sides & here.part, «where»)) ¦ connected(mark, part | corners) ¦ («grouping» || «grouping»)",
+    ),
+    (
+        "shading",
+        "runs(same(col), mark, north) ¦ !runs(same(row), mark, north) ¦ runs(same(col) & (red || !mark), value > 0, north) ¦ runs(room, !mark, north) ¦ product(room, pick + red) «is» «few» ¦ all(hit(right | up, mark), «where») ¦ count(cross(pick) - here, mark) «is» «few» ¦ any(step(pick, 1 - pick), mark) ¦ count(ray(if(mark, right, down), true), mark) «is» «few» ¦ nth(1 + mark, 'a', token) «is text» '2' ¦ any(nth(1 + pick, up, left, corners), mark) ¦ any(toward(if(mark, 'ne', 'w')), red) ¦ connected(room & mark) ¦ connected(mark, «shape») ¦ count(argmax(room, pick)) «is» «few» ¦ count(rook(!mark)) «is» «few» ¦ sum(same(row), pick) «is» sum(same(col), pick * value) ¦ all(«shape», pick + value «is» here.pick) ¦ any(sides, abs(pick - here.pick) «is» 1)",
+    ),
+    ("is text", "== ¦ !="),
+    (
+        "drawing",
+        "loop ¦ loop ¦ turn ¦ !straight ¦ degree «is» «few» ¦ link(«shape») «is» «few» ¦ count(arm(sides)) «is» «few» ¦ any(arm(right | up), turn) ¦ all(linked, «where») ¦ ways «is text» 'se' ¦ any(sides, ways == here.ways) ¦ connected(degree > 0, linked) ¦ connected(turn, arm(sides)) ¦ connected(true, linked & down | right) ¦ link(linked & red) < 2 ¦ «grouping»",
+    ),
     // Boards with an edge list `door`, a list of cells `key` and a list of rectangles `lake`.
     ("size", "header = ['rows', 'cols'], cells = 'numbers' ¦ cells = 'numbers' ¦ cells = 'digits', ragged = 'gap'"),
     (

@@ -18,6 +18,7 @@ mod manual;
 mod metamorphic;
 mod parts;
 mod pasting;
+mod pencil;
 mod pictures;
 mod printing;
 mod random_rules;

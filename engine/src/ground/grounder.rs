@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::decisions::Decisions;
 use super::flood::Floods;
+use super::forms::Forms;
 use super::formula::{Formula, Term};
 use super::model::{Constraint, ConstraintModel, Origin};
 use crate::context::{Context, Stop};
@@ -36,7 +37,8 @@ pub(crate) struct Grounder<'a> {
     pub(super) demanded: FxHashSet<Vec<i64>>,
     /// The address of the viewpoint that the work in hand is for.
     pub(super) home: usize,
-    /// The truths and numbers that are shared, by their addresses and the cells or groups that they are about.
+    pub(super) forms: Forms,
+/// The truths and numbers that are shared, by their forms and the cells or groups that they are about.
     pub(super) truths: FxHashMap<(usize, u32), Formula>,
     pub(super) numbers: FxHashMap<(usize, u32), Term>,
     pub(super) floods: Floods,
@@ -48,6 +50,8 @@ pub(crate) struct Grounder<'a> {
     pub(super) hold: Hold,
     /// The literals that must hold outright, if so.
     pub(super) facts: FxHashSet<Literal>,
+    /// Those that follow from what the rules say of each cell alone. They are filled in wherever else they are read.
+    pub(super) givens: FxHashSet<Literal>,
     /// The literal of each `runs`, by its pattern and its line.
     pub(super) lines: FxHashMap<(Vec<bool>, Vec<(Condition, Literal)>), Literal>,
     /// The literal of each `connected`, by its address and its members.
@@ -72,11 +76,12 @@ impl<'a> Grounder<'a> {
             ladders: FxHashMap::default(),
             tables: FxHashMap::default(),
             hold,
-            home: 0,
+            home: 0, forms: Forms::default(),
             truths: FxHashMap::default(),
             numbers: FxHashMap::default(),
             floods: Floods::default(),
             facts: FxHashSet::default(),
+            givens: FxHashSet::default(),
             lines: FxHashMap::default(),
             connections: FxHashMap::default(),
             asserted: FxHashSet::default(),
@@ -183,11 +188,11 @@ impl<'a> Grounder<'a> {
         self.define(!formula, literal);
     }
 
-    /// A literal, or its value if that is a fact.
+    /// A literal, or its value if that is given.
     pub(super) fn known(&self, literal: Literal) -> Formula {
         match () {
-            () if self.facts.contains(&literal) => Formula::Known(true),
-            () if self.facts.contains(&!literal) => Formula::Known(false),
+            () if self.givens.contains(&literal) => Formula::Known(true),
+            () if self.givens.contains(&!literal) => Formula::Known(false),
             () => Formula::Literal(literal),
         }
     }

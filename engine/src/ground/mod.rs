@@ -8,6 +8,7 @@ pub(crate) mod conflicts;
 mod connected;
 mod decisions;
 mod flood;
+mod forms;
 pub(crate) mod formula;
 pub(crate) mod grounder;
 mod hazards;

@@ -17,6 +17,9 @@ const MOST_PAIRS: usize = 4 * MOST_CASES;
 /// Past so many pairs, each value that they give gets a variable.
 const FEW_PAIRS: usize = 8;
 
+/// Up to this modulus, a remainder is kept along a sum, and the sum is never worked out.
+const SMALL_MODULUS: i64 = 4;
+
 pub(super) fn are_few(a: &Term, b: &Term) -> bool {
     matches!((a, b), (Term::Cases(a), Term::Cases(b)) if a.len() * b.len() <= MOST_PAIRS)
 }
@@ -102,12 +105,25 @@ impl Grounder<'_> {
             (Binary::Subtract, ..) if !is_table => self.gated(a, &always).plus(-1, &self.gated(b, &always)),
             (Binary::Multiply, Some(factor), _) if !is_table => Sum::default().plus(factor, &self.gated(b, &always)),
             (Binary::Multiply, _, Some(factor)) if !is_table => Sum::default().plus(factor, &self.gated(a, &always)),
-            _ => return self.by_cases(op, a, b).map(Some),
+            (Binary::Remainder, _, Some(modulus @ 2..=SMALL_MODULUS)) if let Term::Sum(sum) = &a => return Ok(Some(self.remainder(sum, modulus))),
+_ => return self.by_cases(op, a, b).map(Some),
         };
         Ok(sum.map(Term::Sum))
     }
 
-    /// `a op b`, for each value of the one and each of the other.
+    /// The remainder of a sum, term after term. Sums that begin alike share the beginning.
+fn remainder(&mut self, sum: &Sum, modulus: i64) -> Term {
+    let mut remainders = Vec::from_iter((0..modulus).map(|value| Formula::Known(sum.constant.rem_euclid(modulus) == value)));
+    for &(weight, literal) in &sum.terms {
+        let mut raised = remainders.clone();
+        raised.rotate_right(weight.rem_euclid(modulus) as usize);
+        let pair = |(same, raised)| Formula::switch(vec![(Formula::Literal(!literal), same), (Formula::Literal(literal), raised)]);
+        remainders = remainders.into_iter().zip(raised).map(|both| self.brief(pair(both))).collect();
+    }
+    Term::of_cases((0..).zip(remainders).collect())
+}
+
+/// `a op b`, for each value of the one and each of the other.
     pub(super) fn by_cases(&mut self, op: Binary, a: Term, b: Term) -> Result<Term, Stop> {
         self.table(a, b, |a, b| op.apply(a, b).ok())
     }

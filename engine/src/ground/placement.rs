@@ -41,7 +41,7 @@ impl<'a> Grounder<'a> {
         };
         let (local, others): (Vec<_>, Vec<_>) = place.require.iter().enumerate().partition(|rule| is_local(rule.1));
         this.everywhere(&local)?;
-        this.strike_out_givens();
+        this.note_givens();
         this.everywhere(&others)?;
         (0..this.model.cliques.len()).try_for_each(|clique| this.all_different(clique))?;
         this.origin = Origin::Definition;
@@ -62,8 +62,8 @@ impl<'a> Grounder<'a> {
         Ok(())
     }
 
-    /// Notes that a piece which is given is not in the other cells of its cliques.
-    fn strike_out_givens(&mut self) {
+    /// Notes the facts so far, and that a piece which is given is not in the other cells of its cliques.
+    fn note_givens(&mut self) {
         let (pieces, mut struck) = (self.model.decisions.pieces(), Vec::new());
         for clique in self.model.cliques.iter().filter(|_| !self.facts.is_empty()) {
             for &cell in clique {
@@ -75,7 +75,7 @@ impl<'a> Grounder<'a> {
                 struck.extend(others.filter_map(|(other, piece)| pieces.holds(other, piece)));
             }
         }
-        self.facts.extend(struck.into_iter().map(|holds| !holds));
+        self.givens = struck.into_iter().map(|holds| !holds).chain(self.facts.iter().copied()).collect();
     }
 
     /// No two cells of a clique hold the same piece.

@@ -200,15 +200,10 @@ impl Grounder<'_> {
         let flood = self.floods.tallies[tally].flood;
         let mut cells = self.floods.graphs[flood].within_reach(cell);
         cells.retain(|other| !self.floods.tallies[tally].weights[other.index()].is_empty());
-        let members = Vec::from_iter(cells.into_iter().map(|other| (other, self.reaches(flood, cell, other))));
-        self.weigh(tally, members)
-    }
-
-    /// The sum of a tally's weights over some members.
-    pub(super) fn weigh(&mut self, tally: usize, members: Members) -> Sum {
         let mut sum = Sum::default();
-        for (cell, is_member) in members {
-            for (weight, when) in self.floods.tallies[tally].weights[cell.index()].to_vec() {
+        for other in cells {
+            let is_member = self.reaches(flood, cell, other);
+            for (weight, when) in self.floods.tallies[tally].weights[other.index()].to_vec() {
                 match self.condition(Formula::all([is_member.clone(), Formula::of(when)])) {
                     Some(counts) => sum.terms.push((weight, counts)),
                     None => sum.constant += weight,

@@ -7,6 +7,7 @@ use gridproof_models::grid::{Cell, Offset};
 use super::formula::{Formula, Term};
 use super::grounder::Grounder;
 use super::numbers::overflow;
+use super::steps::Horizon;
 use crate::context::Stop;
 
 pub(super) type Members = Vec<(Cell, Formula)>;
@@ -14,6 +15,11 @@ pub(super) type Members = Vec<(Cell, Formula)>;
 impl Grounder<'_> {
     /// The cells that may be in `set`, in reading order, each with the condition that it is.
     pub(super) fn members(&mut self, set: &Set, view: &Viewpoint) -> Result<Members, Stop> {
+    self.members_until(set, None, view)
+}
+
+/// The same, but a ray need not go past its `horizon`.
+pub(super) fn members_until(&mut self, set: &Set, horizon: Horizon, view: &Viewpoint) -> Result<Members, Stop> {
         let size = self.eval.board().size();
         let mut members = match &*set.shape {
             _ if !set.reads.picks => {
@@ -25,8 +31,7 @@ impl Grounder<'_> {
                     .collect());
             }
             Shape::At(frame, set) => return self.members(set, &view.frame(*frame)),
-            Shape::Ray(steps, test) => self.rays(steps, test, false, view)?,
-            Shape::Hit(steps, test) => self.rays(steps, test, true, view)?,
+            Shape::Ray(steps, test) => self.rays(steps, test, horizon, view)?, Shape::Hit(steps, test) => self.hits(steps, test, view)?,
             Shape::Figure(..) | Shape::Block(..) | Shape::Step(..) | Shape::Leap(..) => {
                 let steps = self.steps(set, view)?.into_iter();
                 steps.filter_map(|(step, when)| Some((size.step(view.cell, step)?, when))).collect()
@@ -36,7 +41,7 @@ impl Grounder<'_> {
                 let link = |side| Some((size.step(view.cell, side)?, self.known(layer.beside(view.cell, side)?)));
                 Offset::SIDES.into_iter().filter_map(link).collect()
             }
-            Shape::Both(SetOp::Union, a, b) => [self.members(a, view)?, self.members(b, view)?].concat(),
+            Shape::Both(SetOp::Union, a, b) => [self.members_until(a, horizon, view)?, self.members_until(b, horizon, view)?].concat(),
             Shape::Where(within, _) | Shape::Both(_, within, _) => self.narrowed(set, within, view)?,
             Shape::If(condition, a, b) => {
                 let condition = self.truth(condition, view)?;

@@ -2,8 +2,8 @@
 //!
 //! Water that spreads along the arcs from some sources gives each cell a variable, *wet*. Clauses make it spread, and
 //! cuts keep it from appearing where it has no source. "Does a cell reach any weight?" takes one such flood for all
-//! cells. Other totals take one from each *anchor*, over the cells that the bounds on its totals let it reach. Where
-//! those are too many, a [census](super::census) has no variable for who reaches whom.
+//! cells. "Does this cell reach that one?" takes one from each *anchor*, over the cells that the bounds on its totals let
+//! it reach. Other totals are a [census](super::census), which solves published boards far sooner than sums over anchors.
 
 use gridproof_models::generic::{Condition, Connection, Lazy};
 use gridproof_models::grid::Cell;
@@ -13,9 +13,6 @@ use super::flood::{Asked, Bounds, Map, Question, Total};
 use super::formula::Formula;
 use super::grounder::Grounder;
 use crate::context::Stop;
-
-/// The most that the sums over anchors may cost, in terms times levels, for each cell of the board.
-const ANCHORED: usize = 400;
 
 impl Grounder<'_> {
     pub(super) fn settle(&mut self) -> Result<(), Stop> {
@@ -41,7 +38,7 @@ impl Grounder<'_> {
         for (tally, asked) in tallies {
             if asked.less.is_empty() && asked.levels.iter().all(|level| level.1 == 1) {
                 self.rooted(tally, &asked)?;
-            } else if !asked.less.is_empty() || !self.anchored(tally, &asked, &bounds)? {
+            } else {
                 self.census(tally, &asked)?;
             }
         }
@@ -144,7 +141,7 @@ impl Grounder<'_> {
                     continue;
                 };
                 arcs.push((tail, head as u32, when));
-                if self.floods.graphs[flood].joins.is_some() && cell < seen {
+                if self.floods.graphs[flood].joins.is_some() && cell < seen && when.is_some() {
                     self.rule([not(is_wet), not(is_too), when]);
                 }
             }
@@ -159,46 +156,4 @@ impl Grounder<'_> {
         graph.anchors.insert(anchor, wet);
         self.spread(connection)
     }
-
-    /// Settles the levels as sums over anchors, unless those would be too many. The anchors are the cells that ask; or,
-    /// if every arc has a twin, they may be those that have weight.
-    fn anchored(&mut self, tally: usize, asked: &Asked, bounds: &Bounds) -> Result<bool, Stop> {
-        let (size, own) = (self.eval.board().size(), &self.floods.tallies[tally]);
-        let (flood, has_weight) = (own.flood, |cell: &Cell| !own.weights[cell.index()].is_empty());
-        let (askers, weighty): (Map<Cell, ()>, Vec<Cell>) =
-            (asked.levels.iter().map(|level| (level.0, ())).collect(), size.cells().filter(has_weight).collect());
-        let is_mirrored = self.floods.graphs[flood].is_symmetric && weighty.len() < askers.len();
-        let anchors = if is_mirrored { weighty } else { askers.into_keys().collect() };
-        let mut highest = vec![0; size.area()];
-        asked
-            .levels
-            .iter()
-            .for_each(|&(cell, level, _)| highest[cell.index()] = highest[cell.index()].max(level as usize));
-        let mut allowance = tune("ANCH", ANCHORED) * size.area();
-        for &anchor in &anchors {
-            let ball = self.ball(flood, anchor, bounds);
-            self.budget.tick(8 * ball.len())?;
-            let cost: usize =
-                ball.iter().map(|&cell| 4 + highest[if is_mirrored { cell } else { anchor }.index()]).sum();
-            let Some(left) = allowance.checked_sub(cost) else { return Ok(false) };
-            allowance = left;
-        }
-        let mut members = vec![Vec::new(); size.area()];
-        for anchor in anchors {
-            self.anchor(flood, anchor, bounds)?;
-            for (&cell, &wet) in &self.floods.graphs[flood].anchors[&anchor] {
-                let (asker, member) = if is_mirrored { (cell, anchor) } else { (anchor, cell) };
-                members[asker.index()].push((member, Formula::of(wet)));
-            }
-        }
-        for &(cell, level, literal) in &asked.levels {
-            let sum = self.weigh(tally, members[cell.index()].clone());
-            self.equate(literal, Formula::at_most(sum.at_most(-1, -level).expect("a tally fits in 32 bits")));
-        }
-        Ok(true)
-    }
-}
-
-pub(crate) fn tune(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
 }

@@ -12,6 +12,9 @@ use crate::context::Stop;
 /// Offsets, each with the condition that it is one of a set.
 type Steps = BTreeMap<Offset, Formula>;
 
+/// A truth about each cell of a ray, and a count of the cells where it holds past which the rest make no difference.
+pub(super) type Horizon<'e> = Option<(&'e Expr, i64)>;
+
 impl Grounder<'_> {
     /// The offsets of a set that [is steps](Set::is_steps).
     pub(super) fn steps(&mut self, set: &Set, view: &Viewpoint) -> Result<Steps, Stop> {
@@ -62,27 +65,44 @@ impl Grounder<'_> {
         Ok(cases.into_iter().map(|(step, cases)| (step, Formula::any(cases))).collect())
     }
 
-    /// The cells along each of the `steps` while they pass a test; or, if it `hits`, the first that does.
-    pub(super) fn rays(
-        &mut self,
-        steps: &Set,
-        test: &Expr,
-        hits: bool,
-        view: &Viewpoint,
-    ) -> Result<Vec<(Cell, Formula)>, Stop> {
-        let (size, mut members) = (self.eval.board().size(), Vec::new());
-        for (step, mut clear) in self.steps(steps, view)?.into_iter().filter(|step| step.0 != Offset::HERE) {
-            let mut cell = view.cell;
-            while let Some(next) = size.step(cell, step).filter(|_| clear != Formula::Known(false)) {
-                let passes = self.under(&clear, true, |this| this.truth(test, &view.member(next)))?;
-                let onward =
-                    self.brief(Formula::all([clear.clone(), if hits { !passes.clone() } else { passes.clone() }]));
-                members.push((next, if hits { Formula::all([clear, passes]) } else { onward.clone() }));
-                (cell, clear) = (next, onward);
+    /// The cells along each of the `steps` while they pass a test.
+pub(super) fn rays(&mut self, steps: &Set, test: &Expr, horizon: Horizon, view: &Viewpoint) -> Result<Vec<(Cell, Formula)>, Stop> {
+    let mut members = Vec::new();
+    for (step, mut clear) in self.steps(steps, view)? {
+        let mut left = horizon.map_or(0, |horizon| horizon.1);
+        for cell in self.along(view.cell, step) {
+            let passes = self.under(&clear, true, |this| this.truth(test, &view.member(cell)))?;
+            clear = self.brief(Formula::all([clear, passes]));
+            members.push((cell, clear.clone()));
+            left -= horizon.map_or(0, |(weight, _)| self.eval.int(weight, &view.member(cell)).unwrap_or(0));
+            if clear == Formula::Known(false) || left < 0 {
+                break;
             }
         }
-        Ok(members)
     }
+    Ok(members)
+}
+
+/// The first cell along each of the `steps` that passes a test.
+pub(super) fn hits(&mut self, steps: &Set, test: &Expr, view: &Viewpoint) -> Result<Vec<(Cell, Formula)>, Stop> {
+    let mut members = Vec::new();
+    for (step, mut clear) in self.steps(steps, view)? {
+        for cell in self.along(view.cell, step) {
+            let passes = self.under(&clear, true, |this| this.truth(test, &view.member(cell)))?;
+            members.push((cell, Formula::all([clear.clone(), passes.clone()])));
+            clear = self.brief(Formula::all([clear, !passes]));
+            if clear == Formula::Known(false) {
+                break;
+            }
+        }
+    }
+    Ok(members)
+}
+
+fn along(&self, first: Cell, step: Offset) -> impl Iterator<Item = Cell> + use<> {
+    let size = self.eval.board().size();
+    std::iter::successors(Some(first), move |&cell| size.step(cell, step).filter(|_| step != Offset::HERE)).skip(1)
+}
 }
 
 fn zipped(mut a: Steps, mut b: Steps, join: impl Fn(Formula, Formula) -> Formula) -> Steps {

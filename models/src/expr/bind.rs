@@ -11,6 +11,9 @@ use crate::board::Face;
 use crate::cell_set::CellSet;
 use crate::id::LayerId;
 
+/// So many fixed cells are listed sooner than a larger stencil is.
+const FEW: usize = 16;
+
 /// Binds expressions to a board.
 #[derive(Clone, Copy, Debug)]
 pub struct Binder<'a>(pub Env<'a>);
@@ -210,7 +213,8 @@ impl Binder<'_> {
             }
             // No cell sees itself by a ray, and a union of parts is what the lowering looks for.
             (SetOp::Difference, Shape::Ray(..), _) if b == Set::offsets([crate::grid::Offset::HERE]) => *a.shape,
-            (SetOp::Intersection, ..) if breadth(&a) > breadth(&b) => self.both(op, b, a),
+            (SetOp::Intersection, Shape::Stencil(near), Shape::Fixed(cells)) if cells.iter().nth(FEW.min(near.len())).is_none() => Shape::Both(op, b, a),
+(SetOp::Intersection, ..) if breadth(&a) > breadth(&b) => self.both(op, b, a),
             _ => Shape::Both(op, a, b),
         }
     }
