@@ -153,7 +153,7 @@ const GRAMMAR: &[(&str, &str)] = &[
     ("is text", "== ¦ !="),
     (
         "drawing",
-        "loop ¦ loop ¦ turn ¦ !straight ¦ degree «is» «few» ¦ link(«shape») «is» «few» ¦ count(arm(sides)) «is» «few» ¦ any(arm(right | up), turn) ¦ all(linked, «where») ¦ ways «is text» 'se' ¦ any(sides, ways == here.ways) ¦ connected(degree > 0, linked) ¦ connected(turn, arm(sides)) ¦ connected(true, linked & down | right) ¦ link(linked & red) < 2 ¦ «grouping»",
+        "loop ¦ loop ¦ turn ¦ !straight ¦ degree «is» «few» ¦ link(«shape») «is» «few» ¦ count(arm(sides)) «is» «few» ¦ any(arm(right | up), turn) ¦ all(linked, «where») ¦ ways «is text» 'se' ¦ any(sides(ways), ways == here.ways) ¦ connected(degree > 0, linked) ¦ connected(turn, arm(sides)) ¦ connected(true, linked & down | right) ¦ link(linked & red) < 2 ¦ «grouping»",
     ),
     // Boards with an edge list `door`, a list of cells `key` and a list of rectangles `lake`.
     ("size", "header = ['rows', 'cols'], cells = 'numbers' ¦ cells = 'numbers' ¦ cells = 'digits', ragged = 'gap'"),

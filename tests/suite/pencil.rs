@@ -4,7 +4,7 @@ use gridproof::{Backend, ErrorKind, Options, Puzzle};
 use serde_json::{Value, json};
 
 use crate::grammar::{CELLS, TOKENS, expand};
-use crate::support::{Dice, answer, answers, cross_check, limits, seeds};
+use crate::support::{Dice, answer, answers, cross_check, gridproof_in, limits, seeds};
 
 /// Holds the back ends equal on rules of the form `where -> rule`, drawn at random, for a placement that `decides`.
 /// A count notices any solution that is lost or gained.
@@ -98,15 +98,19 @@ fn loops_and_partitions_are_as_many_as_is_known() {
 
 #[test]
 fn a_second_solution_differs_in_what_the_answer_shows() {
-    let is_unique = |shown: &str| {
+    let exits = |shown: &str| {
         let rules = format!(
             "answer = '{{grid({shown})}}'\ninput.parts = ['clue']\n\
             place = {{ links = 1, on = 'true', require = ['placed', 'degree == 1'] }}"
         );
-        let outcome = Puzzle::from_toml(&rules).unwrap().board(empty(2, 2)).unwrap().solve(&limits()).unwrap();
-        outcome.rival(&limits()).unwrap().is_none()
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("rules.toml"), rules).unwrap();
+        let run = |backend| {
+            gridproof_in(folder.path(), &["solve", "rules.toml", "--unique", "--backend", backend], &empty(2, 2)).exit
+        };
+        ["auto", "brute"].map(run)
     };
-    assert!(is_unique("placed") && !is_unique("ways"));
+    assert_eq!([exits("placed"), exits("ways")], [[0; 2], [1; 2]]);
 }
 
 #[test]
@@ -149,6 +153,8 @@ fn calls_texts_and_choices_mean_what_the_manual_says() {
         ("token == '3'", "0 1 0"),
         ("any(sides, token != here.token && token == '0w')", "0 1 0"),
         ("sum(toward(token), value)", "3 0 3"),
+        ("sum(sides(token), value)", "3 0 3"),
+        ("sum(sides(if(arrow, '-', 'we')), value + 1)", "0 4 0"),
         ("nth(col, 'a long first word', value, token)", "a long first word 3 0w"),
         ("product(here | left, value)", "2 6 0"),
         ("label(hit(left | right, arrow))", "3 1 1"),

@@ -134,7 +134,9 @@ impl<'a> Interpreter<'a> {
             Form::Call(name, arguments) if among("where argmin argmax", name) => {
                 self.sort(&arguments[0]).max(Sort::Cells)
             }
-            Form::Call(name, _) if among("square diamond cross block step leap toward hit arm", name) => Sort::Cells,
+            Form::Call(name, _) if among("square diamond cross block step leap sides toward hit arm", name) => {
+                Sort::Cells
+            }
             Form::Call(name, _) if among("same ray rook bishop reach group each", name) => Sort::Cells,
             Form::Call(name, _) if among("wall connected any all has runs", name) => Sort::Truth,
             _ => Sort::Number,

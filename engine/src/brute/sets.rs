@@ -52,6 +52,10 @@ impl Interpreter<'_> {
             Form::Call(name, arguments) if name == "if" || name == "nth" => {
                 self.offsets(self.chosen(name, arguments, position)?, position)
             }
+            Form::Call(name, arguments) if name == "sides" => {
+                let (word, sides) = (self.text(&arguments[0], position)?, [(-1, 0), (0, 1), (1, 0), (0, -1)]);
+                Ok("nesw".chars().zip(sides).filter(|side| word.contains(side.0)).map(|side| side.1).collect())
+            }
             Form::Call(name, arguments) if name == "toward" => {
                 let word = self.text(&arguments[0], position)?;
                 let count = |letter| word.matches(letter).count() as i64;

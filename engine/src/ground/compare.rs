@@ -29,9 +29,13 @@ impl Grounder<'_> {
         view: &Viewpoint,
     ) -> Result<Formula, Stop> {
         let against = if a.reads.picks { (op, a, b) } else { (op.mirrored(), b, a) };
-if let (op, a, b) = against && !b.reads.picks && let Ok(bound) = self.eval.int(b, view) && let Some(formula) = self.counted(op, a, bound, view)? {
-    return Ok(formula);
-}
+        if let (op, a, b) = against
+            && !b.reads.picks
+            && let Ok(bound) = self.eval.int(b, view)
+            && let Some(formula) = self.counted(op, a, bound, view)?
+        {
+            return Ok(formula);
+        }
         // What is the same for all members of a set goes second, and so gives the cases.
         let is_shared = |expr: &Expr| expr.reads.cells & 1 == 0;
         let operands = (self.operand(a, view)?, self.operand(b, view)?);
@@ -43,30 +47,33 @@ if let (op, a, b) = against && !b.reads.picks && let Ok(bound) = self.eval.int(b
     }
 
     /// `a op bound`, if that is about a count that need not be worked out in full: `any` and `all` need none, and a ray
-/// need not be followed past the bound.
-fn counted(&mut self, op: Binary, a: &Expr, bound: i64, view: &Viewpoint) -> Result<Option<Formula>, Stop> {
-    if let Op::Binary(Binary::Add, x, y) = &*a.op
-        && let Some((more, a)) = x.constant().map(|more| (more, y)).or(y.constant().map(|more| (more, x)))
-        && let (Ok(_), Some(bound)) = (i32::try_from(more), bound.checked_sub(more))
-    {
-        return self.counted(op, a, bound, view);
-    }
-    let (Op::Over(Aggregate::Sum, _, test) | Op::Each(Aggregate::Sum, _, test)) = &*a.op else { return Ok(None) };
-    if !test.is_truth() || self.total(a, view)?.is_some() {
-        return Ok(None);
-    }
-    let most = (!test.reads.picks).then_some(bound.max(0));
-    let has_rays = |set: &Set| set.reads.picks && set.parts().iter().any(|part| matches!(*part.shape, Shape::Ray(..)));
-    let wants_some = match (op, bound) {
-        (Binary::Greater | Binary::Unequal, 0) | (Binary::AtLeast, 1) => true,
-        (Binary::Equal | Binary::AtMost, 0) | (Binary::Less, 1) => false,
-        _ if most.is_some() && matches!(&*a.op, Op::Over(_, set, _) if has_rays(set)) => {
-            let members = self.range(a, most, view)?;
-            return Ok(self.aggregate(Aggregate::Sum, members, test)?.and_then(|count| self.compare(op, count, Term::known(bound))));
+    /// need not be followed past the bound.
+    fn counted(&mut self, op: Binary, a: &Expr, bound: i64, view: &Viewpoint) -> Result<Option<Formula>, Stop> {
+        if let Op::Binary(Binary::Add, x, y) = &*a.op
+            && let Some((more, a)) = x.constant().map(|more| (more, y)).or(y.constant().map(|more| (more, x)))
+            && let (Ok(_), Some(bound)) = (i32::try_from(more), bound.checked_sub(more))
+        {
+            return self.counted(op, a, bound, view);
         }
-        _ => return Ok(None),
-    };
-    let mut witnesses = Vec::new();
+        let (Op::Over(Aggregate::Sum, _, test) | Op::Each(Aggregate::Sum, _, test)) = &*a.op else { return Ok(None) };
+        if !test.is_truth() || self.total(a, view)?.is_some() {
+            return Ok(None);
+        }
+        let most = (!test.reads.picks).then_some(bound.max(0));
+        let has_rays =
+            |set: &Set| set.reads.picks && set.parts().iter().any(|part| matches!(*part.shape, Shape::Ray(..)));
+        let wants_some = match (op, bound) {
+            (Binary::Greater | Binary::Unequal, 0) | (Binary::AtLeast, 1) => true,
+            (Binary::Equal | Binary::AtMost, 0) | (Binary::Less, 1) => false,
+            _ if most.is_some() && matches!(&*a.op, Op::Over(_, set, _) if has_rays(set)) => {
+                let members = self.range(a, most, view)?;
+                return Ok(self
+                    .aggregate(Aggregate::Sum, members, test)?
+                    .and_then(|count| self.compare(op, count, Term::known(bound))));
+            }
+            _ => return Ok(None),
+        };
+        let mut witnesses = Vec::new();
         for (member, is_member) in self.range(a, most, view)? {
             let holds = self.under(&is_member, true, |this| this.truth(test, &member))?;
             witnesses.push(Formula::all([is_member, holds]));
@@ -103,8 +110,12 @@ fn counted(&mut self, op: Binary, a: &Expr, bound: i64, view: &Viewpoint) -> Res
     /// An `abs`, a `min` or a `max` of numbers.
     pub(super) fn extreme(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Term, Stop> {
         let operand = self.better(expr, view)?;
-        let clipped = if let Operand::Best(sense, a, b) = &operand { self.clipped(*sense, a, b).or_else(|| self.clipped(*sense, b, a)) } else { None };
-clipped.or_else(|| self.closed(&operand)).ok_or_else(|| overflow(expr, view))
+        let clipped = if let Operand::Best(sense, a, b) = &operand {
+            self.clipped(*sense, a, b).or_else(|| self.clipped(*sense, b, a))
+        } else {
+            None
+        };
+        clipped.or_else(|| self.closed(&operand)).ok_or_else(|| overflow(expr, view))
     }
 
     /// The same, left open if it is of sums.
@@ -140,19 +151,19 @@ clipped.or_else(|| self.closed(&operand)).ok_or_else(|| overflow(expr, view))
     }
 
     /// The better of a sum and a constant, case by case if the constant leaves it few values.
-fn clipped(&mut self, sense: Sense, sum: &Term, constant: &Term) -> Option<Term> {
-    let (Term::Sum(own), Some(constant)) = (sum, constant.constant()) else { return None };
-    let (least, most) = own.range()?;
-    let (values, rest) = match sense {
-        Sense::Min => (least..constant, Binary::AtLeast),
-        Sense::Max => (constant.checked_add(1)?..most.checked_add(1)?, Binary::AtMost),
-    };
-    let cases = (values.clone().nth(FEW_VALUES).is_none()).then_some(values)?.map(|value| (value, Binary::Equal));
-    let case = |(value, op)| Some((value, self.compare(op, sum.clone(), Term::known(value))?));
-    cases.chain([(constant, rest)]).map(case).collect::<Option<_>>().map(Term::of_cases)
-}
+    fn clipped(&mut self, sense: Sense, sum: &Term, constant: &Term) -> Option<Term> {
+        let (Term::Sum(own), Some(constant)) = (sum, constant.constant()) else { return None };
+        let (least, most) = own.range()?;
+        let (values, rest) = match sense {
+            Sense::Min => (least..constant, Binary::AtLeast),
+            Sense::Max => (constant.checked_add(1)?..most.checked_add(1)?, Binary::AtMost),
+        };
+        let cases = (values.clone().nth(FEW_VALUES).is_none()).then_some(values)?.map(|value| (value, Binary::Equal));
+        let case = |(value, op)| Some((value, self.compare(op, sum.clone(), Term::known(value))?));
+        cases.chain([(constant, rest)]).map(case).collect::<Option<_>>().map(Term::of_cases)
+    }
 
-/// The number that an operand is; `None` if it overflows.
+    /// The number that an operand is; `None` if it overflows.
     fn closed(&mut self, operand: &Operand) -> Option<Term> {
         match operand {
             Operand::Plain(term) => Some(term.clone()),

@@ -72,8 +72,10 @@ impl Formula {
     pub fn switch(cases: Vec<(Self, Self)>) -> Self {
         match &cases[..] {
             [(_, first), rest @ ..] if rest.iter().all(|case| case.1 == *first) => first.clone(),
-            [(_, Self::Known(_)), (_, Self::Known(_))] => Self::any(cases.into_iter().map(|(when, then)| Self::all([when, then]))),
-_ => Self::Switch(cases),
+            [(_, Self::Known(_)), (_, Self::Known(_))] => {
+                Self::any(cases.into_iter().map(|(when, then)| Self::all([when, then])))
+            }
+            _ => Self::Switch(cases),
         }
     }
 

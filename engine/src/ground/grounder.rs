@@ -38,7 +38,7 @@ pub(crate) struct Grounder<'a> {
     /// The address of the viewpoint that the work in hand is for.
     pub(super) home: usize,
     pub(super) forms: Forms,
-/// The truths and numbers that are shared, by their forms and the cells or groups that they are about.
+    /// The truths and numbers that are shared, by their forms and the cells or groups that they are about.
     pub(super) truths: FxHashMap<(usize, u32), Formula>,
     pub(super) numbers: FxHashMap<(usize, u32), Term>,
     pub(super) floods: Floods,
@@ -76,7 +76,8 @@ impl<'a> Grounder<'a> {
             ladders: FxHashMap::default(),
             tables: FxHashMap::default(),
             hold,
-            home: 0, forms: Forms::default(),
+            home: 0,
+            forms: Forms::default(),
             truths: FxHashMap::default(),
             numbers: FxHashMap::default(),
             floods: Floods::default(),

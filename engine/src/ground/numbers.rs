@@ -105,25 +105,30 @@ impl Grounder<'_> {
             (Binary::Subtract, ..) if !is_table => self.gated(a, &always).plus(-1, &self.gated(b, &always)),
             (Binary::Multiply, Some(factor), _) if !is_table => Sum::default().plus(factor, &self.gated(b, &always)),
             (Binary::Multiply, _, Some(factor)) if !is_table => Sum::default().plus(factor, &self.gated(a, &always)),
-            (Binary::Remainder, _, Some(modulus @ 2..=SMALL_MODULUS)) if let Term::Sum(sum) = &a => return Ok(Some(self.remainder(sum, modulus))),
-_ => return self.by_cases(op, a, b).map(Some),
+            (Binary::Remainder, _, Some(modulus @ 2..=SMALL_MODULUS)) if let Term::Sum(sum) = &a => {
+                return Ok(Some(self.remainder(sum, modulus)));
+            }
+            _ => return self.by_cases(op, a, b).map(Some),
         };
         Ok(sum.map(Term::Sum))
     }
 
     /// The remainder of a sum, term after term. Sums that begin alike share the beginning.
-fn remainder(&mut self, sum: &Sum, modulus: i64) -> Term {
-    let mut remainders = Vec::from_iter((0..modulus).map(|value| Formula::Known(sum.constant.rem_euclid(modulus) == value)));
-    for &(weight, literal) in &sum.terms {
-        let mut raised = remainders.clone();
-        raised.rotate_right(weight.rem_euclid(modulus) as usize);
-        let pair = |(same, raised)| Formula::switch(vec![(Formula::Literal(!literal), same), (Formula::Literal(literal), raised)]);
-        remainders = remainders.into_iter().zip(raised).map(|both| self.brief(pair(both))).collect();
+    fn remainder(&mut self, sum: &Sum, modulus: i64) -> Term {
+        let mut remainders =
+            Vec::from_iter((0..modulus).map(|value| Formula::Known(sum.constant.rem_euclid(modulus) == value)));
+        for &(weight, literal) in &sum.terms {
+            let mut raised = remainders.clone();
+            raised.rotate_right(weight.rem_euclid(modulus) as usize);
+            let pair = |(same, raised)| {
+                Formula::switch(vec![(Formula::Literal(!literal), same), (Formula::Literal(literal), raised)])
+            };
+            remainders = remainders.into_iter().zip(raised).map(|both| self.brief(pair(both))).collect();
+        }
+        Term::of_cases((0..).zip(remainders).collect())
     }
-    Term::of_cases((0..).zip(remainders).collect())
-}
 
-/// `a op b`, for each value of the one and each of the other.
+    /// `a op b`, for each value of the one and each of the other.
     pub(super) fn by_cases(&mut self, op: Binary, a: Term, b: Term) -> Result<Term, Stop> {
         self.table(a, b, |a, b| op.apply(a, b).ok())
     }

@@ -74,7 +74,7 @@ impl Grounder<'_> {
                 }
                 self.rule([absent, Some(!was), Some(!accepts), onward(state, false), onward(state, true)]);
                 if is_member.is_some() {
-                    self.rule([is_member, Some(!was), after[state]]);
+                    self.rule([is_member, Some(!was), after[state].or(Some(!accepts))]);
                 }
             }
             if let Some(is) = after[state] {

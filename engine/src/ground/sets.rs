@@ -15,11 +15,11 @@ pub(super) type Members = Vec<(Cell, Formula)>;
 impl Grounder<'_> {
     /// The cells that may be in `set`, in reading order, each with the condition that it is.
     pub(super) fn members(&mut self, set: &Set, view: &Viewpoint) -> Result<Members, Stop> {
-    self.members_until(set, None, view)
-}
+        self.members_until(set, None, view)
+    }
 
-/// The same, but a ray need not go past its `horizon`.
-pub(super) fn members_until(&mut self, set: &Set, horizon: Horizon, view: &Viewpoint) -> Result<Members, Stop> {
+    /// The same, but a ray need not go past its `horizon`.
+    pub(super) fn members_until(&mut self, set: &Set, horizon: Horizon, view: &Viewpoint) -> Result<Members, Stop> {
         let size = self.eval.board().size();
         let mut members = match &*set.shape {
             _ if !set.reads.picks => {
@@ -31,7 +31,8 @@ pub(super) fn members_until(&mut self, set: &Set, horizon: Horizon, view: &Viewp
                     .collect());
             }
             Shape::At(frame, set) => return self.members(set, &view.frame(*frame)),
-            Shape::Ray(steps, test) => self.rays(steps, test, horizon, view)?, Shape::Hit(steps, test) => self.hits(steps, test, view)?,
+            Shape::Ray(steps, test) => self.rays(steps, test, horizon, view)?,
+            Shape::Hit(steps, test) => self.hits(steps, test, view)?,
             Shape::Figure(..) | Shape::Block(..) | Shape::Step(..) | Shape::Leap(..) => {
                 let steps = self.steps(set, view)?.into_iter();
                 steps.filter_map(|(step, when)| Some((size.step(view.cell, step)?, when))).collect()
@@ -41,7 +42,9 @@ pub(super) fn members_until(&mut self, set: &Set, horizon: Horizon, view: &Viewp
                 let link = |side| Some((size.step(view.cell, side)?, self.known(layer.beside(view.cell, side)?)));
                 Offset::SIDES.into_iter().filter_map(link).collect()
             }
-            Shape::Both(SetOp::Union, a, b) => [self.members_until(a, horizon, view)?, self.members_until(b, horizon, view)?].concat(),
+            Shape::Both(SetOp::Union, a, b) => {
+                [self.members_until(a, horizon, view)?, self.members_until(b, horizon, view)?].concat()
+            }
             Shape::Where(within, _) | Shape::Both(_, within, _) => self.narrowed(set, within, view)?,
             Shape::If(condition, a, b) => {
                 let condition = self.truth(condition, view)?;

@@ -66,43 +66,49 @@ impl Grounder<'_> {
     }
 
     /// The cells along each of the `steps` while they pass a test.
-pub(super) fn rays(&mut self, steps: &Set, test: &Expr, horizon: Horizon, view: &Viewpoint) -> Result<Vec<(Cell, Formula)>, Stop> {
-    let mut members = Vec::new();
-    for (step, mut clear) in self.steps(steps, view)? {
-        let mut left = horizon.map_or(0, |horizon| horizon.1);
-        for cell in self.along(view.cell, step) {
-            let passes = self.under(&clear, true, |this| this.truth(test, &view.member(cell)))?;
-            clear = self.brief(Formula::all([clear, passes]));
-            members.push((cell, clear.clone()));
-            left -= horizon.map_or(0, |(weight, _)| self.eval.int(weight, &view.member(cell)).unwrap_or(0));
-            if clear == Formula::Known(false) || left < 0 {
-                break;
+    pub(super) fn rays(
+        &mut self,
+        steps: &Set,
+        test: &Expr,
+        horizon: Horizon,
+        view: &Viewpoint,
+    ) -> Result<Vec<(Cell, Formula)>, Stop> {
+        let mut members = Vec::new();
+        for (step, mut clear) in self.steps(steps, view)? {
+            let mut left = horizon.map_or(0, |horizon| horizon.1);
+            for cell in self.along(view.cell, step) {
+                let passes = self.under(&clear, true, |this| this.truth(test, &view.member(cell)))?;
+                clear = self.brief(Formula::all([clear, passes]));
+                members.push((cell, clear.clone()));
+                left -= horizon.map_or(0, |(weight, _)| self.eval.int(weight, &view.member(cell)).unwrap_or(0));
+                if clear == Formula::Known(false) || left < 0 {
+                    break;
+                }
             }
         }
+        Ok(members)
     }
-    Ok(members)
-}
 
-/// The first cell along each of the `steps` that passes a test.
-pub(super) fn hits(&mut self, steps: &Set, test: &Expr, view: &Viewpoint) -> Result<Vec<(Cell, Formula)>, Stop> {
-    let mut members = Vec::new();
-    for (step, mut clear) in self.steps(steps, view)? {
-        for cell in self.along(view.cell, step) {
-            let passes = self.under(&clear, true, |this| this.truth(test, &view.member(cell)))?;
-            members.push((cell, Formula::all([clear.clone(), passes.clone()])));
-            clear = self.brief(Formula::all([clear, !passes]));
-            if clear == Formula::Known(false) {
-                break;
+    /// The first cell along each of the `steps` that passes a test.
+    pub(super) fn hits(&mut self, steps: &Set, test: &Expr, view: &Viewpoint) -> Result<Vec<(Cell, Formula)>, Stop> {
+        let mut members = Vec::new();
+        for (step, mut clear) in self.steps(steps, view)? {
+            for cell in self.along(view.cell, step) {
+                let passes = self.under(&clear, true, |this| this.truth(test, &view.member(cell)))?;
+                members.push((cell, Formula::all([clear.clone(), passes.clone()])));
+                clear = self.brief(Formula::all([clear, !passes]));
+                if clear == Formula::Known(false) {
+                    break;
+                }
             }
         }
+        Ok(members)
     }
-    Ok(members)
-}
 
-fn along(&self, first: Cell, step: Offset) -> impl Iterator<Item = Cell> + use<> {
-    let size = self.eval.board().size();
-    std::iter::successors(Some(first), move |&cell| size.step(cell, step).filter(|_| step != Offset::HERE)).skip(1)
-}
+    fn along(&self, first: Cell, step: Offset) -> impl Iterator<Item = Cell> + use<> {
+        let size = self.eval.board().size();
+        std::iter::successors(Some(first), move |&cell| size.step(cell, step).filter(|_| step != Offset::HERE)).skip(1)
+    }
 }
 
 fn zipped(mut a: Steps, mut b: Steps, join: impl Fn(Formula, Formula) -> Formula) -> Steps {

@@ -53,20 +53,25 @@ impl Grounder<'_> {
     }
 
     /// What `expr` is known by, if it is likely to be asked for again: it is about one other cell alone, or a group, or
-/// the whole board; or it is an aggregate that the rules repeat. It is then worked out once, and gets a name.
-fn shared_as(&mut self, expr: &Expr, view: &Viewpoint) -> Option<(usize, u32)> {
-    let is_away = self.home != std::ptr::from_ref(view).addr() || expr.reads.cells == 0;
-    let is_aggregate = matches!(*expr.op, Op::Over(..));
-    if !expr.reads.picks || expr.reads.cells > 1 || expr.reads.entry || matches!(*expr.op, Op::Leaf(_)) || !is_away && !is_aggregate {
-        return None;
+    /// the whole board; or it is an aggregate that the rules repeat. It is then worked out once, and gets a name.
+    fn shared_as(&mut self, expr: &Expr, view: &Viewpoint) -> Option<(usize, u32)> {
+        let is_away = self.home != std::ptr::from_ref(view).addr() || expr.reads.cells == 0;
+        let is_aggregate = matches!(*expr.op, Op::Over(..));
+        if !expr.reads.picks
+            || expr.reads.cells > 1
+            || expr.reads.entry
+            || matches!(*expr.op, Op::Leaf(_))
+            || !is_away && !is_aggregate
+        {
+            return None;
+        }
+        let (form, copies) = self.forms.of(expr);
+        match expr.groups() {
+            Some(groups) => Some((form, groups.of[view.cell.index()]?)),
+            None if expr.reads.cells == 0 => Some((form, 0)),
+            None => (is_away || copies > 1).then(|| (form, view.cell.index() as u32)),
+        }
     }
-    let (form, copies) = self.forms.of(expr);
-    match expr.groups() {
-        Some(groups) => Some((form, groups.of[view.cell.index()]?)),
-        None if expr.reads.cells == 0 => Some((form, 0)),
-        None => (is_away || copies > 1).then(|| (form, view.cell.index() as u32)),
-    }
-}
 
     /// What `lower` gives where `view` is the cell that the work is for, and whether that has no hazard.
     pub(super) fn at_home<T>(
@@ -103,8 +108,8 @@ fn shared_as(&mut self, expr: &Expr, view: &Viewpoint) -> Option<(usize, u32)> {
                     (a, Formula::Known(false)) => Formula::all([condition, a]),
                     (Formula::Known(true), b) => Formula::any([condition, b]),
                     (a, Formula::Known(true)) => Formula::any([!condition, a]),
-(Formula::Known(false), b) => Formula::all([!condition, b]),
-(a, b) => Formula::switch(vec![(!condition.clone(), b), (condition, a)]),
+                    (Formula::Known(false), b) => Formula::all([!condition, b]),
+                    (a, b) => Formula::switch(vec![(!condition.clone(), b), (condition, a)]),
                 }
             }
             Op::Int(_) | Op::Leaf(_) | Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::Over(..) | Op::Each(..) => {
@@ -193,13 +198,18 @@ fn shared_as(&mut self, expr: &Expr, view: &Viewpoint) -> Option<(usize, u32)> {
     }
 
     /// What an aggregate ranges over. If it matters only whether a sum is past some `most`, rays stop once it must be.
-pub(super) fn range<'v>(&mut self, aggregate: &Expr, most: Option<i64>, view: &'v Viewpoint<'v>) -> Result<Range<'v>, Stop> {
+    pub(super) fn range<'v>(
+        &mut self,
+        aggregate: &Expr,
+        most: Option<i64>,
+        view: &'v Viewpoint<'v>,
+    ) -> Result<Range<'v>, Stop> {
         if let Op::Each(_, list, _) = *aggregate.op {
             return Ok(self.eval.entries(list, view)?.map(|entry| (entry, Formula::Known(true))).collect());
         }
         let Op::Over(_, set, each) = &*aggregate.op else { unreachable!("only an aggregate has members") };
         let members = self.members_until(set, most.map(|most| (each, most)), view)?;
-Ok(members.into_iter().map(|(cell, when)| (view.member(cell), when)).collect())
+        Ok(members.into_iter().map(|(cell, when)| (view.member(cell), when)).collect())
     }
 
     /// One number made of `each` at the `members`; `None` if it overflows.

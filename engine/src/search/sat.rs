@@ -39,8 +39,12 @@ fn fixed(solver: &BasicSolver, literal: Literal) -> Option<bool> {
 
 impl<'a> Sat<'a> {
     pub fn new(model: &'a LinearModel, budget: &'a Budget) -> Result<Self, Spent> {
-        let opts = batsat::SolverOpts { restart_first: tune("RF", 100) as i32, var_decay: tune("VD", 95) as f64 / 100.0, ..Default::default() };
-let mut solver = BasicSolver::new(opts, Default::default());
+        let opts = batsat::SolverOpts {
+            restart_first: tune("RF", 100) as i32,
+            var_decay: tune("VD", 95) as f64 / 100.0,
+            ..Default::default()
+        };
+        let mut solver = BasicSolver::new(opts, Default::default());
         // Guessing each variable the way that the objective likes makes the first solution a good one.
         let mut guesses = vec![lbool::UNDEF; model.variables];
         for &(gain, literal) in &model.objective {
@@ -87,35 +91,14 @@ let mut solver = BasicSolver::new(opts, Default::default());
         }
     }
 
-    fn probe(&mut self) {
-    let start = Instant::now();
-    let calls = std::rc::Rc::new(std::cell::Cell::new(0));
-    let own = calls.clone();
-    self.solver.cb_mut().set_stop(move || { own.set(own.get() + 1); own.get() > 1 });
-    loop {
-        let before = self.solver.proved_at_lvl_0().len();
-        for variable in 0..self.model.variables.min(tune("PROBE", 0)) {
-            for literal in [Literal::of(variable), !Literal::of(variable)] {
-                if fixed(&self.solver, literal).is_none() {
-                    calls.set(0);
-                    self.solver.solve_limited(&[lit(literal)]);
-                }
-            }
-        }
-        if std::env::var_os("TRACE").is_some() { eprintln!("round probe {} -> {} {:?}", before, self.solver.proved_at_lvl_0().len(), start.elapsed()); }
-        if self.solver.proved_at_lvl_0().len() < before + 1 + before / 50 { break; }
-    }
-}
-
-/// The same, or `None` once the budget is spent, `until` has come, or `interrupt` is set.
+    /// The same, or `None` once the budget is spent, `until` has come, or `interrupt` is set.
     fn solve_until(
         &mut self,
         assumed: &[Literal],
         until: Option<Instant>,
         interrupt: Option<Arc<AtomicBool>>,
     ) -> Option<Option<Vec<bool>>> {
-        if self.found == 0 && tune("PROBE", 0) > 0 { self.probe(); }
-let (budget, turns) = (self.budget.clone(), std::cell::Cell::new(0usize));
+        let (budget, turns) = (self.budget.clone(), std::cell::Cell::new(0usize));
         let must_stop = move || {
             until.is_some_and(|moment| moment <= Instant::now())
                 || interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed))

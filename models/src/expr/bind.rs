@@ -213,8 +213,12 @@ impl Binder<'_> {
             }
             // No cell sees itself by a ray, and a union of parts is what the lowering looks for.
             (SetOp::Difference, Shape::Ray(..), _) if b == Set::offsets([crate::grid::Offset::HERE]) => *a.shape,
-            (SetOp::Intersection, Shape::Stencil(near), Shape::Fixed(cells)) if cells.iter().nth(FEW.min(near.len())).is_none() => Shape::Both(op, b, a),
-(SetOp::Intersection, ..) if breadth(&a) > breadth(&b) => self.both(op, b, a),
+            (SetOp::Intersection, Shape::Stencil(near), Shape::Fixed(cells))
+                if cells.iter().nth(FEW.min(near.len())).is_none() =>
+            {
+                Shape::Both(op, b, a)
+            }
+            (SetOp::Intersection, ..) if breadth(&a) > breadth(&b) => self.both(op, b, a),
             _ => Shape::Both(op, a, b),
         }
     }

@@ -50,3 +50,16 @@ pub(super) fn toward(x: &mut Arguments) -> Shape {
     let cols = read("columns toward", |x| Ok(sum(x[0], |side| side.cols)));
     Shape::Both(SetOp::Difference, Set::new(Shape::Step(rows, cols)), Set::offsets([Offset::HERE]))
 }
+
+/// `sides(word)`
+pub(super) fn sides(x: &mut Arguments) -> Shape {
+    let word = x.number();
+    let apply = |x: &[i64]| Ok(text::unpack(x[0]).contains(char::from(x[1] as u8)).into());
+    let named = |(letter, side): (char, Offset)| {
+        let is_named = Op::Call(Function { name: "has a letter", apply }, vec![word.clone(), Expr::int(letter as i64)]);
+        Set::new(Shape::If(Expr::new(is_named, word.span), Set::offsets([side]), Set::offsets([])))
+    };
+    let [north, south, east, west] = COMPASS.map(named);
+    let both = |a, b| Shape::Both(SetOp::Union, a, b);
+    both(Set::new(both(north, south)), Set::new(both(east, west)))
+}

@@ -1,7 +1,7 @@
 //! The table of built-ins: how each is written, its sort, what it needs at hand, its meaning, and its line in the
 //! manual. `legend.md` says what the name of each argument stands for.
 
-use super::compass::{COMPASS, link, toward, ways};
+use super::compass::{COMPASS, link, sides, toward, ways};
 use super::definition::Meaning::{Best, Choice, Count, Defined, Offsets, Printed};
 use super::definition::Needs::{
     Answer, Cell, Links, Move, Nothing, Placement, Regions, Route, Routes, Solution, Stop, Visit,
@@ -155,6 +155,8 @@ const SHAPES: &[Builtin] = &[
     row("down_left", Cells, Cell, Offsets(&[Offset::new(1, -1)]), "likewise"),
     row("down_right", Cells, Cell, Offsets(&[Offset::new(1, 1)]), "likewise"),
     row("sides", Cells, Cell, Offsets(&Offset::SIDES), "the four neighbours that share a side"),
+    row("sides(word)", Cells, Cell, Meaning::Shape(sides),
+        "those whose letters, `n e s w`, are in the text: `'ne'` is `up | right`"),
     row("corners", Cells, Cell, Defined("up_left | up_right | down_left | down_right"), "the four diagonal neighbours"),
     row("square(k)", Cells, Cell, Meaning::Shape(|x| Shape::Figure(Figure::Square, x.number())),
         "the cells within `k` rows and columns, this one too"),
