@@ -68,7 +68,7 @@ fn each_key_has_its_mark_in_both_kinds_of_picture() {
         ("corner = 'value'", &["  │3      │", "2 │ ·   · │"]),
         ("arrow = 'if(has(value), up, false)'", &["2 │ 3↑    · │"]),
         ("line = 'placed'", &["1 │ ╺━━━╸ │"]),
-        ("line = \"if(placed, 'ns', '')\"", &["1 │ ┃   ┃ │"]),
+        ("line = \"sides(if(placed, 'ns', ''))\"", &["1 │ ┃   ┃ │"]),
         ("bar = 'placed'", &["1 │▓▓▓▓▓▓▓│"]),
         ("dot = 'if(has(value), right, false)'", &["2 │ 3 o · │"]),
         ("rooms = 'col'", &["2 │ 3 │ · │"]),
@@ -88,7 +88,7 @@ fn links_are_lines_and_regions_have_borders() {
     assert_has(&show("slitherlink", "1 2\n4 -"), &["1  ┏━━━┓   ·", "   ┃ 4 ┃", "2  ┗━━━┛   ·"]);
     assert_has(&show("masyu", "2 3\n- w -\n- - -"), &["1 │ ┏━━━○━━━┓ │", "  │ ┃       ┃ │", "2 │ ┗━━━━━━━┛ │"]);
     assert_has(&show("shikaku", "2 3\n2 4 -\n- - -"), &["  ┌───┬───────┐", "1 │ 2 │ 4   · │", "2 │ · │ ·   · │"]);
-    let given = "extends = 'masyu'\ndraw.line = \"if(row == 1 && col == 1, 'e', '')\"";
+    let given = "extends = 'masyu'\ndraw.line = \"if(row == 1 && col == 1, right, false)\"";
     assert_has(&shown(given, "2 2\n- -\n- -"), &["1 │ ┏━━━┓ │"]);
     let bridges =
         "answer = '{grid(ways)}'\ninput.parts = ['n']\nplace = { links = 2, require = 'has(n) -> degree == n' }";

@@ -40,7 +40,6 @@ impl Drawing {
         let motif = match &self.motif {
             Motif::Nothing => Motif::Nothing,
             Motif::Cells(test) => Motif::Cells(binder.expr(test)),
-            Motif::Ways(letters) => Motif::Ways(bound(letters, binder)),
             Motif::Toward(set) => Motif::Toward(binder.set(set)),
             Motif::Outside(set) => Motif::Outside(binder.set(set)),
             Motif::Changes(key) => Motif::Changes(binder.expr(key)),
@@ -66,7 +65,7 @@ impl Drawing {
             Motif::Toward(set) => is_settled_set(set, holds),
             Motif::Outside(set) => !set.reads.picks,
             Motif::Changes(key) => !key.reads.picks,
-            Motif::Words(words) | Motif::Ways(words) => is_settled_text(words, holds),
+            Motif::Words(words) => is_settled_text(words, holds),
         }
     }
 
@@ -79,13 +78,9 @@ impl Drawing {
             Motif::Cells(test) => return Ok(or_nothing(eval.holds(test, view))?.then_some(drawn)),
             Motif::Nothing => return Ok(None),
             Motif::Words(words) => {
-                let text = written(eval, words, view)?;
+                let mut text = String::new();
+                let text = or_nothing(print(words, eval, &Replies::default(), view, &mut text).map(|()| text))?;
                 return Ok((!text.is_empty()).then_some(Drawn { text, ..drawn }));
-            }
-            Motif::Ways(letters) => {
-                let text = written(eval, letters, view)?;
-                let named = ['n', 'w', 'e', 's'].into_iter().zip(Offset::SIDES);
-                named.filter(|&(letter, _)| text.contains(letter)).map(|(_, side)| side).collect()
             }
             Motif::Toward(set) => or_nothing(near(eval, set, view))?,
             Motif::Outside(set) => or_nothing(chosen(sides(), |other| Ok(!eval.contains(set, view, other)?)))?,
@@ -100,11 +95,6 @@ impl Drawing {
 
 fn or_nothing<T: Default>(result: Result<T, Fault>) -> Result<T, Fault> {
     result.or_else(|fault| if fault.cause() == Cause::NoValue { Ok(T::default()) } else { Err(fault) })
-}
-
-fn written(eval: &Eval, words: &Print, view: &Viewpoint) -> Result<String, Fault> {
-    let mut text = String::new();
-    or_nothing(print(words, eval, &Replies::default(), view, &mut text).map(|()| text))
 }
 
 /// The steps whose cells pass `test`.

@@ -84,8 +84,6 @@ pub enum Motif {
     Cells(Expr),
     /// It leads to those of the cell and its eight neighbours that are in this set.
     Toward(Set),
-    /// It leads to the sides that the letters `n e s w` in this text name.
-    Ways(Print),
     /// It is on the sides whose neighbour is not in this set.
     Outside(Set),
     /// It is on the sides where this changes.

@@ -23,7 +23,6 @@ impl Checker<'_> {
             (Says::Where, _) => Motif::Cells(self.truth(syntax, scope)?),
             (Says::Together, _) if sort == Sort::Cells => Motif::Outside(self.cells(syntax, scope)?),
             (Says::Together, _) => Motif::Changes(self.number(syntax, scope)?),
-            (Says::Joined | Says::Between, None) if sort == Sort::Text => Motif::Ways(self.print(syntax, scope)?),
             (Says::Between, Some(test)) => only_where(test, Set::offsets([Offset::HERE])),
             (Says::Joined, Some(test)) => {
                 let near = Set::offsets(Offset::SIDES.into_iter().chain([Offset::HERE]));
