@@ -9,6 +9,7 @@ mod list;
 mod literal;
 mod margins;
 mod named;
+mod one_line;
 mod params;
 mod part_lines;
 mod parts;

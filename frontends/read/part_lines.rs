@@ -13,22 +13,28 @@ use super::tokens::{integer, plainly};
 /// What a CSV file has between its cells.
 const MARKS: [char; 2] = [';', ','];
 
-fn words(line: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(is_space).filter(|word| !word.is_empty())
 }
 
-/// The words of a header or a list, which hold no comma or semicolon.
+/// The words of a header or a list, which hold no comma, semicolon or quote.
 pub(super) fn entries(line: &str) -> impl Iterator<Item = &str> {
-    line.split(MARKS).flat_map(words)
+    line.split(MARKS).flat_map(|cell| cell.split('"')).flat_map(words)
 }
 
-/// The mark between the cells of `line`, if it has one that is in no token of the part.
+/// The mark between the cells of `line`, if it has one. One that may be in a token counts only where no space does.
 fn mark(part: &Part, line: &str) -> Option<char> {
-    MARKS.into_iter().find(|&mark| line.contains(mark) && !part.alphabet.uses(mark))
+    let is_one_word = || words(line).count() == 1 && part.sense(line.trim()).is_err();
+    MARKS.into_iter().find(|&mark| line.contains(mark) && (!part.alphabet.uses(mark) || is_one_word()))
 }
 
 fn cells(line: &str, mark: char) -> Vec<&str> {
-    let trimmed = line.split(mark).map(|cell| cell.trim_matches(is_space));
+    let mut is_quoted = false;
+    let cells = line.split(|c| {
+        is_quoted ^= c == '"';
+        c == mark && !is_quoted
+    });
+    let trimmed = cells.map(|cell| cell.trim_matches(is_space));
     trimmed.map(|cell| cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell)).collect()
 }
 

@@ -12,6 +12,7 @@ use gridproof_models::rules::part::{Part, PartForm};
 use gridproof_models::rules::spelling::{Spelled, Spelling};
 
 use super::fields::{File, is_space};
+use super::one_line;
 use super::part_lines::{self, Mended, entries};
 use super::reading::Reading;
 use super::tokens::integer;
@@ -28,13 +29,18 @@ pub(super) fn read(rules: &Rules, file: File, reading: &Reading) -> Result<(Vec<
     // A message's code fences are no row of any board.
     let lines = file.text.lines().map(|line| line.trim_matches(|c| is_space(c) && c != '\t'));
     let lines: Vec<&str> = lines.filter(|line| !line.chars().all(is_space) && !line.starts_with("```")).collect();
+    let is_single = layout.until.is_none() && layout.cases.is_none() && !reading.cases;
+    let lines = match lines[..] {
+        [line] if is_single => one_line::unfolded(layout, file, line).unwrap_or(lines),
+        _ => lines,
+    };
     let mut reader = Reader { rules, file, lines: &lines, mended: Mended::default() };
     let boards = match &layout.until {
         Some(last) => reader.cases_until(last)?,
-        None if reading.cases || layout.cases.is_some() => reader.counted_cases()?,
-        None => vec![reader.only_board()?],
+        None if is_single => vec![reader.only_board()?],
+        None => reader.counted_cases()?,
     };
-    if let Some(line) = reader.lines.first() {
+    if let Some(line) = reader.lines.iter().find(|line| entries(line).next().is_some()) {
         let size = boards.last().map_or("no board".into(), |board| format!("a board of {}", board.squares()));
         return Err(file.error(line, format!("found {} after {size}; expected the end of the input", quoted(line))));
     }
@@ -90,7 +96,7 @@ impl<'a> Reader<'a> {
         within.map(|()| board).map_err(|error| error.about(self.file.name))
     }
 
-    /// The board that is all the text, whose header may be left out where it says nothing new.
+    /// The board that is all the text. Its header may follow a title, or be left out where it says nothing new.
     fn only_board(&mut self) -> Result<Board> {
         let layout = &self.rules.layout;
         let first = self.lines.first().copied().unwrap_or(self.file.text);
@@ -98,10 +104,25 @@ impl<'a> Reader<'a> {
         // A line that begins with a number, and is no longer than the header, is the header.
         let is_header = entries(first).count() <= layout.header.len() && entries(first).next().is_some_and(is_count);
         let lines = self.lines;
+        let is_word = |word: &str| word.chars().filter(|c| c.is_alphabetic()).count() > 2;
+        let is_title =
+            |line: &str| entries(line).any(|word| is_word(word) && !layout.parts[0].alphabet.tokens.contains_key(word));
         self.headed_board().or_else(|error| {
+            let title = lines.iter().take_while(|line| is_title(line)).count();
+            self.lines = &lines[title..];
+            if title > 0
+                && !layout.header.is_empty()
+                && let Ok(board) = self.headed_board()
+            {
+                self.mended.note(format!("skipped the title {}", quoted(first)));
+                return Ok(board);
+            }
             self.lines = lines;
-            let given = self.shown_size().filter(|_| !is_header).ok_or(error)?;
-            self.board(first, given)
+            // One line is more likely a whole board with a mistake in it than a row.
+            let given = self.shown_size().filter(|_| !is_header && lines.len() > 1).ok_or(error)?;
+            let board = self.board(first, given)?;
+            self.mended.note(format!("found no header, and read a board of {}", board.squares()));
+            Ok(board)
         })
     }
 

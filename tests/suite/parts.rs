@@ -73,11 +73,18 @@ fn a_board_is_the_same_however_it_was_saved() {
         clean.replace('-', "–").replace(' ', "\u{a0}"),
         "2 3\n1 - 12\n1-2\n-3-\naab\nabb".into(),
         clean[4..].into(),
+        clean.replace('\n', " "),
+        format!("Puzzle 12, by Ann\n{clean}"),
+        format!("\"{}\"\n,,,", clean.trim().replace(' ', "\",\"").replace('\n', "\"\n\"")),
     ];
     for text in typed {
         let read = puzzle.board(&text).map(|board| board.to_text()).map_err(|error| error.to_string());
         assert_eq!(read.as_deref(), Ok(clean), "{text:?}");
     }
+    assert_eq!(puzzle.board(&clean[4..]).unwrap().notes(), ["found no header, and read a board of 2×3"]);
+    let commas = showing(X, "parts = ['value']\ncells = { 0 = [], '{x},{y}' = [] }");
+    assert_eq!(answers(&commas, "2,3,\n\"1,2\",0,\"3,4\"\n0,0,0").as_deref(), Ok("1 - 3\n- - -"));
+    assert_refuses(&showing(X, "parts = ['x']"), "2 2 1 - -", &["expected the header"]);
     let cases = showing(X, "parts = ['x']\ncases = ''");
     assert_eq!(answers(&cases, "2\n1 2\n1 -\nwall right A1\n1 1\n5").as_deref(), Ok("1 - | 5"));
 }
