@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::time::Duration;
 
 use gridproof::Puzzle;
 
-use crate::support::{answer, cross_check, gridproof, gridproof_in, seeds};
+use crate::support::{answer, cross_check_within, gridproof, gridproof_in, limits, seeds};
 
 fn text(name: &str, overrides: &[&str], seed: u64) -> String {
     Puzzle::load(name, overrides).unwrap().generate(seed).unwrap().to_text()
@@ -25,6 +26,8 @@ fn a_seed_gives_the_same_board_in_every_release() {
 
 #[test]
 fn boards_of_the_whole_catalogue_read_back_and_all_back_ends_agree_on_them() {
+    // Even nine cells can have more links and numbers than brute force gets through, and it then drops out.
+    let brief = limits().time_limit(Duration::from_millis(60));
     for name in Puzzle::catalogue() {
         // One puzzle has its size in no header, and so cannot vary it.
         let small: &[&str] = if name == "falling-bytes" { &["n=3", "fallen=2"] } else { &["generate.n=[1, 3]"] };
@@ -37,7 +40,7 @@ fn boards_of_the_whole_catalogue_read_back_and_all_back_ends_agree_on_them() {
             let (text, story) = (board.to_text(), format!("{name}, seed {seed}"));
             assert_eq!(puzzle.board(&text).map(|read| read.to_text()).ok(), Some(text), "{story}");
             if has_small {
-                cross_check(&board, &story);
+                cross_check_within(&board, &story, &brief);
             }
         }
     }

@@ -84,12 +84,15 @@ pub fn limits() -> Options {
 
 /// Holds all back ends equal on `board`, and has the referee pass the saved result. Returns how many took part.
 pub fn cross_check(board: &Board, story: &str) -> usize {
-    let options = limits();
-    let comparison = board.cross_check(&options);
+    cross_check_within(board, story, &limits())
+}
+
+pub fn cross_check_within(board: &Board, story: &str, options: &Options) -> usize {
+    let comparison = board.cross_check(options);
     let verdicts: Vec<_> =
         comparison.verdicts().map(|(backend, verdict)| (backend, verdict.map_err(|error| error.message()))).collect();
     assert!(comparison.agree(), "{story}\n{verdicts:#?}");
-    if let Ok(outcome) = board.solve(&options) {
+    if let Ok(outcome) = board.solve(options) {
         assert_eq!(
             board.verify(&outcome.to_json()).map_err(|error| error.to_string()),
             Ok(outcome.status()),
