@@ -78,7 +78,10 @@ fn foreign(rules: &Rules, cursor: &Cursor, genre: &str) -> Error {
     let resolve = |name: &str, _: &Source| catalogue::find(name).ok_or_else(|| Error::input(name));
     let reads = |(name, text): &(String, &str)| {
         let loaded = || Rules::load(Source { name: name.clone(), text: (*text).into() }, &[], &resolve).ok();
-        let form = text.contains(genre).then(loaded).flatten().and_then(|rules| rules.layout.url);
+        // Loading every puzzle would take a noticeable time, so only those are loaded that look as if they name it.
+        let names_it = |line: &str| line.contains("url") && line.split(['"', ' ']).any(|word| word == genre);
+        let form =
+            (!genre.is_empty() && text.lines().any(names_it)).then(loaded).flatten().and_then(|rules| rules.layout.url);
         form.is_some_and(|form| form.names.iter().any(|name| name == genre))
     };
     match catalogue::all().find(reads) {

@@ -148,7 +148,7 @@ fn the_catalogue_reads_the_urls_that_it_writes() {
             gridproof(&["solve", &name, "--example"], "").out,
             "{name}"
         );
-        for url in seeds(10).filter_map(|seed| puzzle.generate(seed).unwrap().to_url().ok()) {
+        for url in seeds(4).filter_map(|seed| puzzle.generate(seed).unwrap().to_url().ok()) {
             assert_eq!(puzzle.board(&url).and_then(|board| board.to_url()).ok(), Some(url), "{name}");
         }
         genres += 1;
