@@ -1,6 +1,6 @@
 //! A weighted sum in binary, held under a limit.
 //!
-//! Written by hand because RustSAT's adder allocates in proportion to the *value* of the limit: 16 GB for 10⁹.
+//! Written by hand because RustSAT's allocates in proportion to the *value* of the limit: 16 GB for 10⁹.
 
 use std::collections::VecDeque;
 

@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cnf::Cnf;
 use super::totalizer::Ladder;
+use crate::ground::ladder;
 
 /// The value that a literal has in every solution, if that is known.
 pub(crate) type Fixed<'a> = &'a dyn Fn(Literal) -> Option<bool>;
@@ -118,11 +119,6 @@ impl<'a> Ladders<'a> {
 /// For each class of cases but the last, a literal that says the one which holds is in a later class.
 fn rungs(classes: &[Vec<Literal>], cnf: &mut Cnf) -> Vec<Literal> {
     let rungs = Vec::from_iter(classes.iter().skip(1).map(|_| cnf.variable()));
-    for (place, class) in classes.iter().enumerate() {
-        let (below, above) = (place.checked_sub(1).map(|below| rungs[below]), rungs.get(place).map(|&above| !above));
-        class.iter().for_each(|&case| below.into_iter().chain(above).for_each(|follows| cnf.add([!case, follows])));
-        cnf.add(below.into_iter().chain(above).map(|bound| !bound).chain(class.iter().copied()));
-        below.zip(above).into_iter().for_each(|(below, above)| cnf.add([below, above]));
-    }
+    ladder::tie(classes.iter().map(Vec::as_slice), &rungs, |clause| cnf.add(clause));
     rungs
 }

@@ -85,6 +85,10 @@ pub(super) struct Asked {
 pub(super) type Bounds = Map<Total, (i64, i64)>;
 
 impl Tally {
+    /// Whether the board alone gives the weights.
+    pub fn is_fixed(&self) -> bool {
+        self.weights.items().iter().all(|weight| weight.1.is_none())
+    }
     /// The weight that a cell has whatever the placement.
     pub fn least(&self, cell: Cell) -> i64 {
         self.weights[cell.index()].iter().filter(|weight| weight.1.is_none()).map(|weight| weight.0).sum()

@@ -8,6 +8,7 @@ use gridproof_models::generic::Literal;
 
 use super::formula::{Cases, Formula, Sum, Term, among};
 use super::grounder::Grounder;
+use super::ladder;
 use crate::context::Stop;
 
 /// The most values that a number may take where each must be looked at: in a product, a quotient or a root.
@@ -193,13 +194,7 @@ impl Grounder<'_> {
         let key = Vec::from_iter(cases.iter().map(|case| case.1));
         if !self.ladders.contains_key(&key) {
             let rungs = Vec::from_iter(key.iter().skip(1).map(|_| self.model.variable()));
-            for (place, &case) in key.iter().enumerate() {
-                let (below, above) =
-                    (place.checked_sub(1).map(|below| rungs[below]), rungs.get(place).map(|&above| !above));
-                below.into_iter().chain(above).for_each(|follows| self.rule([!case, follows]));
-                self.rule(below.into_iter().chain(above).map(|bound| !bound).chain([case]));
-                below.zip(above).into_iter().for_each(|(below, above)| self.rule([below, above]));
-            }
+            ladder::tie(key.chunks(1), &rungs, |clause| self.rule(clause));
             self.ladders.insert(key.clone(), rungs);
         }
         let rungs = [Formula::Known(true)].into_iter().chain(self.ladders[&key].iter().copied().map(Formula::Literal));

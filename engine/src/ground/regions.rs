@@ -58,8 +58,7 @@ impl Grounder<'_> {
     /// rectangle that is within the bounds. If those are too many, the tallies are left as they are.
     pub(super) fn cover(&mut self, asked: &mut Map<usize, Asked>, bounds: &Bounds) -> Result<(), Stop> {
         let joins = |tally: &Tally| self.floods.graphs[tally.flood].joins.filter(|&layer| self.has_rectangles(layer));
-        let is_fixed =
-            |tally: &Tally| joins(tally).is_some() && tally.weights.items().iter().all(|weight| weight.1.is_none());
+        let is_fixed = |tally: &Tally| joins(tally).is_some() && tally.is_fixed();
         let places =
             asked.iter().filter(|(place, asked)| is_fixed(&self.floods.tallies[**place]) && asked.less.is_empty());
         let places = Vec::from_iter(places.map(|(&place, _)| place));

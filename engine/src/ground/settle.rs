@@ -10,7 +10,7 @@ use gridproof_models::grid::Cell;
 use rustc_hash::FxHashSet;
 
 use super::flood::{Asked, Bounds, Map, Question, Total};
-use super::formula::Formula;
+use super::formula::{Formula, Sum};
 use super::grounder::Grounder;
 use crate::context::Stop;
 
@@ -35,23 +35,55 @@ impl Grounder<'_> {
         }
         let bounds = self.bounds();
         self.cover(&mut tallies, &bounds)?;
-        for (tally, asked) in tallies {
-            if asked.less.is_empty() && asked.levels.iter().all(|level| level.1 == 1) {
-                self.rooted(tally, &asked)?;
-            } else {
-                self.census(tally, &asked)?;
-            }
-        }
         for (flood, from, to, literal) in pairs {
             let graph = &self.floods.graphs[flood];
             let is_mirrored =
                 graph.is_symmetric && graph.anchors.contains_key(&to) && !graph.anchors.contains_key(&from);
             let (anchor, other) = if is_mirrored { (to, from) } else { (from, to) };
             self.anchor(flood, anchor, &bounds)?;
-            let wet = self.floods.graphs[flood].anchors[&anchor].get(&other);
-            self.equate(literal, wet.map_or(Formula::Known(false), |&wet| Formula::of(wet)));
+            match self.floods.graphs[flood].anchors[&anchor].get(&other) {
+                Some(&wet) if wet == Some(literal) => {}
+                wet => self.equate(literal, wet.map_or(Formula::Known(false), |&wet| Formula::of(wet))),
+            }
+        }
+        for (tally, asked) in tallies {
+            match () {
+                () if !asked.less.is_empty() => self.census(tally, &asked)?,
+                () if self.anchored(tally, &asked) => {}
+                () if asked.levels.iter().all(|level| level.1 == 1) => self.rooted(tally, &asked)?,
+                () => self.census(tally, &asked)?,
+            }
         }
         self.fits()
+    }
+
+    /// Settles the levels as sums over anchors, if the cells that ask are anchors anyway. Where every arc has a twin, those
+    /// that have weight will do as well.
+    fn anchored(&mut self, tally: usize, asked: &Asked) -> bool {
+        let (own, size) = (&self.floods.tallies[tally], self.eval.board().size());
+        let (graph, mut sums) = (&self.floods.graphs[own.flood], vec![Sum::default(); size.area()]);
+        let are_anchors = |cells: &[Cell]| cells.iter().all(|cell| graph.anchors.contains_key(cell));
+        let askers = Vec::from_iter(Map::from_iter(asked.levels.iter().map(|level| (level.0, ()))).into_keys());
+        let weighty = Vec::from_iter(size.cells().filter(|&cell| own.least(cell) > 0));
+        let (anchors, is_mirrored) = match own.is_fixed() {
+            true if graph.is_symmetric && are_anchors(&weighty) => (weighty, true),
+            true if are_anchors(&askers) => (askers, false),
+            _ => return false,
+        };
+        for anchor in anchors {
+            for (&cell, &wet) in &graph.anchors[&anchor] {
+                let (asker, member) = if is_mirrored { (cell, anchor) } else { (anchor, cell) };
+                match wet {
+                    Some(wet) => sums[asker.index()].terms.push((own.least(member), wet)),
+                    None => sums[asker.index()].constant += own.least(member),
+                }
+            }
+        }
+        for &(cell, level, literal) in &asked.levels {
+            let at_least = sums[cell.index()].at_most(-1, -level).expect("a tally fits in 32 bits");
+            self.equate(literal, Formula::at_most(at_least));
+        }
+        true
     }
 
     fn bounds(&self) -> Bounds {
@@ -69,25 +101,19 @@ impl Grounder<'_> {
         bounds
     }
 
-    /// The cells that `anchor` can reach within the bounds on its totals, itself first.
+    /// The cells that `anchor` can reach within the bounds on its totals and the other facts, itself first.
     fn ball(&self, flood: usize, anchor: Cell, bounds: &Bounds) -> Vec<Cell> {
-        let (graph, mut ball) = (&self.floods.graphs[flood], None::<Vec<Cell>>);
+        let asked = |cell| self.floods.questions.get(&Question::Reaches(flood, anchor, cell));
+        let graph = &self.floods.graphs[flood];
         let own = self.floods.tallies.iter().enumerate().filter(|(_, tally)| tally.flood == flood);
         let bounded =
             own.filter_map(|(place, tally)| Some((tally, bounds.get(&Total { tally: place, cell: anchor })?.1)));
-        let mut bounded = Vec::from_iter(bounded.filter(|&(_, most)| most < i64::MAX));
-        // The heaviest tally is likely to leave the fewest cells for the others to go through.
-        bounded.sort_by_key(|(tally, _)| -tally.most);
-        for (tally, most) in bounded {
-            let open = ball.map(FxHashSet::from_iter);
-            ball = Some(graph.ball(
-                anchor,
-                |cell| tally.least(cell),
-                most,
-                |cell| open.as_ref().is_none_or(|open| open.contains(&cell)),
-            ));
-        }
-        ball.unwrap_or_else(|| graph.within_reach(anchor))
+        let open =
+            graph.ball(anchor, |_| 0, 0, |cell| asked(cell).is_none_or(|&reaches| !self.facts.contains(&!reaches)));
+        bounded.fold(open, |ball, (tally, most)| {
+            let open = FxHashSet::from_iter(ball);
+            graph.ball(anchor, |cell| tally.least(cell), most, |cell| open.contains(&cell))
+        })
     }
 
     /// Settles whether cells reach any weight, by one flood that runs against the arcs from all weights.
@@ -130,8 +156,10 @@ impl Grounder<'_> {
             return Ok(());
         }
         let ball = self.ball(flood, anchor, bounds).into_iter();
-        let wet: Map<Cell, Condition> =
-            ball.map(|cell| (cell, (cell != anchor).then(|| self.model.variable()))).collect();
+        let asked = |cell| self.floods.questions.get(&Question::Reaches(flood, anchor, cell)).copied();
+        let wet: Map<Cell, Condition> = ball
+            .map(|cell| (cell, (cell != anchor).then(|| asked(cell).unwrap_or_else(|| self.model.variable()))))
+            .collect();
         let (not, mut arcs) = (|condition: Condition| condition.map(|literal| !literal), Vec::new());
         let keys = std::mem::take(&mut self.floods.graphs[flood].keys);
         for ((&cell, &is_wet), tail) in wet.iter().zip(0..) {

@@ -24,7 +24,10 @@ impl Grounder<'_> {
         self.settle()?;
         let fits =
             |sum: &Sum| sum.range().is_some_and(|(least, most)| most.checked_sub(least).is_some() && least > i64::MIN);
-        Some(self.gated(term, &Formula::Known(true))).filter(fits).ok_or_else(|| overflow(expr, view))
+        let mut sum = Some(self.gated(term, &Formula::Known(true))).filter(fits).ok_or_else(|| overflow(expr, view))?;
+        // With every cell required to be filled, say, there is then nothing to optimise.
+        sum.constant += sum.terms.extract_if(.., |term| self.facts.contains(&term.1)).map(|term| term.0).sum::<i64>();
+        Ok(sum)
     }
 
     pub(super) fn truth(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Formula, Stop> {

@@ -91,7 +91,7 @@ fn work(mut model: LinearModel, tell: &dyn Fn(Event), is_wanted: Wanted) -> Resu
     while let Some(program) = Rows::of(&model) {
         let is_feasible = |values: &[bool]| model.constraints.iter().all(|constraint| constraint.holds(values));
         let mut found = |values: Vec<bool>| {
-            if is_feasible(&values) && cuts::against(&model.lazy, &values, &|_| false).is_empty() {
+            if is_feasible(&values) && cuts::against(&model.lazy, &values, &[]).is_empty() {
                 tell(Event::Found(values));
             }
         };
@@ -111,7 +111,7 @@ fn work(mut model: LinearModel, tell: &dyn Fn(Event), is_wanted: Wanted) -> Resu
         if !is_feasible(&best) {
             return Err(Halt::Failed("its solution breaks a constraint once it is rounded".into()));
         }
-        let cuts = cuts::against(&model.lazy, &best, &|_| false);
+        let cuts = cuts::against(&model.lazy, &best, &[]);
         tell(Event::Bound(model.gain(&best)));
         if cuts.is_empty() {
             tell(Event::Found(best));

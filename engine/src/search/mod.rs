@@ -7,6 +7,7 @@ mod cuts;
 mod event;
 #[cfg_attr(not(feature = "ilp"), path = "no_ilp.rs")]
 mod ilp;
+mod lookout;
 pub(crate) mod race;
 pub(crate) mod sat;
 #[cfg(feature = "ilp")]

@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use batsat::{BasicSolver, Lit, SolverInterface, Var, lbool};
+use batsat::{BasicSolver, SolverInterface, lbool};
 use gridproof_models::generic::{Constraint, LinearModel, Literal};
 
 use super::cuts;
 use super::event::Event;
+use super::lookout::{Lookout, lit};
 use crate::encode::clauses::Encoder;
 use crate::options::{Budget, Spent};
 
@@ -19,16 +20,14 @@ pub(crate) struct Sat<'a> {
     budget: &'a Budget,
     solver: BasicSolver,
     encoder: Encoder<'a>,
+
+    lookout: Option<Lookout<'a>>,
     /// The solutions found by `improve`.
     found: usize,
     /// The last of them.
     last: Vec<bool>,
     /// The gain that solutions are required to beat.
     beating: Option<i64>,
-}
-
-fn lit(literal: Literal) -> Lit {
-    Lit::new(Var::unsafe_from_idx(literal.variable() as u32), literal.is_positive())
 }
 
 /// The value that a literal has in every solution, if the solver knows that yet.
@@ -39,26 +38,26 @@ fn fixed(solver: &BasicSolver, literal: Literal) -> Option<bool> {
 
 impl<'a> Sat<'a> {
     pub fn new(model: &'a LinearModel, budget: &'a Budget) -> Result<Self, Spent> {
-        let opts = batsat::SolverOpts {
-            restart_first: tune("RF", 100) as i32,
-            var_decay: tune("VD", 95) as f64 / 100.0,
-            ..Default::default()
-        };
-        let mut solver = BasicSolver::new(opts, Default::default());
+        let mut solver = BasicSolver::default();
         // Guessing each variable the way that the objective likes makes the first solution a good one.
         let mut guesses = vec![lbool::UNDEF; model.variables];
         for &(gain, literal) in &model.objective {
             guesses[literal.variable()] = lbool::new((gain > 0) == literal.is_positive());
         }
         guesses.into_iter().for_each(|guess| _ = solver.new_var(guess, true));
-        let mut sat =
-            Self { model, budget, solver, encoder: Encoder::new(model), found: 0, last: Vec::new(), beating: None };
-        // What is given outright comes first, so that the rest is encoded with it taken out.
-        let rank = |constraint: &Constraint| {
-            usize::from(constraint.unless.len() != 1) + 2 * usize::from(!constraint.terms.is_empty())
+        let mut sat = Self {
+            model,
+            budget,
+            solver,
+            encoder: Encoder::new(model),
+            lookout: Lookout::of(model),
+            found: 0,
+            last: Vec::new(),
+            beating: None,
         };
+        // Facts come first and sums last, so that those are encoded with all that follows outright taken out.
         let mut constraints = Vec::from_iter(&model.constraints);
-        constraints.sort_by_key(|constraint| rank(constraint).min(2));
+        constraints.sort_by_key(|constraint| (!constraint.terms.is_empty(), constraint.unless.len() != 1));
         for constraint in constraints {
             budget.tick(16 * (constraint.terms.len() + constraint.unless.len()))?;
             sat.add(constraint);
@@ -113,28 +112,31 @@ impl<'a> Sat<'a> {
         let assumed = Vec::from_iter(assumed.iter().copied().map(lit));
         loop {
             self.budget.check().ok()?;
-            match self.solver.solve_limited(&assumed) {
+            let result = match &mut self.lookout {
+                Some(lookout) => self.solver.solve_limited_th(lookout, &assumed),
+                None => self.solver.solve_limited(&assumed),
+            };
+            match result {
                 result if result == lbool::FALSE => return Some(None),
                 result if result == lbool::TRUE => {}
                 _ => return None,
             }
             let values: Vec<bool> =
                 self.solver.get_model()[..self.model.variables].iter().map(|&value| value == lbool::TRUE).collect();
-            let cuts = cuts::against(&self.model.lazy, &values, &|literal| fixed(&self.solver, literal).is_some());
-            if std::env::var_os("TRACE").is_some() {
-                eprintln!(
-                    "round: {} cuts, {} vars {} clauses {} conflicts",
-                    cuts.len(),
-                    self.solver.num_vars(),
-                    self.solver.num_clauses(),
-                    self.solver.num_conflicts()
-                );
-            }
+            let cuts = self.cuts(&values);
             if cuts.is_empty() {
                 return Some(Some(values));
             }
             cuts.iter().for_each(|cut| self.add(cut));
         }
+    }
+
+    fn cuts(&self, values: &[bool]) -> Vec<Constraint> {
+        if self.model.lazy.is_empty() {
+            return Vec::new();
+        }
+        let is_fixed = |variable| fixed(&self.solver, Literal::of(variable)).is_some();
+        cuts::against(&self.model.lazy, values, &Vec::from_iter((0..values.len()).map(is_fixed)))
     }
 
     /// Keeps those of the `assumed` literals that the last failure is blamed on.
@@ -167,7 +169,4 @@ impl<'a> Sat<'a> {
         self.add(&Constraint::other_than(&values[..primary]));
         Some(Event::Found(values))
     }
-}
-fn tune(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
 }

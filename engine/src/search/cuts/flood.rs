@@ -1,48 +1,49 @@
-//! A breadth-first search along the arcs that a candidate has, which can say why it found what it did.
+//! A breadth-first search over a candidate, which can say why it found what it did.
 
 use gridproof_models::generic::{Arcs, Condition, Literal};
 
-/// Values that may break a lazy constraint.
+/// Values for some of the variables, or all, which may break a lazy constraint.
 #[derive(Clone, Copy)]
-pub(super) struct Candidate<'a> {
-    pub values: &'a [bool],
-    pub is_fixed: &'a dyn Fn(Literal) -> bool,
+pub(crate) struct Candidate<'a> {
+    pub values: &'a [Option<bool>],
+    /// For each variable, whether every solution has the candidate's value. It may end early.
+    pub fixed: &'a [bool],
 }
 
 impl Candidate<'_> {
-    pub fn has(self, condition: Condition) -> bool {
-        condition.is_none_or(|literal| literal.holds(self.values))
+    #[inline]
+    pub(super) fn has(self, condition: Condition) -> bool {
+        condition.is_none_or(|literal| self.values[literal.variable()] == Some(literal.is_positive()))
+    }
+
+    #[inline]
+    pub(super) fn may_have(self, condition: Condition) -> bool {
+        condition.is_none_or(|literal| !self.has(Some(!literal)))
     }
 
     /// Whether every solution agrees with the candidate on this.
-    pub fn is_sure(self, condition: Condition) -> bool {
-        condition.is_none_or(self.is_fixed)
+    pub(super) fn is_sure(self, condition: Condition) -> bool {
+        condition.is_none_or(|literal| self.fixed.get(literal.variable()) == Some(&true))
     }
 }
 
 pub(super) struct Flood<'a> {
     arcs: &'a Arcs,
-    candidate: Candidate<'a>,
     reached: Vec<usize>,
     /// For each node that is reached, the arc by which it was. The first has one from itself.
     parents: Vec<Option<(usize, Condition)>>,
 }
 
 impl<'a> Flood<'a> {
-    pub fn new(arcs: &'a Arcs, candidate: Candidate<'a>) -> Self {
-        Self { arcs, candidate, reached: Vec::new(), parents: vec![None; arcs.len()] }
+    pub fn new(arcs: &'a Arcs) -> Self {
+        Self { arcs, reached: Vec::new(), parents: vec![None; arcs.len()] }
     }
 
-    /// The nodes that `first` reaches, nearest first, up to the one that `is_enough`.
-    pub fn from(&mut self, first: usize, is_enough: impl FnMut(usize) -> bool) -> &[usize] {
-        self.among(first, |_| true, is_enough)
-    }
-
-    /// The same, by way of nodes that are `open`.
-    pub fn among(
+    /// The nodes that `first` reaches by the arcs that are `open`, nearest first, up to the one that `is_enough`.
+    pub fn from(
         &mut self,
         first: usize,
-        open: impl Fn(usize) -> bool,
+        open: impl Fn(usize, Condition) -> bool,
         mut is_enough: impl FnMut(usize) -> bool,
     ) -> &[usize] {
         self.reached.drain(..).for_each(|node| self.parents[node] = None);
@@ -52,7 +53,7 @@ impl<'a> Flood<'a> {
         while let Some(&node) = self.reached.get(next).filter(|_| goes_on) {
             next += 1;
             for (head, when) in self.arcs[node].iter().map(|&(head, when)| (head as usize, when)) {
-                if goes_on && !self.has(head) && self.candidate.has(when) && open(head) {
+                if goes_on && !self.has(head) && open(head, when) {
                     self.parents[head] = Some((node, when));
                     self.reached.push(head);
                     goes_on = !is_enough(head);
