@@ -18,7 +18,7 @@ impl Grounder<'_> {
         let members = self.members(set, view)?;
         let key = (address, members.clone());
         let is_shared = sight.reads.cells <= 1;
-        if let Some(&known) = self.connections.get(&key).filter(|_| is_shared) {
+        if let Some(&known) = self.known.connections.get(&key).filter(|_| is_shared) {
             return Ok(Formula::Literal(known));
         }
         let node = |cell: Cell| members.binary_search_by_key(&cell, |member| member.0).ok();
@@ -40,7 +40,7 @@ impl Grounder<'_> {
         self.defer(Lazy::Connected(Connection { unless: vec![!holds], ..Connection::new(nodes, &arcs, false) }));
         // Each use needs the hazards under its own guards.
         if is_shared && self.hazards.len() == hazards {
-            self.connections.insert(key, holds);
+            self.known.connections.insert(key, holds);
         }
         Ok(Formula::Literal(holds))
     }

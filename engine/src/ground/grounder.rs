@@ -2,15 +2,15 @@
 
 use gridproof_models::expr::Eval;
 use gridproof_models::generic::{self, Condition, Lazy, Literal};
-use gridproof_models::grid::Cell;
+
 use gridproof_models::limits;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::decisions::Decisions;
 use super::flood::Floods;
-use super::forms::Forms;
-use super::formula::{Formula, Term};
+use super::formula::Formula;
+use super::known::Known;
 use super::model::{Constraint, ConstraintModel, Origin};
 use crate::context::{Context, Stop};
 use crate::options::Budget;
@@ -33,32 +33,15 @@ pub(crate) struct Grounder<'a> {
     /// The hazards of the expression in hand.
     pub(super) hazards: Vec<Formula>,
     pub(super) origin: Origin,
-    /// The signatures of the truths that were demanded.
-    pub(super) demanded: FxHashSet<Vec<i64>>,
     /// The address of the viewpoint that the work in hand is for.
     pub(super) home: usize,
-    pub(super) forms: Forms,
-    /// The truths and numbers that are shared, by their forms and the cells or groups that they are about.
-    pub(super) truths: FxHashMap<(usize, u32), Formula>,
-    pub(super) numbers: FxHashMap<(usize, u32), Term>,
+    pub(super) known: Known,
     pub(super) floods: Floods,
-    /// For the cases of a number, whether it is past each.
-    pub(super) ladders: FxHashMap<Vec<Literal>, Vec<Literal>>,
-    /// The results of each table, by the cases of its two numbers and the result of each pair.
-    pub(super) tables: FxHashMap<([Vec<Literal>; 2], Vec<Option<i64>>), Vec<(Option<i64>, Literal)>>,
-    /// Whether what the requirements say outright may be relied on.
-    pub(super) hold: Hold,
-    /// The literals that must hold outright, if so.
+    hold: Hold,
+    /// The literals that must hold outright, if the requirements always do.
     pub(super) facts: FxHashSet<Literal>,
     /// Those that follow from what the rules say of each cell alone. They are filled in wherever else they are read.
     pub(super) givens: FxHashSet<Literal>,
-    /// The literal of each `runs`, by its pattern and its line.
-    pub(super) lines: FxHashMap<(Vec<bool>, Vec<(Condition, Literal)>), Literal>,
-    /// The literal of each `connected`, by its address and its members.
-    pub(super) connections: FxHashMap<(usize, Vec<(Cell, Formula)>), Literal>,
-    /// What is already asserted, with the literals that lift it; many cells ask for the same.
-    asserted: FxHashSet<(Formula, Vec<Literal>)>,
-    named: FxHashMap<Formula, Literal>,
     terms: usize,
 }
 
@@ -72,21 +55,12 @@ impl<'a> Grounder<'a> {
             budget: context.budget,
             hazards: Vec::new(),
             origin: Origin::Definition,
-            demanded: FxHashSet::default(),
-            ladders: FxHashMap::default(),
-            tables: FxHashMap::default(),
-            hold,
             home: 0,
-            forms: Forms::default(),
-            truths: FxHashMap::default(),
-            numbers: FxHashMap::default(),
+            known: Known::default(),
             floods: Floods::default(),
+            hold,
             facts: FxHashSet::default(),
             givens: FxHashSet::default(),
-            lines: FxHashMap::default(),
-            connections: FxHashMap::default(),
-            asserted: FxHashSet::default(),
-            named: FxHashMap::default(),
             terms: 0,
         }
     }
@@ -137,7 +111,7 @@ impl<'a> Grounder<'a> {
                 unless.extend(parts.iter().filter_map(Formula::literal));
                 self.add(Constraint::clause(unless));
             }
-            _ if !self.asserted.insert((formula.clone(), unless.clone())) => {}
+            _ if !self.known.asserted.insert((formula.clone(), unless.clone())) => {}
             Formula::AtMost(constraint) => self.add(Constraint::Linear(generic::Constraint { unless, ..constraint })),
 
             Formula::Any(mut parts) => {
@@ -169,15 +143,15 @@ impl<'a> Grounder<'a> {
         if let Formula::Literal(literal) = formula {
             return literal;
         }
-        if let Some(&literal) = self.named.get(&formula) {
+        if let Some(&literal) = self.known.named.get(&formula) {
             return literal;
         }
         let negation = !formula.clone();
-        if let Some(&literal) = self.named.get(&negation) {
+        if let Some(&literal) = self.known.named.get(&negation) {
             return !literal;
         }
         let literal = self.model.variable();
-        self.named.insert(formula.clone(), literal);
+        self.known.named.insert(formula.clone(), literal);
         self.define(formula, !literal);
         self.define(negation, literal);
         literal
@@ -190,7 +164,7 @@ impl<'a> Grounder<'a> {
     }
 
     /// A literal, or its value if that is given.
-    pub(super) fn known(&self, literal: Literal) -> Formula {
+    pub(super) fn given(&self, literal: Literal) -> Formula {
         match () {
             () if self.givens.contains(&literal) => Formula::Known(true),
             () if self.givens.contains(&!literal) => Formula::Known(false),

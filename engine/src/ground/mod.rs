@@ -12,6 +12,7 @@ mod forms;
 pub(crate) mod formula;
 pub(crate) mod grounder;
 mod hazards;
+mod known;
 pub(crate) mod ladder;
 pub(crate) mod model;
 mod numbers;

@@ -150,12 +150,13 @@ impl Grounder<'_> {
             (|x, y| if is_swapped { apply(y, x) } else { apply(x, y) }, if is_swapped { [b, a] } else { [a, b] });
         let values = Vec::from_iter(a.iter().flat_map(|a| b.iter().map(|b| apply(a.0, b.0))));
         let key = ([&a, &b].map(|cases| cases.iter().map(|case| case.1).collect()), values);
-        if !self.tables.contains_key(&key) {
+        if !self.known.tables.contains_key(&key) {
             let results = self.results(&key.0, &key.1);
-            self.tables.insert(key.clone(), results);
+            self.known.tables.insert(key.clone(), results);
             self.fits()?;
         }
-        Ok(self.defined(self.tables[&key].clone().into_iter().map(|(value, when)| (value, Formula::Literal(when)))))
+        Ok(self
+            .defined(self.known.tables[&key].clone().into_iter().map(|(value, when)| (value, Formula::Literal(when)))))
     }
 
     fn named_cases(&mut self, cases: Cases) -> Vec<(i64, Literal)> {
@@ -192,12 +193,13 @@ impl Grounder<'_> {
     fn ladder(&mut self, cases: Cases) -> Cases {
         let cases = self.named_cases(cases);
         let key = Vec::from_iter(cases.iter().map(|case| case.1));
-        if !self.ladders.contains_key(&key) {
+        if !self.known.ladders.contains_key(&key) {
             let rungs = Vec::from_iter(key.iter().skip(1).map(|_| self.model.variable()));
             ladder::tie(key.chunks(1), &rungs, |clause| self.rule(clause));
-            self.ladders.insert(key.clone(), rungs);
+            self.known.ladders.insert(key.clone(), rungs);
         }
-        let rungs = [Formula::Known(true)].into_iter().chain(self.ladders[&key].iter().copied().map(Formula::Literal));
+        let rungs =
+            [Formula::Known(true)].into_iter().chain(self.known.ladders[&key].iter().copied().map(Formula::Literal));
         cases.iter().map(|case| case.0).zip(rungs).collect()
     }
 

@@ -122,7 +122,7 @@ impl<'a> Grounder<'a> {
             }
             _ => {
                 let mut signature = vec![std::ptr::from_ref::<Op>(&truth.op).addr() as i64];
-                if self.sign(truth, view, &mut signature).is_some() && !self.demanded.insert(signature) {
+                if self.sign(truth, view, &mut signature).is_some() && !self.known.demanded.insert(signature) {
                     return Ok(Formula::Known(true));
                 }
             }

@@ -203,7 +203,8 @@ impl Grounder<'_> {
         let mut sum = Sum::default();
         for other in cells {
             let is_member = self.reaches(flood, cell, other);
-            for (weight, when) in self.floods.tallies[tally].weights[other.index()].to_vec() {
+            let weights = self.floods.tallies[tally].weights[other.index()].to_vec();
+            for (weight, when) in weights {
                 match self.condition(Formula::all([is_member.clone(), Formula::of(when)])) {
                     Some(counts) => sum.terms.push((weight, counts)),
                     None => sum.constant += weight,

@@ -10,6 +10,7 @@ use gridproof_models::id::LayerId;
 
 use super::formula::Formula;
 use super::grounder::Grounder;
+use super::known::Line;
 use crate::context::Stop;
 
 /// The variable of each state, if it can be met here.
@@ -31,15 +32,15 @@ impl Grounder<'_> {
         }
         let Some(pattern) = pattern(runs, line.len()) else { return Ok(Formula::Known(false)) };
         let key = (pattern, line);
-        if let Some(&known) = self.lines.get(&key) {
+        if let Some(&known) = self.known.lines.get(&key) {
             return Ok(Formula::Literal(known));
         }
         let accepts = self.automaton(&key.0, &key.1)?;
-        self.lines.insert(key, accepts);
+        self.known.lines.insert(key, accepts);
         Ok(Formula::Literal(accepts))
     }
 
-    fn automaton(&mut self, pattern: &[bool], line: &[(Condition, Literal)]) -> Result<Literal, Stop> {
+    fn automaton(&mut self, pattern: &[bool], line: &Line) -> Result<Literal, Stop> {
         let (accepts, mut states) = (self.model.variable(), vec![None; pattern.len()]);
         states[0] = Some(self.name(Formula::Known(true)));
         for (read, &member) in (1..).zip(line) {

@@ -39,7 +39,7 @@ impl Grounder<'_> {
             }
             Shape::Linked(layer) => {
                 let layer = &self.model.decisions.layers[*layer];
-                let link = |side| Some((size.step(view.cell, side)?, self.known(layer.beside(view.cell, side)?)));
+                let link = |side| Some((size.step(view.cell, side)?, self.given(layer.beside(view.cell, side)?)));
                 Offset::SIDES.into_iter().filter_map(link).collect()
             }
             Shape::Both(SetOp::Union, a, b) => {

@@ -32,17 +32,17 @@ impl Grounder<'_> {
 
     pub(super) fn truth(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Formula, Stop> {
         let Some(key) = self.shared_as(expr, view) else { return self.own_truth(expr, view) };
-        if let Some(known) = self.truths.get(&key) {
+        if let Some(known) = self.known.truths.get(&key) {
             return Ok(known.clone());
         }
         let (truth, is_safe) = self.at_home(view, |this| this.own_truth(expr, view).map(|truth| this.brief(truth)))?;
-        self.truths.extend(is_safe.then(|| (key, truth.clone())));
+        self.known.truths.extend(is_safe.then(|| (key, truth.clone())));
         Ok(truth)
     }
 
     pub(super) fn term(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Term, Stop> {
         let Some(key) = self.shared_as(expr, view) else { return self.own_term(expr, view) };
-        if let Some(known) = self.numbers.get(&key) {
+        if let Some(known) = self.known.numbers.get(&key) {
             return Ok(known.clone());
         }
         let (mut term, is_safe) = self.at_home(view, |this| this.own_term(expr, view))?;
@@ -51,7 +51,7 @@ impl Grounder<'_> {
         {
             cases.iter_mut().for_each(|(_, when)| *when = self.brief(std::mem::take(when)));
         }
-        self.numbers.extend(is_safe.then(|| (key, term.clone())));
+        self.known.numbers.extend(is_safe.then(|| (key, term.clone())));
         Ok(term)
     }
 
@@ -68,7 +68,7 @@ impl Grounder<'_> {
         {
             return None;
         }
-        let (form, copies) = self.forms.of(expr);
+        let (form, copies) = self.known.forms.of(expr);
         match expr.groups() {
             Some(groups) => Some((form, groups.of[view.cell.index()]?)),
             None if expr.reads.cells == 0 => Some((form, 0)),
@@ -95,7 +95,7 @@ impl Grounder<'_> {
             _ if !expr.reads.picks => Formula::Known(self.eval.holds(expr, view)?),
             Op::Leaf(Leaf::Placed(layer)) => self.model.decisions.layers[*layer]
                 .placed(view.cell)
-                .map_or(Formula::Known(false), |placed| self.known(placed)),
+                .map_or(Formula::Known(false), |placed| self.given(placed)),
             Op::Unary(Unary::Not, a) => !self.truth(a, view)?,
             Op::At(frame, a) => self.truth(a, &view.frame(*frame))?,
             Op::In(set) => self.contains(set, view, view.cell)?,
@@ -170,7 +170,7 @@ impl Grounder<'_> {
     fn mark(&self, layer: LayerId, site: Option<Site>) -> Term {
         let layer = &self.model.decisions.layers[layer];
         let choices = site.into_iter().flat_map(|site| layer.choices(site));
-        let cases = Cases::from_iter(choices.map(|(number, when)| (number, self.known(when))));
+        let cases = Cases::from_iter(choices.map(|(number, when)| (number, self.given(when))));
         match cases.iter().find(|case| case.1 == Formula::Known(true)) {
             Some(given) => Term::known(given.0),
             None => Term::of_cases(cases),

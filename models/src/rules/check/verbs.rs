@@ -144,9 +144,10 @@ impl<'a> Checker<'a> {
             layers.push(layer(Role::Links, Expr { span: most.span, ..self.number(most, Scope::board("links"))? }));
         }
         if let [form] = self.written("regions") {
-            let rectangles = match &*form.form {
-                Form::Name(name) if name == "any" || name == "rectangles" => name == "rectangles",
-                _other => return Err(self.error(form, "expected \"any\" or \"rectangles\"")),
+            let rectangles = match form.form.name().filter(|_| matches!(*form.form, Form::Name(_))) {
+                Some("any") => false,
+                Some("rectangles") => true,
+                _ => return Err(self.error(form, "expected \"any\" or \"rectangles\"")),
             };
             layers.push(layer(Role::Joins { rectangles }, Expr::int(1)));
         }
