@@ -66,6 +66,25 @@ fn all_and_forced_agree_with_brute_force() {
     assert!(compared * 3 >= seeds(60).end, "only {compared} boards had several solutions");
 }
 
+/// A layer that the answer does not read makes no further answers, and the points beyond the squares are not printed.
+#[test]
+fn links_regions_and_points_are_listed_as_they_print() {
+    let hidden = "answer = '{grid(placed)}'\ninput.header = ['n']\nplace = { links = 1, on = 'A1', gain = 0 }";
+    for (rules, board, count) in [
+        ("extends = 'slitherlink'", "2 2\n- -\n- -", 13),
+        ("extends = 'slitherlink'", "2 2\n4 -\n- -", 1),
+        ("extends = 'gokigen-naname'", "1 2\n0 - -\n- - -", 2),
+        ("extends = 'masyu'", "3 3\n- w -\n- - -\n- - -", 4),
+        ("extends = 'shikaku'", "2 2\n2 -\n- 2", 2),
+        (hidden, "3", 2),
+    ] {
+        let (all, forced) = (solve(rules, &["--all"], board), solve(rules, &["--forced"], board));
+        let listed: BTreeSet<String> = answers(&all).into_iter().map(String::from).collect();
+        assert_eq!((answers(&all).len(), listed.len()), (count, count), "{rules}\n{all:?}");
+        assert_eq!(Vec::from_iter(forced.out.split_whitespace()), merged(&listed), "{rules}\n{forced:?}");
+    }
+}
+
 #[test]
 fn the_word_after_all_is_a_count_only_if_it_is_a_number() {
     let folder = tempfile::tempdir().unwrap();

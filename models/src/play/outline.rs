@@ -102,14 +102,14 @@ impl<'a> Outline<'a> {
 
     fn show(&mut self, shown: &'a Print, eval: &Eval) {
         let Print::Grid(piece, gap) = shown else { return self.parts.push(Part::List) };
-        let size = eval.board().size();
-        for cell in size.cells() {
-            match size.position(cell) {
+        let (size, squares) = (eval.board().size(), eval.board().squares());
+        for (row, col) in squares.cells().map(|square| squares.position(square)) {
+            match (row, col) {
                 (0, 0) => {}
                 (_, 0) => self.parts.push(Part::Text("\n".into())),
                 _ => self.parts.push(Part::Text(gap.clone())),
             }
-            self.parts.push(Part::Spot(Spot { piece, cell }));
+            self.parts.push(Part::Spot(Spot { piece, cell: size.cell(row, col) }));
         }
     }
 
