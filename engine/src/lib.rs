@@ -16,6 +16,7 @@ pub mod generic;
 mod graph;
 mod ground;
 mod options;
+pub mod probe;
 mod recognise;
 mod search;
 mod solve;

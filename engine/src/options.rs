@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
 use gridproof_models::clock::{Clock, Expired};
@@ -151,6 +151,34 @@ impl Options {
 pub(crate) struct Budget {
     options: Options,
     pub clock: Clock,
+    meter: Option<Arc<Meter>>,
+}
+
+/// A count of work, and a limit on it. Unlike time, it runs out at the same point of a search on every machine.
+#[derive(Debug, Default)]
+pub(crate) struct Meter {
+    used: AtomicU64,
+    limit: AtomicU64,
+}
+
+impl Meter {
+    /// What a search does between two [checks](Budget::check) of its budget. A unit is very roughly a microsecond.
+    const STRETCH: u64 = 200;
+
+    /// Books `work`, and returns all that has been booked.
+    pub fn spend(&self, work: u64) -> u64 {
+        self.used.fetch_add(work, Ordering::Relaxed) + work
+    }
+
+    /// Lets searches do so much more `work`.
+    pub fn allow(&self, work: u64) {
+        self.limit.store(self.spend(0) + work, Ordering::Relaxed);
+    }
+
+    fn check(&self) -> Result<(), Spent> {
+        let is_within = self.spend(Self::STRETCH) <= self.limit.load(Ordering::Relaxed);
+        if is_within { Ok(()) } else { Err(Spent("the search was too hard".into())) }
+    }
 }
 
 /// A search ran out of its budget, for this reason.
@@ -176,7 +204,12 @@ impl Budget {
 
     /// The limits of `options`, but with a clock that is already running.
     pub fn on(clock: Clock, options: &Options) -> Self {
-        Self { options: options.clone(), clock }
+        Self { options: options.clone(), clock, meter: None }
+    }
+
+    /// The same limits, and that of `meter`.
+    pub fn metered(&self, meter: Arc<Meter>) -> Self {
+        Self { meter: Some(meter), ..self.clone() }
     }
 
     /// Whether petgraph's algorithm is to solve a graph of `size`, which takes it a few milliseconds up to `small`.
@@ -198,12 +231,17 @@ impl Budget {
 
     /// The same limits, for another back end.
     pub fn with(&self, backend: Backend) -> Self {
-        Self { options: self.options.clone().backend(backend), clock: self.clock.clone() }
+        Self { options: self.options.clone().backend(backend), ..self.clone() }
+    }
+
+    /// The options for another search, which must end when this one does.
+    pub fn what_is_left(&self) -> Options {
+        Options { time_limit: self.clock.remaining(), ..self.options.clone() }
     }
 
     /// The same limits, but for at most so many states.
     pub fn within(&self, states: usize) -> Self {
-        Self { options: self.options.clone().state_limit(states.min(self.state_limit())), clock: self.clock.clone() }
+        Self { options: self.options.clone().state_limit(states.min(self.state_limit())), ..self.clone() }
     }
 
     /// The most edges to write out. An edge takes several times the memory in petgraph, and is a variable in the ILP.
@@ -216,7 +254,8 @@ impl Budget {
     }
 
     pub fn check(&self) -> Result<(), Spent> {
-        Ok(self.clock.check()?)
+        self.clock.check()?;
+        self.meter.as_deref().map_or(Ok(()), Meter::check)
     }
 
     /// Books `work`, in cells read, and now and then looks at the clock.

@@ -1,14 +1,16 @@
 //! `gridproof generate`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 use gridproof_models::error::{Error, ErrorKind, Result, counted, printable};
-use indicatif::ProgressBar;
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::common::{Exit, LimitArgs, PuzzleArgs, tell};
 use crate::files;
 use crate::lab::generate::Generator;
+use crate::lab::setter::{Made, Setter};
 use crate::puzzle::{Board, Puzzle};
 use crate::write::{text, xlsx};
 
@@ -16,6 +18,9 @@ use crate::write::{text, xlsx};
 pub(super) struct Generate {
     #[command(flatten)]
     puzzle: PuzzleArgs,
+    /// Make a board of [place] rules with exactly one solution, and no clue to spare
+    #[arg(long)]
+    unique: bool,
     /// The same seed always gives the same board
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -46,7 +51,7 @@ impl Generate {
             }
             (Some(folder), Some(count)) => self.pairs(&puzzle, folder, count),
             (out, _) => {
-                let text = plain(&puzzle)?.within(self.limits.options(None)).seeded(self.seed)?.to_text();
+                let text = self.maker(&puzzle, false)?.board(self.seed, &bar(None))?.to_text();
                 match out.filter(|&path| !files::is_standard(path)) {
                     Some(path) => files::write(path, text.as_bytes()),
                     None => files::print(|out| out.write_all(printable(&text).as_bytes())),
@@ -54,6 +59,15 @@ impl Generate {
             }
         }?;
         Ok(Exit::Done)
+    }
+
+    fn maker<'a>(&self, puzzle: &'a Puzzle, has_fills: bool) -> Result<Maker<'a>> {
+        let limits = self.limits.options(None);
+        Ok(match (self.unique, has_fills) {
+            (true, _) => Maker::Unique(Setter::new(puzzle, limits)?),
+            (false, true) => Maker::Any(Generator::new(puzzle)?.with_fills().within(limits)),
+            (false, false) => Maker::Any(plain(puzzle)?.within(limits)),
+        })
     }
 
     /// The text of a board's .ans file.
@@ -65,12 +79,12 @@ impl Generate {
     }
 
     fn pairs(&self, puzzle: &Puzzle, folder: &Path, count: u32) -> Result<()> {
-        let (generator, width) = (plain(puzzle)?.within(self.limits.options(None)), count.to_string().len().max(2));
+        let (maker, width) = (self.maker(puzzle, false)?, count.to_string().len().max(2));
         std::fs::create_dir_all(folder).map_err(|error| files::failed("make the folder", folder.display(), &error))?;
-        let bar = ProgressBar::new(count.into());
+        let bar = bar(Some(count));
         for index in bar.wrap_iter(0..count) {
             let seed = self.seed.wrapping_add(index.into());
-            let board = generator.seeded(seed)?;
+            let board = maker.board(seed, &bar)?;
             let (key, name) = (self.key(&board, seed)?, folder.join(format!("{:0width$}", index + 1)));
             files::write(&name.with_extension("in"), board.to_text().as_bytes())?;
             files::write(&name.with_extension("ans"), key.as_bytes())?;
@@ -81,7 +95,7 @@ impl Generate {
     }
 
     fn workbook(&self, puzzle: &Puzzle, path: &Path) -> Result<()> {
-        let board = Generator::new(puzzle)?.with_fills().within(self.limits.options(None)).seeded(self.seed)?;
+        let board = self.maker(puzzle, true)?.board(self.seed, &bar(None))?;
         let bytes = xlsx::workbook(&board)?;
         // The reader has to guess where a table is, and a key must never belong to another board than its exercise.
         let is_same = |read: Board| read.to_text() == board.to_text();
@@ -96,6 +110,39 @@ impl Generate {
         tell("note", format!("wrote {}, and its answer to {}", path.display(), key_path.display()));
         Ok(())
     }
+}
+
+/// Who makes the boards.
+enum Maker<'a> {
+    Any(Generator<'a>),
+    Unique(Setter<'a>),
+}
+
+impl Maker<'_> {
+    fn board(&self, seed: u64, bar: &ProgressBar) -> Result<Board> {
+        match self {
+            Self::Any(generator) => generator.seeded(seed),
+            Self::Unique(setter) => {
+                bar.enable_steady_tick(Duration::from_millis(200));
+                let subject = format!("the board of seed {seed}");
+                let made = setter.seeded(seed, &|stage| bar.set_message(stage.to_owned()));
+                let Made { board, doubts } = made.map_err(|error| error.about(&subject))?;
+                if doubts > 0 {
+                    let doubt =
+                        format!("{subject} has {} too hard to test, and perhaps spare", counted(doubts, "clue"));
+                    bar.suspend(|| tell("note", &doubt));
+                }
+                Ok(board)
+            }
+        }
+    }
+}
+
+/// A line on a terminal for the progress of `count` boards, or of a single one. It goes when it is dropped.
+fn bar(count: Option<u32>) -> ProgressBar {
+    let template = if count.is_some() { "{bar:20} {pos}/{len} {wide_msg}" } else { "{spinner} {elapsed} {wide_msg}" };
+    let style = ProgressStyle::with_template(template).expect("the template is well formed");
+    ProgressBar::new(count.unwrap_or(1).into()).with_style(style)
 }
 
 /// A generator of boards that are to be text.

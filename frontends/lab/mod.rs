@@ -6,4 +6,6 @@ pub(crate) mod experiment;
 pub(crate) mod generate;
 #[cfg(feature = "cli")]
 pub(crate) mod program;
+#[cfg(feature = "cli")]
+pub(crate) mod setter;
 pub(crate) mod stress;

@@ -27,5 +27,6 @@ mod referee;
 mod setting;
 mod stress;
 mod support;
+mod unique_boards;
 mod urls;
 mod walks;

@@ -34,15 +34,10 @@ impl<'a> First<'a> {
             let error = Error::unsupported("only the solutions of [place] rules can be listed or compared");
             return Err(error.help("for routes, `count(solutions)` counts them and `--unique` looks for a second"));
         }
-        // Brute force reads the queries as they were written, and has listed every solution anyway.
-        let bind = |clock| match options.backend {
-            Backend::Brute => Game::new(rules, board, clock),
-            _ => indifferent(rules, board, clock),
-        };
-        let report = solve_bound(&bind, options)?;
+        let report = solve_for_any(rules, board, options)?;
         let text = report.claim.answer.clone().map_err(|unfinished| Spent(unfinished.reason))?;
         let budget = Budget::on(report.clock.clone(), options).with(Backend::Auto);
-        Ok(Self { game: bind(report.clock.clone()), budget, report, text })
+        Ok(Self { game: indifferent(rules, board, report.clock.clone(), options), budget, report, text })
     }
 
     /// The placement that the answer shows; `None` if it shows none, or is `otherwise`.
@@ -67,10 +62,19 @@ impl<'a> First<'a> {
     }
 }
 
-/// The game, but content with any placement where a gain that the rules do not state would pick one.
-fn indifferent<'a>(rules: &'a Rules, board: &'a Board, clock: Clock) -> Game<'a> {
+/// Solves a board, but is content with any placement where a gain that the rules do not state would pick one.
+pub(crate) fn solve_for_any(rules: &Rules, board: &Board, options: &Options) -> Result<Report> {
+    solve_bound(&|clock| indifferent(rules, board, clock, options), options)
+}
+
+fn indifferent<'a>(rules: &'a Rules, board: &'a Board, clock: Clock, options: &Options) -> Game<'a> {
     let mut game = Game::new(rules, board, clock);
-    let ties = game.queries.iter_mut().filter(|query| query.breaks_ties).filter_map(|query| query.stages.last_mut());
+    // Brute force reads the queries as they were written, and has listed every solution anyway.
+    let ties = game
+        .queries
+        .iter_mut()
+        .filter(|query| query.breaks_ties && options.backend != Backend::Brute)
+        .filter_map(|query| query.stages.last_mut());
     ties.for_each(|stage| *stage = Stage::Best(Sense::Max, Expr::int(0)));
     game
 }

@@ -7,4 +7,5 @@ mod first;
 mod forced;
 
 pub use all::{Visit, each_answer};
+pub(crate) use first::solve_for_any;
 pub use forced::{Forced, forced};

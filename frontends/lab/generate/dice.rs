@@ -9,10 +9,10 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 /// A probability, in parts of [`CERTAIN`]. Integers keep rounding out of the boards.
-pub(super) type Chance = u64;
-pub(super) const CERTAIN: Chance = 1 << 32;
+pub(crate) type Chance = u64;
+pub(crate) const CERTAIN: Chance = 1 << 32;
 
-pub(super) fn chance(share: f64) -> Chance {
+pub(crate) fn chance(share: f64) -> Chance {
     (share * CERTAIN as f64) as Chance
 }
 
@@ -32,30 +32,35 @@ impl Dice {
         ((u128::from(self.0.next_u64()) * count) >> 64) as u64
     }
 
-    pub(super) fn below(&mut self, count: usize) -> usize {
+    pub(crate) fn below(&mut self, count: usize) -> usize {
         self.scaled(count as u128) as usize
     }
 
-    pub(super) fn within(&mut self, range: &RangeInclusive<i64>) -> i64 {
+    pub(crate) fn within(&mut self, range: &RangeInclusive<i64>) -> i64 {
         range.start().wrapping_add_unsigned(self.scaled(u128::from(range.end().abs_diff(*range.start())) + 1))
     }
 
-    pub(super) fn happens(&mut self, chance: Chance) -> bool {
+    pub(crate) fn happens(&mut self, chance: Chance) -> bool {
         Chance::from(self.0.next_u32()) < chance
     }
 
-    pub(super) fn pick<T: Copy>(&mut self, items: &[T]) -> T {
+    pub(crate) fn pick<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len())]
     }
 
     /// A place among `weights`, each as likely as it is heavy.
-    pub(super) fn weighted(&mut self, weights: &[Chance]) -> usize {
+    pub(crate) fn weighted(&mut self, weights: &[Chance]) -> usize {
         let (roll, mut sum) = (self.scaled(weights.iter().sum::<Chance>().into()), 0);
         let is_reached = |weight: &Chance| {
             sum += weight;
             roll < sum
         };
         weights.iter().position(is_reached).unwrap_or(0)
+    }
+
+    /// The items, in any order.
+    pub fn shuffled<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        self.sample(items.into_iter().collect(), usize::MAX)
     }
 
     /// `count` of the items, or all if there are fewer.

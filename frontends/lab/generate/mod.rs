@@ -25,8 +25,8 @@ use gridproof_models::limits;
 use gridproof_models::rules::alphabet::Alphabet;
 use gridproof_models::rules::generate::Pattern;
 
-pub(crate) use self::dice::Dice;
-use self::dice::{CERTAIN, Chance, chance};
+use self::dice::{CERTAIN, Chance};
+pub(crate) use self::dice::{Dice, chance};
 pub(crate) use self::draft::Draft;
 use self::entries::Length;
 use self::paint::{Canvas, Painter};

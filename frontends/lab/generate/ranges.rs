@@ -23,7 +23,7 @@ pub(crate) struct Ranges {
 }
 
 impl Ranges {
-    pub(super) fn of(rules: &Rules) -> Result<Self> {
+    pub fn of(rules: &Rules) -> Result<Self> {
         let (layout, guide) = (&rules.layout, &rules.generate);
         // A parameter that a board's text does not hold cannot vary, or the text would not read back.
         let fixed = |param: usize| {
