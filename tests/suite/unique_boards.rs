@@ -144,6 +144,15 @@ fn rooms_alone_can_be_the_clues_and_hints_shape_them() {
     }
 }
 
+/// Only the best placements are solutions. Were the cells that pieces may take clues, the empty board would be leanest.
+#[test]
+fn an_optimum_is_unique_on_a_board_that_keeps_its_scenery() {
+    let run = gridproof(&["generate", "knights", "--unique", "--set", "n=4"], "");
+    let ties = "answer={count(argmax(solutions, total))}";
+    assert_eq!(gridproof(&["solve", "knights", "--backend", "brute", "--set", ties], &run.out).out, "1\n", "{run:?}");
+    assert!(run.out.contains('K'), "{run:?}");
+}
+
 #[test]
 fn solutions_fill_their_boards() {
     for seed in seeds(2) {

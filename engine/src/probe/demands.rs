@@ -24,7 +24,8 @@ pub struct Demands<'a> {
     pub(super) soft: Vec<Expr>,
     pub(super) is_conflict_soft: bool,
     valid: &'a [Expr],
-    parts: u64,
+    /// How many layers a board has.
+    layers: usize,
     clock: Clock,
     meter: Arc<Meter>,
 }
@@ -55,7 +56,7 @@ impl<'a> Demands<'a> {
             soft,
             is_conflict_soft,
             valid: &rules.layout.valid,
-            parts: rules.layout.parts.len() as u64,
+            layers: 1 + rules.layout.parts.iter().map(|part| 2 + part.fields.len()).sum::<usize>(),
             clock,
             meter,
         }
@@ -63,7 +64,7 @@ impl<'a> Demands<'a> {
 
     fn eval<'b>(&'b self, board: &'b Board) -> Eval<'b> {
         // The board was made for this question, which is much of its cost.
-        self.meter.spend(board.size().area() as u64 / 8 * (1 + self.parts));
+        self.meter.spend(((3 + board.size().area() / 16) * self.layers) as u64);
         Eval::new(Env::new(board, &self.clock))
     }
 
@@ -153,6 +154,7 @@ impl<'a> Demands<'a> {
             return Ok(true);
         }
         let seen = if self.is_conflict_soft { eval.members(&self.place.conflict, &view)? } else { Default::default() };
+        self.meter.spend(seen.len() as u64 / 2);
         let is_alone = seen.iter().all(|&other| other == cell || placement.pick(other) != pick);
         Ok(is_alone && (low..=high).contains(&pick) && eval.holds(&self.place.pieces().on, &view)?)
     }

@@ -93,16 +93,18 @@ impl Attempt<'_> {
         Ok(doubts.len())
     }
 
-    /// Whether a token is no clue but part of the landscape, as a tree is: it has no number, the hints give its kind a
-    /// share, and it decides whether a piece may stand in its cell.
+    /// Whether a token with no number is no clue but part of the landscape. It is if it opens its cell to pieces; or if
+    /// it closes it, as a tree does, and the hints give its kind a share.
     fn is_scenery(&self, tokens: &Tokens, slot: usize) -> Result<bool> {
         let (token, blank) = (&tokens[slot], &self.sheet.field(slot).vocabulary.blank);
-        let Some(blank) = blank.as_ref().filter(|_| !token.has_number() && self.sheet.has_share(token)) else {
+        let Some(blank) = blank.as_ref().filter(|blank| !token.has_number() && blank.text != token.text) else {
             return Ok(false);
         };
-        let [with, without] = [self.sheet.board(tokens)?, self.sheet.board(&edited(tokens, slot, blank))?];
-        let demands = &self.probe.demands;
-        Ok(self.sheet.cells[slot].iter().any(|&cell| demands.is_open(&with, cell) != demands.is_open(&without, cell)))
+        let boards = [self.sheet.board(tokens)?, self.sheet.board(&edited(tokens, slot, blank))?];
+        Ok(self.sheet.cells[slot].iter().any(|&cell| {
+            let [with, without] = boards.each_ref().map(|board| self.probe.demands.is_open(board, cell));
+            with != without && (with || self.sheet.has_share(token))
+        }))
     }
 
     /// Counts the solutions of a board, of which `likely` may be one.
