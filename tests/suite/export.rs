@@ -67,8 +67,8 @@ fn a_puzzle_with_no_solution_is_an_infeasible_lp() {
 fn a_connection_is_written_as_a_flow() {
     let lp = text("hitori", "1 2\n1 2\n", &["--to", "lp", "--set", "answer={max}"]);
     assert!(lp.contains(": + 1 root0_0 + 1 root0_1 <= 1\n"), "{lp}");
-    assert!(lp.contains(": - 1 x1 - 2 root0_0 + 1 flow0_0_1 - 1 flow0_1_0 <= -1\n"), "{lp}");
-    assert!(lp.contains(": + 2 x1 + 2 root0_0 + 1 flow0_1_0 <= 2\n"), "{lp}");
+    assert!(lp.contains(": - 1 x1 + 1 x3 - 2 root0_0 - 1 flow0_0 + 1 flow0_1 <= 0\n"), "{lp}");
+    assert!(lp.contains(": + 2 x1 + 2 root0_0 + 1 flow0_0 <= 2\n"), "{lp}");
 }
 
 #[test]

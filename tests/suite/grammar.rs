@@ -144,7 +144,7 @@ const GRAMMAR: &[(&str, &str)] = &[
     ),
     (
         "grouping",
-        "«amount» «is» «few» ¦ «amount» «is» «few» ¦ «few» «is» «amount» ¦ «amount» «is» «amount» ¦ any(part, «where») ¦ all(part, «where») ¦ all(sides - part, count(part) «is» here.(count(part))) ¦ any(corners, «amount» «is» here.(«amount»)) ¦ count(part) «is» 1 + mark + red ¦ all(part, any(sides & here.part, «where»)) ¦ connected(mark, part | corners) ¦ («grouping» || «grouping»)",
+        "«amount» «is» «few» ¦ «amount» «is» «few» ¦ «few» «is» «amount» ¦ «amount» «is» «amount» ¦ any(part, «where») ¦ any(part - here) ¦ count(part) < 4 ¦ all(part, «where») ¦ all(sides - part, count(part) «is» here.(count(part))) ¦ any(corners, «amount» «is» here.(«amount»)) ¦ count(part) «is» 1 + mark + red ¦ all(part, any(sides & here.part, «where»)) ¦ connected(mark, part | corners) ¦ («grouping» || «grouping»)",
     ),
     (
         "shading",

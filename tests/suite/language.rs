@@ -45,12 +45,11 @@ fn blocks_and_floods_are_read_by_every_evaluator() {
 }
 
 #[test]
-fn a_flood_that_reads_the_placement_is_left_to_brute_force() {
+fn a_flood_may_read_the_placement() {
     let rules = "answer = '{max}'\ninput.cells = 'digits'\nplace.require = 'placed -> count(group(placed)) <= 2'";
-    let puzzle = Puzzle::from_toml(rules).unwrap();
-    let comparison = puzzle.board("111\n111").unwrap().cross_check(&Options::default());
-    assert_eq!(comparison.verdicts().filter_map(|verdict| verdict.1.ok()).collect::<Vec<_>>(), ["4"]);
-    assert!(answer(&puzzle, "111\n111").unwrap_err().contains("cannot depend on the placement"));
+    let comparison = Puzzle::from_toml(rules).unwrap().board("111\n111").unwrap().cross_check(&Options::default());
+    let answers = Vec::from_iter(comparison.verdicts().filter_map(|verdict| verdict.1.ok()));
+    assert!(answers.len() >= 3 && answers.iter().all(|&answer| answer == "4"), "{answers:?}");
 }
 
 #[test]

@@ -181,6 +181,7 @@ fn misuse_is_refused_with_its_cause() {
         ("place = { links = 1, require = 'ways == 2' }", "expected text, found a number"),
         ("place = { links = 1, require = \"ways < 'n'\" }", "compared with another by `==`"),
         ("place = { links = 1, require = \"ways == 'north and south'\" }", "at most 8 bytes"),
+        ("place = { links = 1, require = \"ways != 'es'\" }", "`ways` is never `es`"),
         ("place.require = 'nth(pick, true, false)'", "no choice of that number"),
         ("place.require = 'runs(board, placed, clue)'", "`col lists`"),
         ("let.'f(a)' = 'g(a)'\nlet.'g(b)' = 'f(b)'\nplace = {}", "is defined by itself"),

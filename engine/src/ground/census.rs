@@ -1,7 +1,9 @@
 //! Totals over a flood with no variable for who reaches whom: each cell only has one for each level that its total may
 //! meet. Clauses pass those along the arcs, and cuts hold them to the truth.
 
+use gridproof_models::cell_set::CellSet;
 use gridproof_models::generic::{Census, Lazy, Literal};
+use gridproof_models::grid::Cell;
 use gridproof_models::lists::Lists;
 
 use super::flood::Asked;
@@ -38,7 +40,10 @@ impl Grounder<'_> {
             self.fits()?;
         }
         let less = asked.less.iter().map(|&(a, b, literal)| (a.index() as u32, b.index() as u32, literal)).collect();
-        self.defer(Lazy::Census(Census { arcs, is_symmetric, weights, levels, meets, less }));
+        let askers =
+            asked.levels.iter().map(|level| level.0).chain(asked.less.iter().flat_map(|less| [less.0, less.1]));
+        let askers = CellSet::of(self.eval.board().size(), askers).iter().map(Cell::index).collect();
+        self.defer(Lazy::Census(Census { arcs, is_symmetric, weights, levels, meets, askers, less }));
         Ok(())
     }
 

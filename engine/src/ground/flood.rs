@@ -31,6 +31,8 @@ pub(super) struct Floods {
     /// The questions so far, of which the first `settled` have their meaning.
     pub questions: Map<Question, Literal>,
     pub settled: usize,
+    /// The levels that are asked of each total.
+    pub levels: FxHashMap<Total, Vec<(i64, Literal)>>,
 }
 
 /// The graph of one sight. Its nodes are the cells.
@@ -81,9 +83,6 @@ pub(super) struct Asked {
     pub less: Vec<(Cell, Cell, Literal)>,
 }
 
-/// The least and the most that the rules let each total be.
-pub(super) type Bounds = Map<Total, (i64, i64)>;
-
 impl Tally {
     /// Whether the board alone gives the weights.
     pub fn is_fixed(&self) -> bool {
@@ -100,12 +99,8 @@ impl Flood {
         self.arcs[cell.index()].iter().map(|&(head, when)| (Cell::new(head as usize), when))
     }
 
-    /// The cells that `first` may reach, itself first.
-    pub fn within_reach(&self, first: Cell) -> Vec<Cell> {
-        self.ball(first, |_| 0, 0, |_| true)
-    }
-
-    /// The same, by way of cells that are `open`, along a path whose weights add up to at most `most`.
+    /// The cells that `first` may reach, itself first, by way of those that are `open`, along a path whose weights add
+    /// up to at most `most`.
     pub fn ball(&self, first: Cell, weight: impl Fn(Cell) -> i64, most: i64, open: impl Fn(Cell) -> bool) -> Vec<Cell> {
         // A cell weighs the same from every side, so the first path to it is the lightest.
         let (mut seen, mut pending) =

@@ -8,6 +8,8 @@ use gridproof_models::id::LayerId;
 use gridproof_models::lists::Lists;
 use gridproof_models::rules::Role;
 
+use rustc_hash::FxHashSet;
+
 use super::flood::{Flood, Question, Tally, Total, Use};
 use super::formula::{Formula, Sum, Term};
 use super::grounder::Grounder;
@@ -111,7 +113,41 @@ impl Grounder<'_> {
     }
 
     fn ask(&mut self, question: Question) -> Formula {
-        Formula::Literal(*self.floods.questions.entry(question).or_insert_with(|| self.model.variable()))
+        let literal = self.floods.questions.entry(question).or_insert_with(|| {
+            let literal = self.model.variable();
+            if let Question::AtLeast(total, level) = question {
+                self.floods.levels.entry(total).or_default().push((level, literal));
+            }
+            literal
+        });
+        Formula::Literal(*literal)
+    }
+
+    /// The least and the most that the facts so far let a total be.
+    pub(super) fn bounds(&self, total: Total) -> (i64, i64) {
+        let levels = |wanted: bool| {
+            let asked = self.floods.levels.get(&total).into_iter().flatten();
+            asked
+                .filter(move |&&(_, meets)| self.facts.contains(&if wanted { meets } else { !meets }))
+                .map(|level| level.0)
+        };
+        (levels(true).max().unwrap_or(0), levels(false).min().map_or(i64::MAX, |missed| missed - 1))
+    }
+
+    /// The cells that the facts so far let `first` reach, itself first.
+    pub(super) fn ball(&self, flood: usize, first: Cell) -> Vec<Cell> {
+        let (graph, asked) =
+            (&self.floods.graphs[flood], |cell| self.floods.questions.get(&Question::Reaches(flood, first, cell)));
+        let is_allowed = |cell| asked(cell).is_none_or(|&reaches| !self.facts.contains(&!reaches));
+        let own = self.floods.tallies.iter().enumerate().filter(|(_, tally)| tally.flood == flood);
+        let bounded = own.map(|(place, tally)| (tally, self.bounds(Total { tally: place, cell: first }).1));
+        let mut ball: Option<Vec<Cell>> = None;
+        for (tally, most) in bounded.filter(|&(_, most)| most < i64::MAX) {
+            let within = ball.map(FxHashSet::from_iter);
+            let open = |cell| within.as_ref().map_or_else(|| is_allowed(cell), |within| within.contains(&cell));
+            ball = Some(graph.ball(first, |cell| tally.least(cell), most, open));
+        }
+        ball.unwrap_or_else(|| graph.ball(first, |_| 0, 0, is_allowed))
     }
 
     /// Whether `from` reaches `to`.
@@ -198,7 +234,7 @@ impl Grounder<'_> {
     /// A total as a sum over each cell that it may reach.
     pub(super) fn spelled_out(&mut self, Total { tally, cell }: Total) -> Sum {
         let flood = self.floods.tallies[tally].flood;
-        let mut cells = self.floods.graphs[flood].within_reach(cell);
+        let mut cells = self.ball(flood, cell);
         cells.retain(|other| !self.floods.tallies[tally].weights[other.index()].is_empty());
         let mut sum = Sum::default();
         for other in cells {

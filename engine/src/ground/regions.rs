@@ -5,7 +5,7 @@ use gridproof_models::grid::{Cell, Offset, Size};
 use gridproof_models::id::LayerId;
 use gridproof_models::rules::Role;
 
-use super::flood::{Asked, Bounds, Map, Tally, Total};
+use super::flood::{Asked, Map, Tally, Total};
 use super::grounder::Grounder;
 use crate::context::Stop;
 
@@ -56,14 +56,14 @@ impl Grounder<'_> {
 
     /// Settles the tallies of rectangles whose weights the board fixes, by an exact cover: a variable for each
     /// rectangle that is within the bounds. If those are too many, the tallies are left as they are.
-    pub(super) fn cover(&mut self, asked: &mut Map<usize, Asked>, bounds: &Bounds) -> Result<(), Stop> {
+    pub(super) fn cover(&mut self, asked: &mut Map<usize, Asked>) -> Result<(), Stop> {
         let joins = |tally: &Tally| self.floods.graphs[tally.flood].joins.filter(|&layer| self.has_rectangles(layer));
         let is_fixed = |tally: &Tally| joins(tally).is_some() && tally.is_fixed();
         let places =
             asked.iter().filter(|(place, asked)| is_fixed(&self.floods.tallies[**place]) && asked.less.is_empty());
         let places = Vec::from_iter(places.map(|(&place, _)| place));
         let Some(layer) = places.first().and_then(|&first| joins(&self.floods.tallies[first])) else { return Ok(()) };
-        let Some(rectangles) = self.rectangles(&places, bounds)? else { return Ok(()) };
+        let Some(rectangles) = self.rectangles(&places)? else { return Ok(()) };
         let size = self.eval.board().size();
         let mut covering = vec![Vec::new(); size.area()];
         for rectangle in &rectangles {
@@ -104,10 +104,10 @@ impl Grounder<'_> {
     }
 
     /// The rectangles whose totals are within the bounds at each of their cells, unless they are too many.
-    fn rectangles(&self, tallies: &[usize], bounds: &Bounds) -> Result<Option<Vec<Rectangle>>, Stop> {
+    fn rectangles(&self, tallies: &[usize]) -> Result<Option<Vec<Rectangle>>, Stop> {
         let (size, mut found, mut covered, mut steps) = (self.eval.board().size(), Vec::new(), 0, 0);
         let span = |tally: usize, cell| {
-            let (least, most) = bounds.get(&Total { tally, cell }).copied().unwrap_or((0, i64::MAX));
+            let (least, most) = self.bounds(Total { tally, cell });
             Span { total: self.floods.tallies[tally].least(cell), least, most }
         };
         let cells =

@@ -56,7 +56,7 @@ impl Grounder<'_> {
             }
             Shape::Reach(sight) => {
                 let flood = self.flood(sight, view)?;
-                let cells = self.floods.graphs[flood].within_reach(view.cell);
+                let cells = self.ball(flood, view.cell);
                 cells.into_iter().map(|cell| (cell, self.reaches(flood, view.cell, cell))).collect()
             }
             Shape::Same(_) => {
@@ -81,7 +81,7 @@ impl Grounder<'_> {
             && sight.reads.picks
         {
             let flood = self.flood(sight, view)?;
-            let cells = self.floods.graphs[flood].within_reach(view.cell).into_iter();
+            let cells = self.ball(flood, view.cell).into_iter();
             return cells.map(|cell| Ok((cell, self.contains(set, view, cell)?))).collect();
         }
         let members = self.members(within, view)?.into_iter();

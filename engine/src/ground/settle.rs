@@ -7,9 +7,8 @@
 
 use gridproof_models::generic::{Condition, Connection, Lazy};
 use gridproof_models::grid::Cell;
-use rustc_hash::FxHashSet;
 
-use super::flood::{Asked, Bounds, Map, Question, Total};
+use super::flood::{Asked, Map, Question, Total};
 use super::formula::{Formula, Sum};
 use super::grounder::Grounder;
 use crate::context::Stop;
@@ -33,14 +32,13 @@ impl Grounder<'_> {
                 }
             }
         }
-        let bounds = self.bounds();
-        self.cover(&mut tallies, &bounds)?;
+        self.cover(&mut tallies)?;
         for (flood, from, to, literal) in pairs {
             let graph = &self.floods.graphs[flood];
             let is_mirrored =
                 graph.is_symmetric && graph.anchors.contains_key(&to) && !graph.anchors.contains_key(&from);
             let (anchor, other) = if is_mirrored { (to, from) } else { (from, to) };
-            self.anchor(flood, anchor, &bounds)?;
+            self.anchor(flood, anchor)?;
             match self.floods.graphs[flood].anchors[&anchor].get(&other) {
                 Some(&wet) if wet == Some(literal) => {}
                 wet => self.equate(literal, wet.map_or(Formula::Known(false), |&wet| Formula::of(wet))),
@@ -86,36 +84,6 @@ impl Grounder<'_> {
         true
     }
 
-    fn bounds(&self) -> Bounds {
-        let mut bounds = Bounds::default();
-        for (question, &literal) in &self.floods.questions {
-            let &Question::AtLeast(total, level) = question else { continue };
-            let (least, most) = bounds.entry(total).or_insert((0, i64::MAX));
-            if self.facts.contains(&literal) {
-                *least = level.max(*least);
-            }
-            if self.facts.contains(&!literal) {
-                *most = (level - 1).min(*most);
-            }
-        }
-        bounds
-    }
-
-    /// The cells that `anchor` can reach within the bounds on its totals and the other facts, itself first.
-    fn ball(&self, flood: usize, anchor: Cell, bounds: &Bounds) -> Vec<Cell> {
-        let asked = |cell| self.floods.questions.get(&Question::Reaches(flood, anchor, cell));
-        let graph = &self.floods.graphs[flood];
-        let own = self.floods.tallies.iter().enumerate().filter(|(_, tally)| tally.flood == flood);
-        let bounded =
-            own.filter_map(|(place, tally)| Some((tally, bounds.get(&Total { tally: place, cell: anchor })?.1)));
-        let open =
-            graph.ball(anchor, |_| 0, 0, |cell| asked(cell).is_none_or(|&reaches| !self.facts.contains(&!reaches)));
-        bounded.fold(open, |ball, (tally, most)| {
-            let open = FxHashSet::from_iter(ball);
-            graph.ball(anchor, |cell| tally.least(cell), most, |cell| open.contains(&cell))
-        })
-    }
-
     /// Settles whether cells reach any weight, by one flood that runs against the arcs from all weights.
     fn rooted(&mut self, tally: usize, asked: &Asked) -> Result<(), Stop> {
         let (cells, flood) = (self.eval.board().size().cells(), self.floods.tallies[tally].flood);
@@ -151,11 +119,11 @@ impl Grounder<'_> {
     }
 
     /// Gives the cells that `anchor` may reach a variable each, unless they have one.
-    fn anchor(&mut self, flood: usize, anchor: Cell, bounds: &Bounds) -> Result<(), Stop> {
+    fn anchor(&mut self, flood: usize, anchor: Cell) -> Result<(), Stop> {
         if self.floods.graphs[flood].anchors.contains_key(&anchor) {
             return Ok(());
         }
-        let ball = self.ball(flood, anchor, bounds).into_iter();
+        let ball = self.ball(flood, anchor).into_iter();
         let asked = |cell| self.floods.questions.get(&Question::Reaches(flood, anchor, cell)).copied();
         let wet: Map<Cell, Condition> = ball
             .map(|cell| (cell, (cell != anchor).then(|| asked(cell).unwrap_or_else(|| self.model.variable()))))

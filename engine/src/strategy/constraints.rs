@@ -114,7 +114,7 @@ fn optimise(
     if let Some(spent) = search.spent {
         let (best, solution) = best.unzip();
         return Err(if decides.is_some() {
-            Stop::short(spent, best, Some(value(search.bound)), solution)
+            Stop::short(spent, best, (!sum.terms.is_empty()).then(|| value(search.bound)), solution)
         } else {
             spent.into()
         });

@@ -60,6 +60,8 @@ pub struct Census {
     pub levels: Vec<i64>,
     /// For each node and level, whether its total is at least that.
     pub meets: Lists<Literal>,
+    /// The nodes for which that must be true. At the others it only carries conclusions along.
+    pub askers: Vec<usize>,
     /// Two nodes, and whether the total of the first is less than that of the second.
     pub less: Vec<(u32, u32, Literal)>,
 }

@@ -30,7 +30,7 @@ impl Counter<'_> {
         let is_clue = |&node: &usize| {
             meets[node][met(node).saturating_sub(1)..].iter().take(2).all(|&meets| candidate.is_sure(Some(meets)))
         };
-        let (clues, others): (Vec<_>, Vec<_>) = (0..meets.len()).partition(is_clue);
+        let (clues, others): (Vec<_>, Vec<_>) = self.census.askers.iter().copied().partition(is_clue);
         let mut is_done = vec![false; meets.len()];
         for node in clues.into_iter().chain(others) {
             if is_done[node] {

@@ -75,6 +75,7 @@ const OVER_ENTRIES: &[Builtin] = &[
 
 #[rustfmt::skip]
 const OVER_ANY: &[Builtin] = &[
+    row("any(X)", Truth, Nothing, Defined("count(X) > 0"), "whether it has a member"),
     row("any(X, p)", Truth, Nothing, Defined("count(X, p) > 0"), "whether `p` holds of some member"),
     row("all(X, p)", Truth, Nothing, Defined("count(X, !p) == 0"), "whether it holds of every member, if any"),
 ];

@@ -100,7 +100,9 @@ impl Checker<'_> {
             Form::Infix(Infix::Binary(op @ (Binary::Equal | Binary::Unequal)), a, b)
                 if self.sort(a)?.max(self.sort(b)?) == Sort::Text =>
             {
-                Op::Binary(*op, self.word(a, scope)?, self.word(b, scope)?)
+                let (first, second) = (self.word(a, scope)?, self.word(b, scope)?);
+                self.may_be_ways(a, &first, b, &second).and(self.may_be_ways(b, &second, a, &first))?;
+                Op::Binary(*op, first, second)
             }
             Form::Infix(Infix::Binary(op), a, b) => {
                 let (mut a, mut b) = (self.number(a, scope)?, self.number(b, scope)?);

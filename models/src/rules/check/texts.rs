@@ -27,6 +27,17 @@ impl Checker<'_> {
         })
     }
 
+    /// Refuses to compare `ways` with a text that it never is, such as `'es'`.
+    pub(super) fn may_be_ways(&self, name: &Syntax, ways: &Expr, other: &Syntax, word: &Expr) -> Result<()> {
+        match word.constant().filter(|_| self.resolved(name).form.name() == Some("ways")) {
+            Some(word) if !ways.mentions(|op| *op == Op::Int(word)) => {
+                let error = self.error(other, format!("`ways` is never {}", quoted(&text::unpack(word))));
+                Err(error.help("its letters come in the order n s e w, and with none it is '-'"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// `nth`, as a balanced tree of choices. `check` makes each of its leaves, and `choose` a fork.
     pub(super) fn nth<T>(
         &mut self,
