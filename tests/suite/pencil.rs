@@ -4,7 +4,7 @@ use gridproof::{Backend, ErrorKind, Options, Puzzle};
 use serde_json::{Value, json};
 
 use crate::grammar::{CELLS, TOKENS, expand};
-use crate::support::{Dice, answer, answers, cross_check, gridproof_in, limits, seeds};
+use crate::support::{Dice, answer, answers, cross_check, gridproof, gridproof_in, limits, seeds};
 
 /// Holds the back ends equal on rules of the form `where -> rule`, drawn at random, for a placement that `decides`.
 /// A count notices any solution that is lost or gained.
@@ -111,6 +111,17 @@ fn a_second_solution_differs_in_what_the_answer_shows() {
         ["auto", "brute"].map(run)
     };
     assert_eq!([exits("placed"), exits("ways")], [[0; 2], [1; 2]]);
+}
+
+#[test]
+fn explain_names_what_is_decided_and_what_is_to_blame() {
+    let out = gridproof(&["explain", "masyu"], "3 3\n- - -\n- b -\n- - -").out;
+    assert!(out.contains("a variable for each line between two cells\n") && out.contains("held by cuts"), "{out}");
+    assert!(out.contains("`black -> turn && all(linked, straight)` at B2"), "{out}");
+    // The second rule bounds the flood that the first is about, so it must be among the reasons.
+    let apart = "place.require = ['top_left -> any(region & bottom_right)', 'count(region) < 3']";
+    let out = gridproof(&["explain", "fillomino", "--set", apart], &empty(2, 2)).out;
+    assert!(out.contains("`top_left -> any(") && out.contains("`count(region) < 3` at"), "{out}");
 }
 
 #[test]

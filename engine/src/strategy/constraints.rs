@@ -6,8 +6,8 @@ use gridproof_models::generic::{self, LinearModel};
 use gridproof_models::grid::Cell;
 use gridproof_models::outcome::{Ask, Certificate, Cover, Finding, Placement, Solution, Value};
 use gridproof_models::play::Counter;
-use gridproof_models::rules::Place;
 use gridproof_models::rules::query::Stage;
+use gridproof_models::rules::{Place, Role};
 
 use super::place_task::PlaceTask;
 use crate::context::{Context, Notes, Stop};
@@ -21,8 +21,15 @@ use crate::search::alarms;
 use crate::search::race::{self, Solutions};
 
 pub(super) fn attempt(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Finding> {
+    let layers = task.place.decided.iter().filter(|layer| layer.on.constant() != Some(0));
+    let subjects = Vec::from_iter(layers.map(|layer| match layer.role {
+        Role::Pieces => "each cell and piece",
+        Role::Links => "each line between two cells",
+        Role::Joins { .. } => "whether two neighbours share a region",
+    }));
     let (context, ask, grounder) = (task.context, task.ask, task.grounder(notes)?);
-    notes.say("model", "linear constraints, with a variable for each cell and piece");
+    let subjects = if subjects.is_empty() { "nothing".into() } else { subjects.join(", and for ") };
+    notes.say("model", format!("linear constraints, with a variable for {subjects}"));
     if !cfg!(feature = "ilp") {
         notes.say("build", "this gridproof was built without the `ilp` feature, so SAT works alone");
     }
