@@ -155,10 +155,11 @@ fn a_saved_solution_is_rejected_unless_its_links_and_regions_keep_the_rules() {
 #[test]
 fn calls_texts_and_choices_mean_what_the_manual_says() {
     let input = "input = { parts = ['value'], cells = { numbers = [], '{value}[nesw]' = 'arrow' } }";
-    let lets = "[let]\n'twice(a)' = 'a + a'\n'twice(a, S)' = 'sum(S, twice(a))'\n'abs(value)' = 'value + 100'\na = '7'";
+    let lets = "[let]\n'twice(a)' = 'a + a'\n'twice(a, S)' = 'sum(S, twice(a))'\n'abs(value)' = 'value + 100'\na = '7'\n'plus(b)' = 'a + b'\n'eight(a)' = 'plus(1) + 0 * a'";
     for (each, printed) in [
         ("twice(value) * a", "28 42 0"),
         ("twice(value, sides)", "6 4 6"),
+        ("eight(col)", "8 8 8"),
         ("abs(col)", "101 102 103"),
         ("token", "2e 3 0w"),
         ("token == '3'", "0 1 0"),
@@ -176,6 +177,23 @@ fn calls_texts_and_choices_mean_what_the_manual_says() {
         let placed = format!("place = {{ on = 'false' }}\n{rules}");
         assert_eq!(answers(&placed, "1 3\n2e 3 0w").as_deref(), Ok(printed), "{each}");
     }
+}
+
+#[test]
+fn long_chains_and_far_cells_are_grounded_as_they_are_evaluated() {
+    let count = |require: &str, board: &str| {
+        let rules = format!("answer = '{{count(solutions)}}'\ninput.parts = ['value']\nplace.require = [{require}]");
+        answer(&Puzzle::from_toml(&rules).unwrap(), board)
+    };
+    assert_eq!(
+        count("'product(board, if(placed, -1, 1)) == -1', 'count(placed) < 3'", &empty(8, 8)).as_deref(),
+        Ok("64")
+    );
+    let parity = (1..=30).fold("false".to_owned(), |so_far, col| format!("({so_far} != any(col == {col}, placed))"));
+    assert_eq!(count(&format!("'{parity}', 'count(placed) < 3'"), &empty(1, 30)).as_deref(), Ok("30"));
+    assert_eq!(count("'count(group(placed)) <= 9223372036854775807'", &empty(1, 3)).as_deref(), Ok("8"));
+    let error = count("'col == 1 -> any(ray(right, placed), value > 0)'", "1 4\n1 1 1 -").unwrap_err();
+    assert!(error.contains("not there at D1"), "{error}");
 }
 
 #[test]

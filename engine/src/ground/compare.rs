@@ -1,7 +1,7 @@
 //! Comparisons. Some numbers are far cheaper to compare than to work out, so an operand is left open until then.
 
 use gridproof_models::expr::arithmetic::{Binary, Sense, Unary};
-use gridproof_models::expr::{Aggregate, Expr, Op, Set, Shape, Viewpoint};
+use gridproof_models::expr::{Aggregate, Expr, Leaf, Op, Set, Shape, Viewpoint};
 
 use super::flood::Total;
 use super::formula::{Formula, Sum, Term};
@@ -18,6 +18,19 @@ enum Operand {
     Best(Sense, Term, Term),
     /// A sum over a flood, plus a constant.
     Flooded(Total, i64),
+}
+
+fn may_lack_a_value(op: &Op) -> bool {
+    matches!(
+        op,
+        Op::Leaf(Leaf::Value(_) | Leaf::Param(_) | Leaf::Named(_) | Leaf::Query(_) | Leaf::Fail(_))
+            | Op::Unary(Unary::Sqrt, _)
+            | Op::Binary(Binary::Divide | Binary::Remainder | Binary::Power, ..)
+            | Op::Over(Aggregate::Best(_), ..)
+            | Op::Each(Aggregate::Best(_), ..)
+            | Op::Call(..)
+            | Op::Runs(..)
+    )
 }
 
 impl Grounder<'_> {
@@ -59,7 +72,8 @@ impl Grounder<'_> {
         if !test.is_truth() || self.total(a, view)?.is_some() {
             return Ok(None);
         }
-        let most = (!test.reads.picks).then_some(bound.max(0));
+        // What lies beyond is never looked at, so it must be sure to have a value.
+        let most = (!test.reads.picks && !a.mentions(may_lack_a_value)).then_some(bound.max(0));
         let has_rays =
             |set: &Set| set.reads.picks && set.parts().iter().any(|part| matches!(*part.shape, Shape::Ray(..)));
         let wants_some = match (op, bound) {
@@ -194,10 +208,11 @@ impl Grounder<'_> {
             }
             (&Operand::Flooded(total, more), Operand::Plain(term)) if let Ok(cases) = self.cases(term.clone()) => {
                 let case = |(value, when): (i64, Formula)| {
-                    let value = value.checked_sub(more)?;
+                    // A total fits in 32 bits.
+                    let value = value.clamp(-1 << 40, 1 << 40) - more;
                     let then = by_order(op, |sign, limit| match sign {
-                        1 => Some(!self.is_at_least(total, value.checked_add(limit + 1)?)),
-                        _ => Some(self.is_at_least(total, value.checked_sub(limit)?)),
+                        1 => Some(!self.is_at_least(total, value + limit + 1)),
+                        _ => Some(self.is_at_least(total, value - limit)),
                     });
                     Some((when, then?))
                 };

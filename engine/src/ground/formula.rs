@@ -79,6 +79,17 @@ impl Formula {
         }
     }
 
+    /// The number of its parts.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Known(_) | Self::Literal(_) => 1,
+            Self::AtMost(constraint) => constraint.terms.len(),
+            Self::All(parts) | Self::Any(parts) => parts.iter().map(Self::size).sum(),
+            Self::Switch(cases) => cases.iter().map(|(when, then)| when.size() + then.size()).sum(),
+            Self::Twofold(forms) => forms.iter().map(Self::size).sum(),
+        }
+    }
+
     pub fn literal(&self) -> Option<Literal> {
         if let Self::Literal(literal) = *self { Some(literal) } else { None }
     }

@@ -15,6 +15,9 @@ use super::model::{Constraint, ConstraintModel, Origin};
 use crate::context::{Context, Stop};
 use crate::options::Budget;
 
+/// The most parts of a formula that is copied.
+const SLIM: usize = 32;
+
 /// Whether the requirements are there to stay.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Hold {
@@ -175,6 +178,11 @@ impl<'a> Grounder<'a> {
     /// The same truth, as a constant or a literal.
     pub(super) fn brief(&mut self, formula: Formula) -> Formula {
         if let Formula::Known(_) = formula { formula } else { Formula::Literal(self.name(formula)) }
+    }
+
+    /// The same truth, by a name if it is large. Whatever is about to be copied must be, or nested copies would double.
+    pub(super) fn slim(&mut self, formula: Formula) -> Formula {
+        if formula.size() > SLIM { self.brief(formula) } else { formula }
     }
 
     /// The condition that `formula` holds, which it may.

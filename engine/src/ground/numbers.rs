@@ -73,6 +73,7 @@ impl Grounder<'_> {
 
     /// `a` where `condition` holds, and `b` elsewhere; `None` if it overflows.
     pub(super) fn either(&mut self, condition: Formula, a: Term, b: Term) -> Option<Term> {
+        let condition = self.slim(condition);
         match (a, b) {
             (Term::Cases(a), Term::Cases(b)) => {
                 let gate = |cases: Cases, gate: Formula| {
@@ -137,6 +138,7 @@ impl Grounder<'_> {
     /// Any function of two numbers. Where it has no value is a hazard.
     pub(super) fn table(&mut self, a: Term, b: Term, apply: impl Fn(i64, i64) -> Option<i64>) -> Result<Term, Stop> {
         let (a, b) = (self.cases(a)?, self.cases(b)?);
+        let [a, b] = if a.len().min(b.len()) > 1 { [a, b].map(|cases| self.slim_cases(cases)) } else { [a, b] };
         self.afford(a.len() * b.len())?;
         if a.len().min(b.len()) <= 1 || a.len() * b.len() <= FEW_PAIRS {
             let pair =
@@ -157,6 +159,10 @@ impl Grounder<'_> {
         }
         Ok(self
             .defined(self.known.tables[&key].clone().into_iter().map(|(value, when)| (value, Formula::Literal(when)))))
+    }
+
+    pub(super) fn slim_cases(&mut self, cases: Cases) -> Cases {
+        cases.into_iter().map(|(value, when)| (value, self.slim(when))).collect()
     }
 
     fn named_cases(&mut self, cases: Cases) -> Vec<(i64, Literal)> {
@@ -230,7 +236,10 @@ impl Grounder<'_> {
                 ([_, _, _, ..], [_, _, _, ..], Binary::Greater | Binary::AtLeast) => {
                     self.ordered(b.clone(), a.clone(), op == Binary::Greater)
                 }
-                _ => Formula::switch(b.iter().map(|(b, when)| (when.clone(), among(a, op, *b))).collect()),
+                _ => {
+                    let [a, b] = [a, b].map(|cases| self.slim_cases(cases.clone()));
+                    Formula::switch(b.into_iter().map(|(b, when)| (when, among(&a, op, b))).collect())
+                }
             });
         }
         let always = Formula::Known(true);

@@ -102,15 +102,15 @@ impl Grounder<'_> {
         self.truth(set.narrowed().expect("only these narrow a set").1, &view.member(cell))
     }
 
-    /// Whether the board alone keeps `cell` out of a set that narrows a flood.
-    fn is_kept_out(&mut self, set: &Set, view: &Viewpoint, cell: Cell) -> bool {
+    /// Whether the board alone keeps `cell` out of a set that narrows a flood. The flood must have a value all the same.
+    fn is_kept_out(&mut self, set: &Set, view: &Viewpoint, cell: Cell) -> Result<bool, Stop> {
         let (within, reads) = match (&*set.shape, set.narrowed()) {
             (Shape::Both(_, within, other), _) => (within, other.reads),
             (_, narrowed) => narrowed.map(|(within, test)| (within, test.reads)).expect("only these narrow a set"),
         };
-        matches!(*within.shape, Shape::Reach(_))
-            && !reads.picks
-            && matches!(self.filter(set, view, cell), Ok(Formula::Known(false)))
+        let Shape::Reach(sight) = &*within.shape else { return Ok(false) };
+        let is_out = !reads.picks && matches!(self.filter(set, view, cell), Ok(Formula::Known(false)));
+        if is_out { self.flood(sight, view).map(|_| true) } else { Ok(false) }
     }
 
     /// The members of `set` at which `each` is best.
@@ -135,7 +135,7 @@ impl Grounder<'_> {
                 let b = self.under(&a, false, |this| this.contains(b, view, cell))?;
                 Formula::any([a, b])
             }
-            Shape::Where(..) | Shape::Both(..) if self.is_kept_out(set, view, cell) => Formula::Known(false),
+            Shape::Where(..) | Shape::Both(..) if self.is_kept_out(set, view, cell)? => Formula::Known(false),
             Shape::Where(within, _) | Shape::Both(_, within, _) => {
                 let is_within = self.contains(within, view, cell)?;
                 self.passes(set, is_within, view, cell)?

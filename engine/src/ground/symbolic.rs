@@ -112,7 +112,10 @@ impl Grounder<'_> {
                     (Formula::Known(true), b) => Formula::any([condition, b]),
                     (a, Formula::Known(true)) => Formula::any([!condition, a]),
                     (Formula::Known(false), b) => Formula::all([!condition, b]),
-                    (a, b) => Formula::switch(vec![(!condition.clone(), b), (condition, a)]),
+                    (a, b) => {
+                        let condition = self.slim(condition);
+                        Formula::switch(vec![(!condition.clone(), b), (condition, a)])
+                    }
                 }
             }
             Op::Int(_) | Op::Leaf(_) | Op::Unary(..) | Op::Binary(..) | Op::Call(..) | Op::Over(..) | Op::Each(..) => {
@@ -190,7 +193,7 @@ impl Grounder<'_> {
     ) -> Result<Vec<(Vec<i64>, Formula)>, Stop> {
         let mut rows = vec![(Vec::new(), Formula::Known(true))];
         for number in numbers {
-            let cases = self.values(number, view)?;
+            let cases = self.values(number, view).map(|cases| self.slim_cases(cases))?;
             self.afford(rows.len() * cases.len())?;
             let longer = |(values, so_far): &(Vec<i64>, Formula), (value, when): &(i64, Formula)| {
                 ([&values[..], &[*value]].concat(), Formula::all([so_far.clone(), when.clone()]))

@@ -12,8 +12,14 @@ pub(super) type Refusal = (Span, String);
 #[derive(Debug)]
 struct Function {
     name: String,
-    parameters: Vec<String>,
+    arity: usize,
+    /// In it, each argument has the name that [`argument`] gives.
     body: Syntax,
+}
+
+/// A name that no file can spell, so that an argument captures none in the calls that the body makes.
+fn argument(place: usize) -> String {
+    format!("argument {place}")
 }
 
 /// The calls that a file defines.
@@ -26,8 +32,8 @@ impl Functions {
         let refuse = |why: &str| Err((head.span, why.to_owned()));
         let Form::Call(name, arguments) = &*head.form else { return refuse("expected a call, such as \"f(a, b)\"") };
         let mut parameters = Vec::new();
-        for argument in arguments {
-            match &*argument.form {
+        for written in arguments {
+            match &*written.form {
                 Form::Name(own) if !parameters.contains(own) => parameters.push(own.clone()),
                 _ => return refuse("expected a different name for each argument, as in \"f(a, b)\""),
             }
@@ -35,7 +41,11 @@ impl Functions {
         if self.find(name, parameters.len()).is_some_and(|known| known.body.span.source == body.span.source) {
             return refuse("this call is defined twice");
         }
-        self.0.push(Function { name: name.clone(), parameters, body });
+        let body = body.with_names(&|name, span| {
+            let own = parameters.iter().position(|own| own == name);
+            Syntax::new(Form::Name(own.map_or_else(|| name.into(), argument)), span)
+        });
+        self.0.push(Function { name: name.clone(), arity: parameters.len(), body });
         Ok(())
     }
 
@@ -45,7 +55,7 @@ impl Functions {
     }
 
     fn find(&self, name: &str, arguments: usize) -> Option<&Function> {
-        self.0.iter().rfind(|function| function.name == name && function.parameters.len() == arguments)
+        self.0.iter().rfind(|function| function.name == name && function.arity == arguments)
     }
 
     /// `syntax`, with the body of each call in its place.
@@ -80,7 +90,7 @@ impl Functions {
             let body = self.within(&function.body, path, depth + 1, work)?;
             path.pop();
             *work += body.size();
-            whole = body.with_names(&|name, span| match function.parameters.iter().position(|own| own == name) {
+            whole = body.with_names(&|name, span| match (0..function.arity).find(|&place| argument(place) == name) {
                 Some(place) => arguments[place].clone(),
                 None => Syntax::new(Form::Name(name.into()), span),
             });
@@ -88,7 +98,7 @@ impl Functions {
         } else if let Some(function) = self.0.iter().find(|function| function.name == *name)
             && builtins::all().all(|builtin| builtin.name() != name)
         {
-            return refuse(format!("`{name}` takes {}", counted(function.parameters.len(), "argument")));
+            return refuse(format!("`{name}` takes {}", counted(function.arity, "argument")));
         }
         if whole.depth() > limits::DEPTH || whole.size() > limits::NODES { too_large() } else { Ok(whole) }
     }
