@@ -11,7 +11,7 @@ mod reach;
 
 pub use bundle::{Bundle, Bundles, Passage};
 pub use conflict::ConflictGraph;
-pub use flow::Network;
+pub use flow::{Channel, Circulation, Network};
 pub use lazy::{Arcs, Census, Condition, Connection, Lazy};
 pub use linear::{Constraint, LinearModel};
 pub use literal::Literal;

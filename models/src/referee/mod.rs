@@ -9,6 +9,7 @@ mod blast;
 mod cell_labels;
 mod cliques;
 mod counts;
+mod cover;
 mod fronts;
 mod judge;
 mod labels;
