@@ -2,11 +2,13 @@
 
 mod assignment;
 mod buckets;
+#[cfg_attr(not(test), expect(dead_code))]
+pub(crate) mod circulation;
 pub(crate) mod corridors;
 pub(crate) mod counts;
 mod dial;
 pub(crate) mod firing;
-mod flow;
+pub(crate) mod flow;
 pub(crate) mod fronts;
 pub(crate) mod labels;
 pub(crate) mod leaper;
