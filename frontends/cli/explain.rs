@@ -93,6 +93,9 @@ fn method(outcome: &Outcome) -> Lines {
         Some(Certificate::FirstLoss { .. }) => {
             "the plan meets the bound: all gain, less the least that a first blast wastes".into()
         }
+        Some(Certificate::Prices(_)) => "prices on the rules, at which no placement can gain more".into(),
+        Some(Certificate::Table(_)) => "the table of the frontier's states, closed under every choice".into(),
+        Some(Certificate::Potentials(_)) => "potentials at which no flow can gain more".into(),
         Some(Certificate::Fronts(_)) => "states of which one is as good as any that a route reaches".into(),
         Some(Certificate::Labels(_)) if rules.queries[finding.ask.query].tally.is_some() => {
             "the states, and a recount".into()

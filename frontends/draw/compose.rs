@@ -46,7 +46,7 @@ pub(super) struct Composer {
 impl Composer {
     pub fn new(game: &Game) -> Self {
         let (clock, keys) = (Clock::start(Some(PATIENCE), None), &game.rules.drawings);
-        let bound = |drawing: &Drawing| drawing.bound(Env::new(game.board, &clock));
+        let bound = |drawing: &Drawing| drawing.bound(Env { clock: &clock, ..game.env() });
         let printed = game.rules.answer.iter().find_map(placed_grid);
         let printed = printed.map(|each| bound(&Drawing { mark: Mark::Text, motif: Motif::Words(each.clone()) }));
         let mut drawings: Vec<Drawing> = keys.iter().map(bound).collect();
@@ -66,7 +66,10 @@ impl Composer {
         let size = Size { rows: whole.rows.min(most.rows), cols: whole.cols.min(most.cols) };
         let bare = Eval::new(Env::new(game.board, &clock));
         let placing = placement.map(|(placement, _)| bare.placing(placement));
-        let mut pen = Pen { composer: self, game, eval: placing.as_ref().unwrap_or(&bare), placement, fault: None };
+        let laid = placement.filter(|_| !game.poses.0.is_empty());
+        let origins = laid.map_or(Vec::new(), |(placement, _)| game.poses.origins(placement));
+        let mut pen =
+            Pen { composer: self, game, eval: placing.as_ref().unwrap_or(&bare), placement, origins, fault: None };
         let cells = size.cells().map(|cell| size.position(cell)).map(|(row, col)| whole.cell(row, col));
         let squares = cells.map(|cell| pen.square(cell)).collect();
         Sheet {
@@ -112,6 +115,8 @@ struct Pen<'a> {
     game: &'a Game<'a>,
     eval: &'a Eval<'a>,
     placement: Option<&'a (Placement, Pieces)>,
+    /// For each cell, the one from which the piece on it is laid. Empty unless pieces have several cells.
+    origins: Vec<Option<Cell>>,
     /// The first expression that had no value.
     fault: Option<Fault>,
 }
@@ -216,14 +221,18 @@ impl Pen<'_> {
         is_ruled_out.then(|| if token.is(&["#", ""]) { Mark::Black } else { Mark::Shade })
     }
 
-    /// The lines that the solution draws from a cell, and the borders of the region that it puts the cell in.
+    /// The lines that the solution draws from a cell, and the borders of the region or the piece that it puts the cell in.
     fn decided(&self, cell: Cell) -> [Option<Drawn>; 2] {
         let (Some((placement, _)), Verb::Place(place)) = (self.placement, &self.game.verb) else { return [None, None] };
         let beside = |layer: LayerId, side| placement.layers[layer].beside(cell, side);
+        let origin = |side| *self.origins.get(self.game.board.size().step(cell, side)?.index())?;
         let links = place.links().filter(|_| !self.composer.is_off(Mark::Line));
         [
             links.and_then(|links| along(Mark::Line, false, |side| beside(links, side).min(MOST_STRANDS) as usize)),
-            place.joins().and_then(|joins| along(Mark::Rooms, false, |side| (beside(joins, side) == 0).into())),
+            match place.joins() {
+                Some(joins) => along(Mark::Rooms, false, |side| (beside(joins, side) == 0).into()),
+                None => along(Mark::Rooms, false, |side| (origin(Offset::HERE) != origin(side)).into()),
+            },
         ]
     }
 
@@ -232,6 +241,10 @@ impl Pen<'_> {
         let (Some((placement, Pieces::Added)), Verb::Place(place)) = (self.placement, &self.game.verb) else {
             return None;
         };
+        // A piece of several cells has its outline.
+        if !self.origins.is_empty() {
+            return None;
+        }
         let pick = placement.pick(cell);
         let printed = self.composer.printed.as_ref().and_then(|printed| printed.at(self.eval, cell).ok()?);
         let is_numbered = place.pieces().range[1].constant() != Some(1);

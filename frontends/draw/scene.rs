@@ -155,6 +155,11 @@ impl<'a> Scene<'a> {
             (highlight, cells, meaning)
         };
         let (highlights, pieces) = match &self.game.rules.verb {
+            Verb::Place(place) if place.shapes.is_some() => {
+                let (size, origins) = (placed.size(), self.game.poses.origins(placement));
+                let covered = CellSet::of(size, size.cells().filter(|cell| origins[cell.index()].is_some()));
+                (vec![(Highlight::Won, covered, "covered")], Pieces::Added)
+            }
             _ if self.composer.is_pencil => (Vec::new(), Pieces::Added),
             // Lines and borders speak for themselves.
             _ if placement.layers.len() > 1 && placed.is_empty() => (Vec::new(), Pieces::Added),

@@ -196,6 +196,9 @@ impl Loader<'_> {
         let expected = variables(self.0, query, matches!(certificate, Certificate::Fronts { .. }));
         Ok(match certificate {
             Certificate::FirstLoss { rim_only, bound } => outcome::Certificate::FirstLoss { rim_only, bound },
+            Certificate::Prices(prices) => outcome::Certificate::Prices(prices),
+            Certificate::Table(table) => outcome::Certificate::Table(table),
+            Certificate::Potentials(potentials) => outcome::Certificate::Potentials(potentials),
             Certificate::CellLabels(labels) if labels.contains(&Some(i64::NONE)) => {
                 return Err(rejected("a label is out of range"));
             }

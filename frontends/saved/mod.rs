@@ -4,11 +4,13 @@ mod load;
 mod store;
 mod verdict;
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use gridproof_models::expr::arithmetic::Sense;
-use gridproof_models::outcome::Status;
+use gridproof_models::outcome::{Prices, Status, Table};
 pub(crate) use load::parse;
 pub(crate) use store::left_out;
 
@@ -126,6 +128,9 @@ enum Certificate {
         cliques: Vec<Clique>,
         barred: Vec<Barred>,
     },
+    Prices(Prices),
+    Table(Arc<Table>),
+    Potentials(Vec<i64>),
     FirstLoss {
         rim_only: bool,
         bound: i64,

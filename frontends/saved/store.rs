@@ -181,6 +181,9 @@ fn certificate(game: &Game, ask: Ask, certificate: &outcome::Certificate) -> Opt
                 barred: barred.collect(),
             }
         }
+        outcome::Certificate::Prices(prices) => Certificate::Prices(prices.clone()),
+        outcome::Certificate::Table(table) => Certificate::Table(table.clone()),
+        outcome::Certificate::Potentials(potentials) => Certificate::Potentials(potentials.clone()),
         &outcome::Certificate::FirstLoss { rim_only, bound } => Certificate::FirstLoss { rim_only, bound },
     })
 }

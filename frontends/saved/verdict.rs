@@ -5,6 +5,7 @@ use std::fmt;
 use gridproof_models::error::quoted;
 use gridproof_models::outcome::{Ask, Claim, Finding, Status, Value};
 use gridproof_models::play::Game;
+use gridproof_models::rules::Verb;
 use indexmap::{IndexMap, IndexSet};
 
 /// The status that a result has earned, and how far each of its parts was checked.
@@ -48,6 +49,7 @@ impl Verdict {
 fn checked(game: &Game, finding: &Finding) -> &'static str {
     let counts = game.queries[finding.ask.query].tally.is_some();
     match (finding.certificate.is_some(), counts, finding.solution.is_some()) {
+        (true, true, _) if matches!(game.verb, Verb::Place(_)) => "the placements were counted anew",
         (true, true, _) => "the routes were counted anew",
         (true, ..) if matches!(finding.value, Value::ForEveryCell(_)) => "the proof of each cell's best stands",
         (true, false, true) => "the solution stands, and so does the proof that none is better",

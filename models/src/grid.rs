@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::{Add, Neg};
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::limits;
 
@@ -167,6 +169,24 @@ impl Size {
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}×{}", self.rows, self.cols)
+    }
+}
+
+/// An order in which to go through the cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Order {
+    /// Row after row, each from the left.
+    Rows,
+    /// Column after column, each from the top.
+    Columns,
+}
+
+impl Order {
+    /// The number of cells before `cell`.
+    pub fn rank(self, size: Size, cell: Cell) -> usize {
+        let (row, col) = size.position(cell);
+        if self == Self::Rows { cell.index() } else { col * size.rows + row }
     }
 }
 

@@ -134,7 +134,9 @@ impl Marks {
     /// The number on the link at one side of a cell, or 0.
     #[inline]
     pub fn beside(&self, cell: Cell, side: Offset) -> i64 {
-        Site::link(self.planes[0].size(), cell, side).map_or(0, |site| self.at(site))
+        let link =
+            Site::link(self.planes[0].size(), cell, side).filter(|_| self.planes.len() == Domain::Links.planes());
+        link.map_or(0, |site| self.at(site))
     }
 
     /// For each cell, the first of those that the marked links join it to.

@@ -11,6 +11,7 @@ pub mod entry;
 pub mod error;
 #[warn(clippy::wildcard_enum_match_arm)]
 pub mod expr;
+pub mod frontier;
 pub mod generic;
 pub mod grid;
 pub mod id;
@@ -18,13 +19,14 @@ pub mod labels;
 pub mod layer;
 pub mod limits;
 pub mod lists;
+pub mod obstacle;
 pub mod outcome;
 pub mod parallel;
 pub mod play;
+pub mod quadratic;
 pub mod referee;
 pub mod routes;
 pub mod rules;
-
 pub mod stencil;
 pub mod text;
 mod value;

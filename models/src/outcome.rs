@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 pub use crate::ask::Ask;
 use crate::expr::arithmetic::Sense;
-use crate::grid::{Cell, Offset};
+use crate::grid::{Cell, Offset, Order};
 use crate::id::{Node, QueryId};
 use crate::labels::Labels;
 pub use crate::layer::Placement;
@@ -153,6 +153,32 @@ impl Cover {
     }
 }
 
+/// Prices for the parts of a placement's [program](crate::quadratic::Program), which bound its gain.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Prices {
+    /// A multiplier for each inequality.
+    pub rows: Vec<i64>,
+    /// For each product of two variables, how much of its factor is charged to them.
+    pub products: Vec<i64>,
+}
+
+/// The states of a query's [machine](crate::frontier::Machine) before each step, by number, and where choices lead.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Table {
+    /// The order in which the machine goes through the cells.
+    pub order: Order,
+    /// For each step, each choice and each state, the next state, or 0 if a rule fails. The first step has one state.
+    /// The others are numbered from 1 as they first appear. A choice that fails in every state may have no list.
+    pub steps: Vec<Vec<Vec<u32>>>,
+}
+
+impl Table {
+    /// How many numbers it holds.
+    pub fn entries(&self) -> usize {
+        self.steps.iter().flatten().map(Vec::len).sum()
+    }
+}
+
 /// A proof that a reply is right.
 #[derive(Clone, Debug)]
 pub enum Certificate {
@@ -164,6 +190,12 @@ pub enum Certificate {
     CellLabels(CellLabels),
     /// For a placement.
     Cover(Cover),
+    /// For a placement whose rules are sums and pairs.
+    Prices(Prices),
+    /// For local rules on a narrow board, of a placement or of a route that lands on no cell twice.
+    Table(Arc<Table>),
+    /// For several walkers: a number for each node of their [traffic](crate::play::Traffic).
+    Potentials(Vec<i64>),
     /// For blasts: no plan scores more than all the gain, less the least that a first blast wastes.
     FirstLoss {
         /// Whether only gain on the rim of some reachable blast is counted.
@@ -195,6 +227,9 @@ impl Finding {
                 replies + proof.order.len() + proof.stages.iter().chain(&proof.hops).map(Labels::nodes).sum::<usize>()
             }
             Some(Certificate::Fronts(proof)) => replies + 2 * proof.states.values.len(),
+            Some(Certificate::Table(table)) => replies + table.entries() / 8,
+            Some(Certificate::Prices(prices)) => replies + prices.rows.len() + prices.products.len(),
+            Some(Certificate::Potentials(potentials)) => replies + potentials.len(),
             _ => replies,
         }
     }

@@ -88,6 +88,16 @@ fn place(
     }
     let cell = Cell::new(index);
     place(interpreter, index + 1, placement, listing)?;
+    if interpreter.key("piece").is_some() {
+        for pick in 1..=interpreter.poses()?.len() as i64 {
+            if has_room(interpreter, placement, interpreter.footprint(cell, pick)?)? {
+                placement.place(cell, pick);
+                place(interpreter, index + 1, placement, listing)?;
+                placement.lift(cell);
+            }
+        }
+        return Ok(());
+    }
     let has_pieces = placement.layers.len() == 1 || interpreter.key("picks").is_some();
     if !interpreter.holds("on", has_pieces, &Position::at(cell))? {
         return Ok(());
@@ -113,6 +123,16 @@ fn place(
     }
     placement.lift(cell);
     Ok(())
+}
+
+/// Whether another piece may lie on `cells`, which must be on the board.
+fn has_room(interpreter: &Interpreter, placement: &Placement, cells: Option<BTreeSet<Cell>>) -> Result<bool, Stop> {
+    for &cell in cells.iter().flatten() {
+        if !interpreter.holds("on", true, &Position::at(cell))? || interpreter.lying(Some(placement), cell)?.0 != 0 {
+            return Ok(false);
+        }
+    }
+    Ok(cells.is_some())
 }
 
 /// Lists, for each set of cells that blasts can clear, the best way to clear it.

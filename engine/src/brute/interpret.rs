@@ -1,5 +1,7 @@
 //! Numbers, truths and text, by a plain walk of the syntax.
 
+use std::collections::BTreeSet;
+
 use gridproof_models::board::{Board, Kind};
 use gridproof_models::expr::arithmetic::{Binary, Sense, Unary};
 use gridproof_models::expr::syntax::{Form, Infix, Syntax};
@@ -71,6 +73,8 @@ pub(super) struct Interpreter<'a> {
     pub rules: &'a Rules,
     pub board: &'a Board,
     pub listing: &'a Listing,
+    /// What each pick lays, once that is known.
+    pub poses: std::cell::OnceCell<Vec<(i64, BTreeSet<(i64, i64)>)>>,
     work: std::cell::Cell<usize>,
 }
 
@@ -83,7 +87,14 @@ pub(super) fn too_large() -> Stop {
 
 impl<'a> Interpreter<'a> {
     pub fn new(context: Context<'a>, listing: &'a Listing) -> Self {
-        Self { context, rules: context.game.rules, board: context.game.board, listing, work: 0.into() }
+        Self {
+            context,
+            rules: context.game.rules,
+            board: context.game.board,
+            listing,
+            poses: Default::default(),
+            work: 0.into(),
+        }
     }
 
     pub fn work(&self, amount: usize) -> Result<(), Stop> {
@@ -109,7 +120,7 @@ impl<'a> Interpreter<'a> {
     pub fn sort(&self, syntax: &Syntax) -> Sort {
         const SHAPES: &str =
             "board here up down left right up_left up_right down_left down_right sides corners linked region";
-        const NUMBERS: &str = "value row col rows cols total steps walkers pick min max entry row2 col2 degree";
+        const NUMBERS: &str = "value row col rows cols total steps walkers pick piece min max entry row2 col2 degree";
         let among = |words: &str, name: &str| words.split(' ').any(|word| word == name);
         match &*self.resolved(syntax).form {
             Form::Name(name) if let Some([start, _]) = self.rules.written.state.get(name) => self.sort(start),
@@ -228,6 +239,8 @@ impl<'a> Interpreter<'a> {
             "stuck" => position.stuck.into(),
             "pick" => position.placement.map_or(0, |placement| placement.pick(position.cell)),
             "placed" => position.placement.is_some_and(|placement| placement.pick(position.cell) != 0).into(),
+            "piece" => self.lying(position.placement, position.cell)?.0,
+            "covered" => (self.lying(position.placement, position.cell)?.0 != 0).into(),
             "min" | "max" => return Ok(self.best_total(name, None, position)?.0.ok_or(Cause::Empty)),
             _ => {
                 return Ok(name
@@ -243,7 +256,8 @@ impl<'a> Interpreter<'a> {
     fn placed_total(&self, placement: &Placement) -> Result<Result<i64, Cause>, Stop> {
         let mut total = 0i128;
         for cell in placement.placed().iter() {
-            total += i128::from(self.key("gain").map_or(Ok(1), |gain| self.number(gain, &Position::at(cell)))?);
+            let position = Position { placement: Some(placement), ..Position::at(cell) };
+            total += i128::from(self.key("gain").map_or(Ok(1), |gain| self.number(gain, &position))?);
         }
         Ok(total.try_into().map_err(|_| Cause::Overflow))
     }

@@ -10,6 +10,7 @@ mod interpret;
 mod links;
 mod listing;
 mod parts;
+mod pieces;
 mod sets;
 
 use gridproof_models::expr::syntax::{Form, Piece};

@@ -21,7 +21,7 @@ fn loops_matter() -> Stop {
 }
 
 impl Interpreter<'_> {
-    fn after(&self, cell: Cell, (rows, cols): (i64, i64)) -> Option<Cell> {
+    pub fn after(&self, cell: Cell, (rows, cols): (i64, i64)) -> Option<Cell> {
         let (row, col) = self.board.size().position(cell);
         let within = |position: usize, step: i64, extent: usize| {
             usize::try_from(step.checked_add(position as i64)?).ok().filter(|&to| to < extent)
@@ -31,7 +31,17 @@ impl Interpreter<'_> {
 
     /// The offsets of a shape that is made of nothing else.
     pub fn offsets(&self, syntax: &Syntax, position: &Position) -> Result<BTreeSet<(i64, i64)>, Stop> {
-        let reach = self.board.rows().max(self.board.cols()) as i64;
+        self.offsets_within(self.board.rows().max(self.board.cols()) as i64, syntax, position)
+    }
+
+    /// The same, with figures cut off at `reach`.
+    pub fn offsets_within(
+        &self,
+        reach: i64,
+        syntax: &Syntax,
+        position: &Position,
+    ) -> Result<BTreeSet<(i64, i64)>, Stop> {
+        let offsets = |syntax| self.offsets_within(reach, syntax, position);
         let those = |test: &dyn Fn(i64, i64) -> bool| {
             self.work((reach * reach) as usize)?;
             Ok((-reach..=reach)
@@ -40,9 +50,9 @@ impl Interpreter<'_> {
                 .collect())
         };
         match &*self.resolved(syntax).form {
-            Form::Infix(Infix::Union, a, b) => Ok(&self.offsets(a, position)? | &self.offsets(b, position)?),
-            Form::Infix(Infix::Intersection, a, b) => Ok(&self.offsets(a, position)? & &self.offsets(b, position)?),
-            Form::Infix(_, a, b) => Ok(&self.offsets(a, position)? - &self.offsets(b, position)?),
+            Form::Infix(Infix::Union, a, b) => Ok(&offsets(a)? | &offsets(b)?),
+            Form::Infix(Infix::Intersection, a, b) => Ok(&offsets(a)? & &offsets(b)?),
+            Form::Infix(_, a, b) => Ok(&offsets(a)? - &offsets(b)?),
             Form::Name(name) if name == "sides" => Ok([(-1, 0), (0, -1), (0, 1), (1, 0)].into()),
             Form::Name(name) if name == "corners" => Ok([(-1, -1), (-1, 1), (1, -1), (1, 1)].into()),
             Form::Name(name) if name != "false" => {
@@ -50,7 +60,7 @@ impl Interpreter<'_> {
                 Ok([(has("down") - has("up"), has("right") - has("left"))].into())
             }
             Form::Call(name, arguments) if name == "if" || name == "nth" => {
-                self.offsets(self.chosen(name, arguments, position)?, position)
+                offsets(self.chosen(name, arguments, position)?)
             }
             Form::Call(name, arguments) if name == "sides" => {
                 let (word, sides) = (self.text(&arguments[0], position)?, [(-1, 0), (0, 1), (1, 0), (0, -1)]);
@@ -101,6 +111,9 @@ impl Interpreter<'_> {
             _ if let Some(room) = self.room(syntax, position.cell) => Ok(room),
             Form::Name(name) if name == "board" => Ok(board()),
             Form::Name(name) if name == "linked" => Ok(self.linked(position)),
+            Form::Name(name) if name == "region" && self.key("piece").is_some() => {
+                Ok(self.lying(position.placement, position.cell)?.1)
+            }
             Form::Name(name) if name == "region" => Ok(self.region(position)),
             Form::Of(frame, inner) => self.cells(inner, &self.framed(frame, syntax, position)?),
             Form::Call(name, arguments) => match (name.as_str(), &arguments[..]) {

@@ -2,17 +2,18 @@
 
 mod assignment;
 mod buckets;
-#[cfg_attr(not(test), expect(dead_code))]
 pub(crate) mod circulation;
 pub(crate) mod corridors;
 pub(crate) mod counts;
 mod dial;
 pub(crate) mod firing;
 pub(crate) mod flow;
+pub(crate) mod frontier;
 pub(crate) mod fronts;
 pub(crate) mod labels;
 pub(crate) mod leaper;
 mod matching;
+mod numbering;
 pub(crate) mod packing;
 pub(crate) mod paths;
 pub(crate) mod petgraph;

@@ -1,5 +1,6 @@
 //! What has been grounded already. Many cells ask for the same, and each thing is best given variables only once.
 
+use gridproof_models::expr::Signature;
 use gridproof_models::generic::{Condition, Literal};
 use gridproof_models::grid::Cell;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,7 +16,7 @@ pub(super) type Line = Vec<(Condition, Literal)>;
 #[derive(Default)]
 pub(super) struct Known {
     /// The signatures of the truths that were demanded.
-    pub demanded: FxHashSet<Vec<i64>>,
+    pub demanded: FxHashSet<Signature>,
     /// What is asserted, with the literals that lift it.
     pub asserted: FxHashSet<(Formula, Vec<Literal>)>,
     pub named: FxHashMap<Formula, Literal>,

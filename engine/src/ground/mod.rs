@@ -4,7 +4,7 @@ pub(crate) mod blasts;
 mod census;
 #[warn(clippy::wildcard_enum_match_arm)]
 mod compare;
-pub(crate) mod conflicts;
+mod conflicts;
 mod connected;
 mod decisions;
 mod flood;

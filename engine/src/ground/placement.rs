@@ -19,7 +19,11 @@ impl<'a> Grounder<'a> {
         let (size, mut this) =
             (context.game.board.size(), Self::new(context, Decisions::new(context.game, &place.decided)?, hold));
         let on = CellSet::of(size, this.model.decisions.pieces().sites.iter().map(|site| site.cell));
-        this.model.cliques = conflicts::merged(&conflicts::cliques(context, place, &on)?, size.area(), context.budget)?;
+        this.model.cliques = conflicts::merged(
+            &context.game.cliques(place, &on, context.budget.most_edges())?,
+            size.area(),
+            context.budget,
+        )?;
         let layers = this.model.decisions.layers.iter().enumerate();
         for (layer, site) in
             Vec::from_iter(layers.flat_map(|(index, layer)| layer.sites.iter().map(move |&site| (index, site))))
@@ -120,24 +124,11 @@ impl<'a> Grounder<'a> {
                 let b = self.under(&a, true, |this| this.undemanded(b, view))?;
                 return Ok(Formula::all([a, b]));
             }
-            _ => {
-                let mut signature = vec![std::ptr::from_ref::<Op>(&truth.op).addr() as i64];
-                if self.sign(truth, view, &mut signature).is_some() && !self.known.demanded.insert(signature) {
-                    return Ok(Formula::Known(true));
-                }
+            _ if self.eval.signature(truth, view).is_some_and(|own| !self.known.demanded.insert(own)) => {
+                return Ok(Formula::Known(true));
             }
+            _ => {}
         }
         self.own_truth(truth, view)
-    }
-
-    /// Adds all that `expr` takes from the cell at hand, if that is only numbers and groups.
-    fn sign(&self, expr: &Expr, view: &Viewpoint, signature: &mut Vec<i64>) -> Option<()> {
-        match &*expr.op {
-            _ if expr.reads.cells == 0 => {}
-            _ if !expr.reads.picks => signature.push(self.eval.int(expr, view).ok()?),
-            op if op.is_arithmetic() => op.operands().try_for_each(|operand| self.sign(operand, view, signature))?,
-            _ => signature.push(expr.groups()?.of[view.cell.index()].map_or(-1, i64::from)),
-        }
-        Some(())
     }
 }

@@ -1,5 +1,7 @@
 //! The result of trying something that may not apply.
 
+use gridproof_models::obstacle::Obstacle;
+
 use crate::context::Stop;
 
 pub(crate) type Attempt<T> = Result<T, Miss>;
@@ -12,6 +14,16 @@ pub(crate) enum Miss {
 
 pub(crate) fn pass(why: impl Into<String>) -> Miss {
     Miss::Pass(why.into())
+}
+
+impl From<Obstacle> for Miss {
+    fn from(obstacle: Obstacle) -> Self {
+        match obstacle {
+            Obstacle::Form(why) => pass(why),
+            Obstacle::Fault(fault) => fault.into(),
+            Obstacle::Error(error) => error.into(),
+        }
+    }
 }
 
 impl<E: Into<Stop>> From<E> for Miss {

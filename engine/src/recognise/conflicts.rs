@@ -13,7 +13,6 @@ use indexmap::IndexMap;
 use super::attempt::{Attempt, pass};
 use super::gains::Gains;
 use crate::context::Context;
-use crate::ground::conflicts;
 use crate::ground::model::{Constraint, ConstraintModel, Origin};
 
 /// A conflict graph, and what it stands for.
@@ -39,7 +38,7 @@ impl Conflicts {
         let required = model.map_or(Some(IndexMap::new()), |model| required(model, &mut reasons.barred));
         let required = required.ok_or_else(|| pass("the requirements do not amount to pairwise conflicts"))?;
         reasons.barred.iter().for_each(|&(cell, _)| gains.gaining.remove(cell));
-        let mut cliques = conflicts::cliques(context, place, &gains.gaining)?;
+        let mut cliques = context.game.cliques(place, &gains.gaining, context.budget.most_edges())?;
         reasons.reasons = vec![None; if required.is_empty() { 0 } else { cliques.len() }];
         for (cells, reason) in required {
             cliques.push(cells.into_iter().filter(|&cell| gains.gaining.contains(cell)));

@@ -1,14 +1,19 @@
 //! Placements: structure first, and linear constraints for whatever has none.
 
+use std::sync::Arc;
+
 use gridproof_models::outcome::{Ask, Finding};
+use gridproof_models::play::Counter;
 use gridproof_models::rules::Place;
 
+use super::frontier::Frontier;
 use super::place_task::PlaceTask;
 use super::table::{self, Strategy};
-use super::{constraints, packing};
+use super::{constraints, packing, programs};
 use crate::context::{Context, Notes, Stop};
 use crate::options::Backend::{Auto, Ilp, Kernel, Petgraph, Sat};
-use crate::recognise::attempt::Attempt;
+use crate::options::Meter;
+use crate::recognise::attempt::{Attempt, pass};
 use crate::solver::Solver;
 
 type Method = fn(&mut PlaceTask, &mut Notes) -> Attempt<Finding>;
@@ -18,15 +23,53 @@ const STRATEGIES: &[Strategy<Method>] = &[
     Strategy { name: "bipartite", backends: &[Auto, Petgraph, Kernel], attempt: packing::bipartite },
     Strategy { name: "lines", backends: &[Auto, Petgraph, Kernel], attempt: packing::lines },
     Strategy { name: "assignment", backends: &[Auto, Kernel], attempt: packing::assignment },
+    Strategy { name: "matching", backends: &[Auto, Petgraph, Kernel], attempt: programs::matching },
+    Strategy { name: "pair costs", backends: &[Auto, Petgraph, Kernel], attempt: programs::pair_costs },
+    Strategy { name: "quotas", backends: &[Auto, Kernel], attempt: programs::quotas },
+    Strategy { name: "frontier", backends: &[Auto, Kernel], attempt: by_frontier },
     Strategy { name: "constraints", backends: &[Auto, Ilp, Sat], attempt: constraints::attempt },
 ];
 
-pub(super) struct PlaceSolver<'a>(pub &'a Place);
+/// So many solutions are quickly found one by one.
+const FEW_SOLUTIONS: i64 = 16;
+/// The work of a brief search, in about microseconds.
+const BRIEFLY: u64 = 200_000;
+
+pub(super) struct PlaceSolver<'a> {
+    pub place: &'a Place,
+    pub frontier: Frontier,
+}
 
 impl Solver for PlaceSolver<'_> {
     fn ask(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop> {
-        let mut task = PlaceTask::new(context, self.0, ask);
-        let because = "the puzzle is not the best gain on a bipartite conflict graph";
-        table::first(STRATEGIES, context.budget.backend(), because, notes, |attempt, notes| attempt(&mut task, notes))
+        let mut task = PlaceTask::new(context, self.place, ask);
+        task.frontier = std::mem::take(&mut self.frontier);
+        let because = "the puzzle has no structure that this back end has an algorithm for";
+        let finding = table::first(STRATEGIES, context.budget.backend(), because, notes, |attempt, notes| {
+            attempt(&mut task, notes)
+        });
+        self.frontier = task.frontier;
+        finding
     }
+}
+
+fn by_frontier(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Finding> {
+    let (context, place, ask) = (task.context, task.place, task.ask);
+    let (query, is_auto) = (&context.game.queries[ask.query], context.budget.backend() == Auto);
+    let wants_few = matches!(Counter::of(context.game, query)?, Some(Counter::UpTo(..=FEW_SOLUTIONS)));
+    if is_auto && query.demands().iter().all(|stage| stage.is_filter()) && (query.breaks_ties || wants_few) {
+        return Err(pass("a solution or a few will do, which a search finds sooner"));
+    }
+    // A puzzle with many clues can have a vast frontier, and yet few solutions.
+    let briefly = |notes: &mut Notes| {
+        let (meter, mut own) = (Arc::new(Meter::default()), notes.clone());
+        meter.allow(BRIEFLY);
+        let budget = &context.budget.with(Sat).metered(meter);
+        let finding =
+            constraints::attempt(&mut PlaceTask::new(Context { budget, ..context }, place, ask), &mut own).ok()?;
+        own.say("passed over", "frontier: it is large, and the solutions are few");
+        *notes = own;
+        Some(finding)
+    };
+    task.frontier.attempt(context, ask, notes, &mut |notes| is_auto.then(|| briefly(notes)).flatten())
 }

@@ -1,8 +1,13 @@
 //! One query on a placement. Its models are built when a strategy first asks for them, and kept for the next.
 
+use std::rc::Rc;
+
+use gridproof_models::obstacle::Obstacle;
 use gridproof_models::outcome::Ask;
+use gridproof_models::quadratic::Program;
 use gridproof_models::rules::Place;
 
+use super::frontier::Frontier;
 use crate::context::{Context, Notes, Stop};
 use crate::ground::grounder::Grounder;
 use crate::recognise::attempt::{Attempt, Miss, pass};
@@ -16,11 +21,22 @@ pub(crate) struct PlaceTask<'a> {
     pub ask: Ask,
     grounder: Option<Grounder<'a>>,
     conflicts: Option<Result<Conflicts, String>>,
+    program: Option<Result<Rc<Program>, &'static str>>,
+    pub(super) frontier: Frontier,
 }
 
 impl<'a> PlaceTask<'a> {
     pub fn new(context: Context<'a>, place: &'a Place, ask: Ask) -> Self {
-        Self { context, place, ask, grounder: None, conflicts: None }
+        Self { context, place, ask, grounder: None, conflicts: None, program: None, frontier: Frontier::default() }
+    }
+
+    pub fn program(&mut self, notes: &mut Notes) -> Attempt<Rc<Program>> {
+        let read = || match Program::of(self.context.game, self.place, self.ask, self.context.replies) {
+            Err(Obstacle::Form(why)) => Ok(Err(why)),
+            program => program.map(|program| Ok(Rc::new(program))),
+        };
+        let known = self.program.take().map_or_else(|| notes.lower(read), Ok)?;
+        self.program.insert(known).clone().map_err(pass)
     }
 
     pub fn grounder(&mut self, notes: &mut Notes) -> Result<&mut Grounder<'a>, Stop> {

@@ -13,9 +13,10 @@ use gridproof_models::routes::StateGraph;
 use gridproof_models::rules::Walk;
 use gridproof_models::rules::query::Stage;
 
+use super::frontier::Frontier;
 use super::routes::{Routes, SMALL};
 use super::table::{self, Strategy};
-use super::{fronts, self_avoiding};
+use super::{fronts, self_avoiding, walkers};
 use crate::context::{Context, Notes, Stop};
 use crate::encode::programs;
 use crate::graph::counts::Counting;
@@ -33,6 +34,8 @@ type Method = fn(&mut WalkSolver, Context, Ask, &mut Notes) -> Attempt<Finding>;
 
 const STRATEGIES: &[Strategy<Method>] = &[
     Strategy { name: "sweep", backends: &[Auto, Kernel], attempt: by_sweep },
+    Strategy { name: "walkers", backends: &[Auto, Kernel], attempt: by_circulation },
+    Strategy { name: "frontier", backends: &[Auto, Kernel], attempt: by_frontier },
     Strategy { name: "backtracking", backends: &[Auto, Kernel], attempt: by_backtracking },
     Strategy { name: "product", backends: &[Auto, Kernel], attempt: by_product },
     Strategy { name: "fronts", backends: &[Auto, Kernel], attempt: by_fronts },
@@ -54,6 +57,7 @@ pub(super) struct WalkSolver<'a> {
     swept: Option<Vec<Finding>>,
     product: Option<(Ask, Result<StateGraph<'a>, &'static str>)>,
     listed: Option<(Ask, StateGraph<'a>)>,
+    frontier: Frontier,
     /// The back end.
     backend: Backend,
 }
@@ -77,7 +81,7 @@ impl Solver for WalkSolver<'_> {
 
 impl<'a> WalkSolver<'a> {
     pub fn new(game: &'a Game, walk: &'a Walk, backend: Backend) -> Self {
-        Self { game, walk, backend, swept: None, product: None, listed: None }
+        Self { game, walk, backend, swept: None, product: None, listed: None, frontier: Frontier::default() }
     }
 
     /// Passes if the graph is small enough for petgraph.
@@ -173,6 +177,20 @@ fn by_fronts(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut No
         Err(Stop::Limit(_)) if context.budget.check().is_ok() => Err(pass("the fronts are past the state limit")),
         finding => Ok(finding?),
     }
+}
+
+fn by_circulation(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
+    walkers::attempt(context, solver.walk, ask, notes)
+}
+
+fn by_frontier(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
+    let query = &context.game.queries[ask.query];
+    if !context.game.space(ask).visits || query.is_local() {
+        return Err(pass("the rules do not read `visited`, or each cell asks"));
+    } else if solver.backend == Auto && context.game.watch.cells() <= FEW_WATCHED {
+        return Err(pass("the cells are few enough for a state for each set of them"));
+    }
+    solver.frontier.attempt(context, ask, notes, &mut |_| None)
 }
 
 fn by_backtracking(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {

@@ -20,7 +20,7 @@ impl PartialEq for Function {
 }
 
 /// An operation on two integers. A comparison gives 0 or 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Binary {
     Add,
@@ -83,7 +83,7 @@ impl Binary {
 }
 
 /// An operation on one integer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unary {
     /// The absolute value.
     Abs,

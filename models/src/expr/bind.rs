@@ -21,6 +21,11 @@ pub struct Binder<'a>(pub Env<'a>);
 impl Binder<'_> {
     /// An expression with the same value as `expr` on this board.
     pub fn expr(self, expr: &Expr) -> Expr {
+        if *expr.op == Op::Leaf(Leaf::Covered) {
+            return self.0.poses.over(|_| 1, expr.span).binary(Binary::Greater, Expr::int(0));
+        } else if *expr.op == Op::Leaf(Leaf::Piece) {
+            return self.0.poses.over(|pose| pose.piece, expr.span);
+        }
         if let Some(layer) = expr.reads.facial()
             && let Some(table) = self.table(layer, &self.parts(expr, Self::constants))
         {
@@ -139,6 +144,7 @@ impl Binder<'_> {
                 condition => Shape::If(condition, self.set(a), self.set(b)),
             },
             Shape::At(frame, set) => Shape::At(*frame, self.set(set)),
+            Shape::Linked(LayerId::PICKS) => return self.0.poses.region(),
             known @ (Shape::Board | Shape::Fixed(_) | Shape::Stencil(_) | Shape::Group(_) | Shape::Linked(_)) => {
                 known.clone()
             }

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::fault::{Cause, Fault, Span};
 use super::leaf::{Leaf, Reply};
+use super::pieces::Poses;
 use super::reads::Reads;
 use super::tree::{Aggregate, Expr, Groups, Op};
 use super::viewpoint::Viewpoint;
@@ -38,12 +39,14 @@ pub struct Env<'a> {
     pub clock: &'a Clock,
     /// The cells at which `visited` is kept.
     pub watch: &'a Watch,
+    /// What each pick lays.
+    pub poses: &'a Poses,
 }
 
 impl<'a> Env<'a> {
     /// A board, against a clock, for expressions that are on no route.
     pub fn new(board: &'a Board, clock: &'a Clock) -> Self {
-        Self { board, clock, watch: Watch::NONE }
+        Self { board, clock, watch: Watch::NONE, poses: Poses::NONE }
     }
 
     /// A board, with no limit on the time.
@@ -73,7 +76,7 @@ pub struct Eval<'a> {
 
 impl<'a> Eval<'a> {
     /// An evaluator for expressions that read no placement and no query.
-    pub fn new(Env { board, clock, watch }: Env<'a>) -> Self {
+    pub fn new(Env { board, clock, watch, .. }: Env<'a>) -> Self {
         let (known, floods, listed) = Default::default();
         Self { board, clock, watch, placement: None, replies: None, known, floods, listed }
     }
@@ -212,6 +215,7 @@ impl<'a> Eval<'a> {
             Leaf::Placed(layer) => (mark(layer) != 0).into(),
             Leaf::Pick(layer) => mark(layer),
             Leaf::Link(layer, side) => self.link(layer, cell, side),
+            Leaf::Covered | Leaf::Piece => return Err(fault(Cause::NoValue)),
             Leaf::Query(reply) => match *self.reply(view.ask(reply), expr.span)? {
                 Value::Int(value) => value,
                 Value::Big(_) | Value::Nothing | Value::Endless | Value::ForEveryCell(_) => {

@@ -47,6 +47,10 @@ pub enum Cause {
     Spoiled,
     /// A move that `moves` has no letter for.
     NoSideStep,
+    /// Pieces past the limit on their size.
+    LargePiece,
+    /// A piece without the cell that it is laid from.
+    HollowPiece,
     /// `min` or `max` of nothing.
     Empty,
     /// A query that has not been solved yet.

@@ -65,6 +65,10 @@ pub enum Leaf {
     Pick(LayerId),
     /// The number that a decided layer puts on the link at one side of the cell, or 0.
     Link(LayerId, Offset),
+    /// Whether a piece of several cells lies on the cell. Binding spells it out in picks.
+    Covered,
+    /// Which of the rules' pieces that is, or 0. Likewise.
+    Piece,
     /// The result of a query.
     Query(Reply),
     /// An error, if it is ever evaluated.
@@ -86,7 +90,9 @@ impl Leaf {
             Self::Visited => Reads { vars: 1 << VarId::VISITED.0, ..Reads::PLACE },
             Self::Var(var) => Reads { vars: 1 << var.0, ..Reads::NOTHING },
             Self::Walled | Self::Stuck => Reads { moves: true, ..Reads::NOTHING },
-            Self::Placed(_) | Self::Pick(_) | Self::Link(..) => Reads { picks: true, ..Reads::PLACE },
+            Self::Placed(_) | Self::Pick(_) | Self::Link(..) | Self::Covered | Self::Piece => {
+                Reads { picks: true, ..Reads::PLACE }
+            }
             Self::Query(Reply { askers, .. }) => {
                 Reads { queries: true, cells: askers.into(), geometry: askers != 0, ..Reads::NOTHING }
             }
@@ -103,7 +109,7 @@ impl Leaf {
                 | Self::Stuck
                 | Self::Placed(_)
                 | Self::Visited
-        ) || matches!(self, Self::HasParam(_))
+        ) || matches!(self, Self::HasParam(_) | Self::Covered)
             || matches!(self, Self::Lookup(table) if table.range.0 >= 0 && table.range.1 <= 1)
     }
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Cause, Eval, Expr, Fault, Groups, Reads, Set, SetOp, Shape, Viewpoint};
 use crate::cell_set::CellSet;
-use crate::grid::{Cell, Offset};
+use crate::grid::{Cell, Offset, Size};
 use crate::stencil::Stencil;
 
 /// The cells of a set, in reading order.
@@ -204,7 +204,12 @@ impl Eval<'_> {
 
     /// The offsets of a set that [is steps](Set::is_steps).
     pub fn steps(&self, set: &Set, view: &Viewpoint) -> Result<Stencil, Fault> {
-        let size = self.board.size();
+        self.steps_within(self.board.size(), set, view)
+    }
+
+    /// The same, as far as they would fit on a board of `size`.
+    pub fn steps_within(&self, size: Size, set: &Set, view: &Viewpoint) -> Result<Stencil, Fault> {
+        let steps = |set| self.steps_within(size, set, view);
         Ok(match &*set.shape {
             Shape::Stencil(stencil) => stencil.clone(),
             Shape::Figure(figure, radius) => Stencil::figure(*figure, self.int(radius, view)?, size),
@@ -215,10 +220,10 @@ impl Eval<'_> {
                 let (a, b) = (signed(self.int(a, view)?), signed(self.int(b, view)?));
                 Stencil::steps(a.into_iter().flat_map(|a| b.into_iter().flat_map(move |b| [(a, b), (b, a)])), size)
             }
-            Shape::Both(SetOp::Union, a, b) => self.steps(a, view)?.or(&self.steps(b, view)?),
-            Shape::Both(SetOp::Intersection, a, b) => self.steps(a, view)?.and(&self.steps(b, view)?),
-            Shape::Both(SetOp::Difference, a, b) => self.steps(a, view)?.minus(&self.steps(b, view)?),
-            Shape::If(condition, a, b) => self.steps(if self.holds(condition, view)? { a } else { b }, view)?,
+            Shape::Both(SetOp::Union, a, b) => steps(a)?.or(&steps(b)?),
+            Shape::Both(SetOp::Intersection, a, b) => steps(a)?.and(&steps(b)?),
+            Shape::Both(SetOp::Difference, a, b) => steps(a)?.minus(&steps(b)?),
+            Shape::If(condition, a, b) => steps(if self.holds(condition, view)? { a } else { b })?,
             Shape::Board
             | Shape::Fixed(_)
             | Shape::Ray(..)

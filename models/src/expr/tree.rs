@@ -175,6 +175,20 @@ impl Expr {
         Self::new(op, self.span)
     }
 
+    /// A truth that reads no variable, and holds wherever this one may if it is the `upper` bound; else only where it must.
+    pub fn without_vars(&self, upper: bool) -> Self {
+        let bound = |truth: &Self| truth.without_vars(upper);
+        match (&*self.op, self.reads.vars) {
+            (_, 0) => self.clone(),
+            (Op::Unary(Unary::Not, a), _) => a.without_vars(!upper).negated(),
+            (Op::If(test, a, b), _) if test.reads.vars == 0 => test.clone().choose(bound(a), bound(b)),
+            (Op::If(a, b, no), _) if no.constant() == Some(0) => bound(a).and(bound(b)),
+            (Op::If(a, yes, b), _) if yes.constant() == Some(1) => bound(a).or(bound(b)),
+            (Op::If(a, b, yes), _) if yes.constant() == Some(1) => a.without_vars(!upper).negated().or(bound(b)),
+            _ => Self::int(upper.into()),
+        }
+    }
+
     /// Whether its form shows that it is 0 or 1.
     pub fn is_truth(&self) -> bool {
         match &*self.op {
@@ -293,7 +307,8 @@ pub enum Shape {
     Ray(Set, Expr),
     /// Along each of a set of offsets, the first cell that passes a test.
     Hit(Set, Expr),
-    /// The side neighbours to which a decided layer marks the link.
+    /// The side neighbours to which a decided layer marks the link. For the layer of picks, it is the cells of the piece
+    /// that lies here, which binding spells out.
     Linked(LayerId),
     /// The cells where an expression is the same as here.
     Same(Expr),

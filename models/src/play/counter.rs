@@ -96,6 +96,9 @@ pub trait Adder: Copy {
     /// The count that is 1 if `is_one`, and else 0.
     fn unit(self, is_one: bool) -> Self::Count;
 
+    /// Adds `more` to `count`.
+    fn add_to(self, count: &mut Self::Count, more: &Self::Count);
+
     /// Adds the counts from one place on to those from another on, wherever the mask `open` is all ones.
     fn add_where(self, counts: &mut [Self::Count], from_to: [usize; 2], open: &[i64]);
 
@@ -127,12 +130,15 @@ impl Adder for Modulus {
     }
 
     #[inline(always)]
+    fn add_to(self, count: &mut i64, more: &i64) {
+        let less = *count - self.0 + more;
+        *count = if less < 0 { less + self.0 } else { less };
+    }
+
+    #[inline(always)]
     fn add_where(self, counts: &mut [i64], from_to: [usize; 2], open: &[i64]) {
         let sums = paired(counts, from_to, open);
-        let add = move |((count, more), open): ((&mut i64, &i64), &i64)| {
-            let less = *count - self.0 + (more & open);
-            *count = if less < 0 { less + self.0 } else { less };
-        };
+        let add = move |((count, more), open): ((&mut i64, &i64), &i64)| self.add_to(count, &(more & open));
         if open.len() < 8 {
             sums.for_each(add)
         } else {
@@ -153,6 +159,16 @@ impl Adder for Counter {
 
     fn unit(self, is_one: bool) -> Value {
         Value::Int((is_one && self != Self::Modulo(1)).into())
+    }
+
+    #[inline(always)]
+    fn add_to(self, count: &mut Value, more: &Value) {
+        match (self, &mut *count, more) {
+            (Self::Exact, _, Value::Int(0)) => {}
+            (Self::Exact, Value::Int(a), Value::Int(b)) if let Some(sum) = a.checked_add(*b) => *a = sum,
+            (Self::Exact, Value::Big(a), Value::Big(b)) => **a += &**b,
+            _ => self.add(count, more),
+        }
     }
 
     #[inline]

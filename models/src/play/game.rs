@@ -5,7 +5,7 @@ use crate::board::Board;
 use crate::clock::Clock;
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::expr::bind::Binder;
-use crate::expr::{Cause, Env, Eval, Expr, Fault, Viewpoint, Watch};
+use crate::expr::{Cause, Env, Eval, Expr, Fault, Poses, Viewpoint, Watch};
 use crate::grid::Cell;
 use crate::outcome::Ask;
 use crate::rules::query::{Query, Space, Stage};
@@ -26,12 +26,17 @@ pub struct Game<'a> {
     pub queries: Vec<Query>,
     /// The cells at which it matters whether a route has visited them.
     pub watch: Watch,
+    /// What each pick lays, if the pieces have several cells.
+    pub poses: Poses,
 }
 
 impl<'a> Game<'a> {
     /// Binds the rules to a board that was read for them.
     pub fn new(rules: &'a Rules, board: &'a Board, clock: Clock) -> Self {
-        let binder = Binder(Env::new(board, &clock));
+        let shapes = if let Verb::Place(place) = &rules.verb { place.shapes.as_ref() } else { None };
+        let poses = shapes.map_or(Ok(Poses::default()), |shapes| shapes.poses(Env::new(board, &clock)));
+        let (fault, poses) = (poses.as_ref().err().cloned(), poses.unwrap_or_default());
+        let binder = Binder(Env { poses: &poses, ..Env::new(board, &clock) });
         let bind = |expr: &Expr| Expr { span: expr.span, ..binder.expr(expr) };
         let var = |var: &Var| Var { name: var.name.clone(), start: bind(&var.start), next: bind(&var.next) };
         let layer =
@@ -52,12 +57,16 @@ impl<'a> Game<'a> {
                     .map(|walkers| Walkers { range: walkers.range.each_ref().map(bind), ..*walkers }),
                 contacts: walk.contacts.clone(),
             }),
-            Verb::Place(place) => Verb::Place(Place {
-                decided: place.decided.iter().map(layer).collect(),
-                conflict: binder.set(&place.conflict),
-                gain: bind(&place.gain),
-                require: place.require.iter().map(bind).collect(),
-            }),
+            Verb::Place(place) => {
+                let mut place = Place {
+                    decided: place.decided.iter().map(layer).collect(),
+                    shapes: place.shapes.clone(),
+                    conflict: binder.set(&place.conflict),
+                    require: place.require.iter().map(bind).collect(),
+                };
+                place.lay(binder, fault);
+                Verb::Place(place)
+            }
             Verb::Blast(blast) => Verb::Blast(Blast {
                 from: bind(&blast.from),
                 clears: binder.set(&blast.clears),
@@ -74,12 +83,12 @@ impl<'a> Game<'a> {
             }
             _ => Watch::default(),
         };
-        Self { rules, board, clock, verb, queries, watch }
+        Self { rules, board, clock, verb, queries, watch, poses }
     }
 
     /// The board and the clock.
     pub fn env(&self) -> Env<'_> {
-        Env { board: self.board, clock: &self.clock, watch: &self.watch }
+        Env { board: self.board, clock: &self.clock, watch: &self.watch, poses: &self.poses }
     }
 
     /// The space that a query about routes is answered in.
@@ -153,6 +162,13 @@ impl Rules {
                 "`moves` has no letter for a move that is no side step, as is the one",
                 Some("`list(R, '{row} {col}')` prints the cells of any route"),
             ),
+            Cause::LargePiece => (
+                "this piece is too large",
+                Some(
+                    "all pieces together, with their turns and flips, may have 1000 cells, and no number in one may be larger",
+                ),
+            ),
+            Cause::HollowPiece => ("this piece lacks `here`, the cell that it is laid from", Some("add `| here`")),
             Cause::Empty => ("`min` or `max` has nothing to range over", None),
             Cause::Unanswered(_) => ("this query has no reply", None),
             Cause::Endless(_) => ("a loop makes this query infinite", None),

@@ -4,15 +4,20 @@
 
 mod answer;
 mod blast;
+mod conflicts;
 mod counter;
 mod dominance;
 mod drawing;
 mod game;
+mod goal;
+mod landings;
 mod metric;
 mod outline;
+mod pieces;
 mod place;
 mod step_graph;
 mod stepper;
+mod traffic;
 #[warn(clippy::wildcard_enum_match_arm)]
 mod trend;
 #[warn(clippy::wildcard_enum_match_arm)]
@@ -24,10 +29,13 @@ pub use counter::{Adder, Counter, Modulus};
 pub use dominance::Dominance;
 pub use drawing::Drawn;
 pub use game::Game;
+pub use goal::Goal;
+pub use landings::Landing;
 pub use metric::Metric;
 pub use outline::{Outline, Part, Spot};
 pub use place::ConflictShape;
 pub use step_graph::{Move, StepGraph};
 pub(crate) use stepper::standing;
 pub use stepper::{Stepper, Vars};
+pub use traffic::Traffic;
 pub use trend::{Change, Trend, only_forbids};

@@ -107,11 +107,34 @@ impl<'a> Referee<'a> {
                 self.cell_labels(query, labels, value, &mut built.step_graph)
             }
             (Verb::Place(place), Some(Certificate::Cover(cover))) => self.cover(place, query, cover, value),
+            (_, Some(Certificate::Table(_) | Certificate::Prices(_) | Certificate::Potentials(_)))
+                if matches!(value, Value::ForEveryCell(_)) =>
+            {
+                flaw("this certificate cannot prove replies for every cell")
+            }
+            (_, Some(Certificate::Table(table))) => self.table(finding, table, scores.as_deref()),
+            (Verb::Place(place), Some(Certificate::Prices(prices))) => {
+                self.found(finding).and_then(|()| self.prices(place, finding, prices, scores.as_deref()))
+            }
+            (Verb::Walk(walk), Some(Certificate::Potentials(potentials))) => {
+                self.found(finding).and_then(|()| self.potentials(walk, finding, potentials, scores.as_deref()))
+            }
             (Verb::Blast(blast), Some(Certificate::FirstLoss { rim_only, bound })) => {
                 self.first_loss(blast, built.field(self.game, blast)?, *rim_only, *bound, value)
             }
             _ => flaw("the certificate is of the wrong kind for these rules"),
         }
+    }
+
+    /// Checks that a finding is one that a solution and a bound can prove: it counts no further than 1.
+    fn found(self, finding: &Finding) -> Ruling {
+        let counts = self.query(finding.ask)?.tally.is_some();
+        ensure!(
+            !counts || matches!(finding.value, Value::Int(0 | 1)),
+            "a bound cannot prove a count of {}",
+            finding.value
+        );
+        Ok(())
     }
 
     /// Checks that a finding names just the asking cells that its query reads.

@@ -14,8 +14,11 @@ mod fronts;
 mod judge;
 mod labels;
 mod place;
+mod potentials;
+mod prices;
 mod route;
 mod ruling;
+mod table;
 mod walk;
 
 pub use judge::{judge, judge_findings, judge_rival};

@@ -3,6 +3,7 @@
 use crate::clock::Expired;
 use crate::error::{Error, ErrorKind, Result};
 use crate::expr::{Cause, Eval, Expr, Fault};
+use crate::obstacle::Obstacle;
 use crate::outcome::{Ask, Replies};
 use crate::play::Game;
 use crate::rules::query::{Query, Stage};
@@ -32,6 +33,16 @@ impl From<Expired> for Objection {
 impl From<Error> for Objection {
     fn from(error: Error) -> Self {
         Self::Error(error)
+    }
+}
+
+impl From<Obstacle> for Objection {
+    fn from(obstacle: Obstacle) -> Self {
+        match obstacle {
+            Obstacle::Form(why) => Self::Flaw(format!("the certificate does not fit these rules: {why}")),
+            Obstacle::Fault(fault) => fault.into(),
+            Obstacle::Error(error) => error.into(),
+        }
     }
 }
 

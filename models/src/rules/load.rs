@@ -13,7 +13,7 @@ use crate::limits;
 /// Each verb, the keys it takes, and how many of those, from the first, it needs.
 const VERBS: [(&str, &[&str], usize); 3] = [
     ("walk", &["start", "moves", "end", "on", "cross", "state", "gain", "allow", "walkers"], 3),
-    ("place", &["on", "picks", "gain", "conflict", "require", "links", "regions"], 0),
+    ("place", &["on", "picks", "gain", "conflict", "require", "links", "regions", "piece", "turns", "flips"], 0),
     ("blast", &["from", "clears", "gain", "wastes", "breaks"], 3),
 ];
 
@@ -177,7 +177,19 @@ impl Loader {
                 ("walkers", _) if !(1..=2).contains(&list.len()) => {
                     return Err(self.document.mismatch(node, "a number, or [least, most]"));
                 }
-                ("picks" | "walkers" | "moves" | "require" | "conflict", _) => {}
+                ("piece", _) if list.is_empty() => {
+                    return Err(self.document.mismatch(node, "a shape, or a list of shapes"));
+                }
+                ("picks" | "regions" | "conflict", _) if table.contains_key("piece") => {
+                    let error = self.document.error(node.key, format!("`{key}` cannot stand beside `piece`"));
+                    return Err(error.help(
+                        "pieces are picks and regions already, and never overlap; `require` can keep them apart",
+                    ));
+                }
+                ("turns" | "flips", _) if !table.contains_key("piece") => {
+                    return Err(self.document.error(node.key, format!("`{key}` is about `piece`, which is not given")));
+                }
+                ("picks" | "walkers" | "moves" | "require" | "conflict" | "piece", _) => {}
                 (_, Value::List(_)) => return Err(self.document.mismatch(node, "one expression")),
                 _ => {}
             }

@@ -31,4 +31,5 @@ mod verbs;
 pub use compiled::{Example, Rules};
 pub use document::{FORMAT, Source};
 pub use names::{Param, Written};
-pub use verbs::{Blast, Contact, Decided, Place, Role, Var, Verb, Walk, Walkers};
+pub(crate) use plan::slope;
+pub use verbs::{Blast, Contact, Decided, Pieces, Place, Role, Var, Verb, Walk, Walkers};

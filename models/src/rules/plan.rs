@@ -134,7 +134,7 @@ fn measure(objective: &Expr, fold: impl Fn(VarId) -> Option<Fold>) -> Measure {
 }
 
 /// The constant `c` for which `expr` is `c * var` plus something that does not read `var`.
-fn slope(expr: &Expr, var: VarId) -> Option<Expr> {
+pub(crate) fn slope(expr: &Expr, var: VarId) -> Option<Expr> {
     if !expr.reads.var(var) || expr.var().is_some() {
         return Some(Expr::int(expr.reads.var(var).into()));
     }

@@ -65,6 +65,11 @@ pub enum Stage {
 }
 
 impl Stage {
+    /// Whether it keeps those that pass a test.
+    pub fn is_filter(&self) -> bool {
+        matches!(self, Self::Filter(_))
+    }
+
     /// The test, or the expression to optimise.
     pub fn expr(&self) -> &Expr {
         let (Self::Filter(expr) | Self::Best(_, expr)) = self;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::expr::{Expr, Set};
+use crate::expr::{Expr, Set, Span};
 use crate::id::{LayerId, VarId};
 use crate::layer::Domain;
 
@@ -87,12 +87,23 @@ pub struct Var {
 pub struct Place {
     /// The layers that a placement decides, the pieces first.
     pub decided: Vec<Decided>,
+    /// The pieces, if they have several cells.
+    pub shapes: Option<Pieces>,
     /// The cells that cannot hold the same piece as this one.
     pub conflict: Set,
-    /// What a piece in the cell adds to the total.
-    pub gain: Expr,
     /// What must hold at every cell.
     pub require: Vec<Expr>,
+}
+
+/// Pieces of several cells.
+#[derive(Clone, Debug)]
+pub struct Pieces {
+    /// Each as offsets, and where it was written. There is at least one.
+    pub shapes: Vec<(Set, Span)>,
+    /// Whether they may be turned by right angles.
+    pub turns: Expr,
+    /// Whether they may be mirrored, left to right.
+    pub flips: Expr,
 }
 
 impl Place {

@@ -64,7 +64,9 @@ pub(crate) enum Needs {
     Placement,
     /// The same, where the rules draw links.
     Links,
-    /// The same, where the rules cut the board into regions.
+    /// The same, where the pieces have several cells.
+    Pieces,
+    /// The same, where the rules cut the board into regions or lay such pieces.
     Regions,
     /// One route, or one whole solution of any verb.
     Solution,
@@ -189,7 +191,7 @@ pub(crate) struct Arguments {
     /// If there are several walkers, the variable that holds on the first cell of each.
     pub first: Option<VarId>,
     /// The decided layer that joins regions, if there is one.
-    pub joins: LayerId,
+    pub joins: Option<LayerId>,
 }
 
 impl Arguments {

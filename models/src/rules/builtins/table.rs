@@ -202,8 +202,10 @@ const ROUTE: &[Builtin] = &[
 
 #[rustfmt::skip]
 const PLACEMENT: &[Builtin] = &[
-    row("placed", Truth, Placement, Meaning::Leaf(Leaf::Placed(LayerId::PICKS)), "whether the cell holds a piece"),
+    row("placed", Truth, Placement, Meaning::Leaf(Leaf::Placed(LayerId::PICKS)), "whether the cell holds a piece; of one with several cells, whether it is laid from here"),
     row("pick", Number, Placement, Meaning::Leaf(Leaf::Pick(LayerId::PICKS)), "the number of its piece, or 0"),
+    row("covered", Truth, Needs::Pieces, Meaning::Leaf(Leaf::Covered), "whether a `piece` lies on the cell"),
+    row("piece", Number, Needs::Pieces, Meaning::Leaf(Leaf::Piece), "which of those listed that is, from 1, however it is turned; or 0"),
 ];
 
 #[rustfmt::skip]
@@ -224,8 +226,7 @@ const LINKS: &[Builtin] = &[
         "along each of those sides, the cells that are reached while a line leads straight on. Not this cell"),
     row("ways", Text, Links, Meaning::Number(|_| *ways(&COMPASS, "").op),
         "the sides that have a line, in the order `n s e w`; or `-`"),
-    row("region", Cells, Regions, Meaning::Shape(|x| Shape::Reach(Set::new(Shape::Linked(x.joins)))),
-        "the cells of this cell's region"),
+    row("region", Cells, Regions, Meaning::Shape(region), "the cells of this cell's region, or of the `piece` that lies on it"),
 ];
 
 #[rustfmt::skip]
@@ -271,6 +272,10 @@ fn gcd(x: &[i64]) -> Result<i64, Cause> {
         (a, b) = (b, a % b);
     }
     a.try_into().map_err(|_| Cause::Overflow)
+}
+
+fn region(x: &mut Arguments) -> Shape {
+    x.joins.map_or(Shape::Linked(LayerId::PICKS), |joins| Shape::Reach(Set::new(Shape::Linked(joins))))
 }
 
 fn wall(x: &mut Arguments) -> Op {

@@ -21,10 +21,16 @@ impl Checker<'_> {
 
     pub(super) fn provide(&self, needs: Needs, syntax: &Syntax, scope: Scope) -> Result<()> {
         let has = |key| self.loader.written.keys.contains_key(key);
-        let undecided = (needs == Needs::Links && !has("links"))
-            .then_some("it reads lines between cells: give [place] `links = 1`")
-            .or((needs == Needs::Regions && !has("regions"))
-                .then_some("it reads regions: give [place] `regions = \"any\"`"));
+        let undecided = match needs {
+            Needs::Links if !has("links") => Some("it reads lines between cells: give [place] `links = 1`"),
+            Needs::Regions if !has("regions") && !has("piece") => {
+                Some("it reads regions: give [place] `regions = \"any\"`, or a `piece`")
+            }
+            Needs::Pieces if !has("piece") => {
+                Some("it reads pieces of several cells: give [place] a `piece`, or read `placed`")
+            }
+            _ => None,
+        };
         undecided.or(scope.lacks(needs, self.verb)).map_or(Ok(()), |why| Err(self.out_of_scope(syntax, scope, why)))
     }
 
@@ -125,12 +131,13 @@ impl Checker<'_> {
             scope.member()
         };
         let total = self.placed_total.as_ref().map_or(Op::Leaf(Leaf::Var(VarId::TOTAL)), |total| (*total.op).clone());
+        let has = |key| self.loader.written.keys.contains_key(key);
         let mut arguments = Arguments {
             checked: Default::default(),
             moment: scope.level.moment,
             total,
             first: self.of_walkers(Derived::First),
-            joins: LayerId::new(1 + usize::from(self.loader.written.keys.contains_key("links"))),
+            joins: has("regions").then(|| LayerId::new(1 + usize::from(has("links")))),
         };
         for (index, syntax) in call.form.children().enumerate() {
             arguments.checked.push_back(match builtin.param(index) {

@@ -90,10 +90,14 @@ impl<'a> Scope<'a> {
     /// Why something that has these `needs` cannot be read here, in rules of `verb`, if it cannot.
     pub fn lacks(self, needs: Needs, verb: &str) -> Option<&'static str> {
         let Level { cell, member, moment, picks, solution, .. } = self.level;
-        let needs = if matches!(needs, Needs::Links | Needs::Regions) { Needs::Placement } else { needs };
+        let needs =
+            if matches!(needs, Needs::Links | Needs::Regions | Needs::Pieces) { Needs::Placement } else { needs };
         let no_route = match (verb, self.queries) {
             ("walk", true) => "it describes one route; ask about them all, as in `min(solutions, steps)`",
             ("walk", false) => "it describes a route, and this key is about a cell alone; `allow` can test a move",
+            _ if needs == Needs::Solution && self.key == "gain" => {
+                "the total is the sum of the gains, so none can read it"
+            }
             _ if needs == Needs::Solution => "it describes one solution; `max` and `min` are the best totals",
             _ => "it describes a route, and these rules have no [walk]",
         };
@@ -104,7 +108,7 @@ impl<'a> Scope<'a> {
             (Needs::Answer | Needs::Routes, _) if !self.queries => "only `answer` can ask about the solutions",
             (Needs::Routes, _) if verb != "walk" => "only routes start and end",
             (Needs::Placement, _) if !picks => {
-                "it describes one placement: read it in `require`, in `grid(…)`, or in a query such as `max(solutions, count(placed))`"
+                "it describes one placement: read it in `require` or `gain`, in `grid(…)`, or in a query such as `max(solutions, count(placed))`"
             }
             (Needs::Cell | Needs::Visit, Moment::Standing) if !cell => {
                 "several walkers have no one last cell; they share `total`, `steps` and `visited`"

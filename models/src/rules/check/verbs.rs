@@ -2,15 +2,15 @@
 
 use super::checker::{Checker, Derived};
 use super::operators::both;
-use super::scope::Scope;
+use super::scope::{Level, Scope};
 use crate::error::Result;
-use crate::expr::arithmetic::{Binary, Unary};
+use crate::expr::arithmetic::Binary;
 use crate::expr::syntax::{Form, Syntax};
 use crate::expr::{Aggregate, Expr, Leaf, Op, Set, SetOp, Shape};
 use crate::id::{LayerId, VarId};
 use crate::rules::builtins::{Moment, Needs, Sort};
 use crate::rules::query::Print;
-use crate::rules::verbs::{Blast, Decided, Place, Role, Var, Verb, Walk, Walkers};
+use crate::rules::verbs::{Blast, Decided, Pieces, Place, Role, Var, Verb, Walk, Walkers};
 
 impl<'a> Checker<'a> {
     /// A condition on the whole board.
@@ -42,8 +42,12 @@ impl<'a> Checker<'a> {
     }
 
     fn gain(&mut self, moment: Moment, default: i64) -> Result<Expr> {
+        self.gain_in(Scope::cell("gain", moment), default)
+    }
+
+    fn gain_in(&mut self, scope: Scope, default: i64) -> Result<Expr> {
         let Some(syntax) = self.written("gain").first() else { return Ok(Expr::int(default)) };
-        Ok(Expr { span: syntax.span, ..self.number(syntax, Scope::cell("gain", moment))? })
+        Ok(Expr { span: syntax.span, ..self.number(syntax, scope)? })
     }
 
     /// The union of the shapes under `key`.
@@ -100,7 +104,7 @@ impl<'a> Checker<'a> {
         };
         if walk.on.reads.vars != 0 {
             (walk.start, walk.allow) = (walk.on.clone().and(walk.start), walk.on.clone().and(walk.allow));
-            walk.on = bound(&walk.on, true);
+            walk.on = walk.on.without_vars(true);
         }
         Ok(walk)
     }
@@ -115,7 +119,9 @@ impl<'a> Checker<'a> {
     }
 
     fn place(&mut self) -> Result<Place> {
-        let gain = self.gain(Moment::Nowhere, 1)?;
+        let cell = Scope::cell("gain", Moment::Nowhere);
+        let gain = self.gain_in(Scope { level: Level { picks: true, ..cell.level }, ..cell }, 1)?;
+        self.joins_only(&gain, false)?;
         let placed =
             Set::new(Shape::Where(Set::new(Shape::Board), Expr::leaf(Leaf::Placed(LayerId::PICKS), gain.span)));
         self.placed_total = Some(Expr::new(Op::Over(Aggregate::Sum, placed, gain.clone()), gain.span));
@@ -130,10 +136,35 @@ impl<'a> Checker<'a> {
             require.push(requirement);
         }
         let of_links = self.of_links()?;
-        let on = self.truth_key("on", Moment::Nowhere, of_links.is_empty() || !self.written("picks").is_empty())?;
+        let shapes = self.pieces()?;
+        let has_pieces = of_links.is_empty() || shapes.is_some() || !self.written("picks").is_empty();
+        let on = self.truth_key("on", Moment::Nowhere, has_pieces)?;
         let pieces = Decided { role: Role::Pieces, is_shown: true, on, range: picks };
         let (decided, conflict) = ([vec![pieces], of_links].concat(), self.shapes("conflict", Moment::Nowhere)?);
-        Ok(Place { decided, conflict, gain, require })
+        Ok(Place { decided, shapes, conflict, require })
+    }
+
+    /// What `piece`, `turns` and `flips` say.
+    fn pieces(&mut self) -> Result<Option<Pieces>> {
+        let mut shapes = Vec::new();
+        for syntax in self.written("piece") {
+            let shape = self.cells(syntax, Scope::cell("piece", Moment::Nowhere))?;
+            let mut is_fixed = shape.is_steps();
+            shape.visit(&mut |number| {
+                is_fixed &= number.reads.is_constant();
+                false
+            });
+            if !is_fixed {
+                let expected =
+                    "expected offsets that are the same at every cell, such as `here | right` or `block(2, 3)`";
+                return Err(self.error(syntax, expected));
+            }
+            shapes.push((shape, syntax.span));
+        }
+        let [turns, flips] = ["turns", "flips"].map(|key| {
+            self.written(key).first().map_or(Ok(Expr::int(0)), |syntax| self.truth(syntax, Scope::board(key)))
+        });
+        Ok(Some(Pieces { shapes, turns: turns?, flips: flips? }).filter(|pieces| !pieces.shapes.is_empty()))
     }
 
     /// The layers that `links` and `regions` decide.
@@ -203,18 +234,5 @@ impl<'a> Checker<'a> {
                 Err(error.help("write it on its own, after `->`, or joined by `&&` and `||`"))
             }
         }
-    }
-}
-
-/// A truth that reads no variable, and holds wherever `test` may if it is the `upper` bound; else only where it must.
-fn bound(test: &Expr, upper: bool) -> Expr {
-    match (&*test.op, test.reads.vars) {
-        (_, 0) => test.clone(),
-        (Op::Unary(Unary::Not, a), _) => bound(a, !upper).negated(),
-        (Op::If(test, a, b), _) if test.reads.vars == 0 => test.clone().choose(bound(a, upper), bound(b, upper)),
-        (Op::If(a, b, no), _) if no.constant() == Some(0) => bound(a, upper).and(bound(b, upper)),
-        (Op::If(a, yes, b), _) if yes.constant() == Some(1) => bound(a, upper).or(bound(b, upper)),
-        (Op::If(a, b, yes), _) if yes.constant() == Some(1) => bound(a, !upper).negated().or(bound(b, upper)),
-        _ => Expr::int(upper.into()),
     }
 }

@@ -1,0 +1,73 @@
+//! The residues of one term, as the states of an automaton that reads the term's variables in order.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::problem::Problem;
+use super::terms::Term;
+use crate::obstacle::Obstacle;
+
+/// What a term is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// It must not be 0. The automaton ends in state 0.
+    Required,
+    /// It is gained, each part as soon as it is certain. The automaton ends in state 0.
+    Gained,
+    /// It is a truth to be read later. The automaton ends in the state of that number.
+    Kept,
+}
+
+/// The state that a move leads to and what it gains; or `None` if it fails.
+pub(super) type Move = Option<(u32, i64)>;
+
+/// It begins in state 0, and numbers its states anew after each variable.
+pub(super) struct Automaton {
+    /// Each variable that it reads, and the moves by each choice in turn, from each state.
+    pub stages: Vec<(usize, Vec<Move>)>,
+    /// The most states that it has at once.
+    pub states: usize,
+}
+
+impl Problem<'_> {
+    /// The automaton of a term. One with no variable reads the first, and ignores it.
+    pub(super) fn automaton(&mut self, term: Term, purpose: Purpose) -> Result<Automaton, Obstacle> {
+        let (mut states, mut automaton) = (vec![term], Automaton { stages: Vec::new(), states: 1 });
+        let mut next = IndexSet::<Term, FxBuildHasher>::default();
+        let mut first = Some(self.unroller.terms.facts(term).first).filter(|&first| first != u32::MAX).or(Some(0));
+        while let Some(variable) = first {
+            let numbers = self.decisions.get(variable as usize).map(|decision| decision.1.clone());
+            let mut moves = Vec::new();
+            for number in [0].into_iter().chain(numbers.into_iter().flatten()) {
+                self.unroller.spend(states.len())?;
+                let terms = &mut self.unroller.terms;
+                let value = terms.int(number);
+                for &state in &states {
+                    let residue = terms.residue(state, variable, value);
+                    let (head, rest) = terms.split(residue);
+                    let outcome = match (purpose, terms.constant(head)) {
+                        _ if residue == Term::UNDEFINED => return Err(Obstacle::NO_VALUE),
+                        (Purpose::Gained, Some(gain)) => Some((rest, gain)),
+                        (Purpose::Required, _) if residue == Term::ZERO => None,
+                        _ => Some((residue, 0)),
+                    };
+                    moves.push(outcome.map(|(state, gain)| (next.insert_full(state).0 as u32, gain)));
+                }
+            }
+            states = next.drain(..).collect();
+            first = states
+                .iter()
+                .map(|&state| self.unroller.terms.facts(state).first)
+                .filter(|&first| first != u32::MAX)
+                .min();
+            if first.is_none() {
+                let last = |state: u32| u32::from(purpose == Purpose::Kept && states[state as usize] != Term::ZERO);
+                moves.iter_mut().flatten().for_each(|(state, _)| *state = last(*state));
+            }
+            automaton.states =
+                automaton.states.max(moves.iter().flatten().map(|own| own.0 as usize + 1).max().unwrap_or(0));
+            automaton.stages.push((variable as usize, moves));
+        }
+        Ok(automaton)
+    }
+}
