@@ -129,6 +129,59 @@ const GRAMMAR: &[(&str, &str)] = &[
         "place",
         "max ¦ max ¦ max ¦ min ¦ count(solutions) ¦ count(solutions) > 2 ¦ count(argmax(solutions, total)) ¦ «sense»(arg«sense»(solutions, «worth»), «worth») ¦ max(where(solutions, count(placed) <= 2), «worth») ¦ grid(pick)",
     ),
+    // Pieces of several cells.
+    ("maybe", "true ¦ true ¦ false"),
+    (
+        "pieces",
+        "'here | right' ¦ 'here | right' ¦ 'here | right', 'here | down' ¦ '«piece shape»' ¦ '«piece shape»', '«piece shape»'",
+    ),
+    (
+        "piece shape",
+        "here ¦ here | left ¦ here | up | right ¦ block(1, rows) ¦ block(2, 2) ¦ here | down_left ¦ cross(1) - up ¦ block(1, 3) | down",
+    ),
+    (
+        "bounty",
+        "1 ¦ 1 ¦ «number» ¦ piece ¦ pick + value ¦ sum(region, value) ¦ product(region, value) ¦ max(region, «number») ¦ count(sides, !covered)",
+    ),
+    (
+        "tiling",
+        "true ¦ true ¦ true ¦ value == 5 || covered ¦ red -> covered ¦ red -> !covered ¦ count(placed) <= 2 ¦ placed -> sum(region, value) > 1 ¦ count(piece == 2) < 3 ¦ count(same(row), covered) «is» «few» ¦ all(sides - region, piece != here.piece || !covered) ¦ connected(covered) ¦ count(region, red) < 2",
+    ),
+    ("haul", "total ¦ total ¦ count(covered) ¦ sum(covered, value)"),
+    // Rules that are often a cut or a flow.
+    ("one or two", "1 ¦ 1 ¦ 1 ¦ 2"),
+    (
+        "goal",
+        "max ¦ max ¦ min ¦ any(solutions) ¦ «sense»(where(solutions, any(top_left, placed)), 3 - 2 * total) ¦ «sense»(solutions, total + sum(board, «pair cost»))",
+    ),
+    (
+        "pair cost",
+        "0 ¦ count(sides, placed) ¦ -2 * count(sides, placed) ¦ count(«shape», !placed) * value ¦ sum(sides, abs(pick - here.pick)) ¦ -sum(right | down, if(placed == here.placed, 0, abs(value - here.value))) ¦ if(red, 1, -1) * count(down, placed) ¦ any(right, placed) ¦ max(here | left, pick * value) ¦ sum(sides, placed || here.placed)",
+    ),
+    (
+        "pair rule",
+        "true ¦ true ¦ true ¦ red -> placed ¦ red -> !placed ¦ placed -> all(«shape», placed) ¦ placed || all(sides, placed) ¦ !placed || !any(right, placed) ¦ all(down, pick >= here.pick) ¦ red -> count(here | right, placed) == 1 ¦ all(right, placed != here.placed) ¦ pick + 2 * sum(left, pick) «is» 2 ¦ if(placed, value > 0, value < 3)",
+    ),
+    (
+        "quota",
+        "count(same(row), placed) «is» «few» ¦ count(same(col), placed) «is» «few» ¦ count(same(row), placed) == 1 ¦ count(same(col), placed) <= 1 ¦ count(same(col), !placed) >= 1 ¦ 2 * count(placed) «is» 5 ¦ count(same(value), pick == 1) <= 1 ¦ count(same(row) & red, placed) «is» 1 ¦ red -> placed ¦ true",
+    ),
+    ("apart", "!visited ¦ !visited ¦ true ¦ true ¦ value != 5 ¦ red || !visited"),
+    (
+        "once",
+        "if(visited, 0, value) ¦ if(visited, 0, abs(value)) ¦ abs(value) * !visited - 1 ¦ «number» ¦ red && !visited ¦ if(first, 2, !visited + row - prev.row) ¦ -1 - walled",
+    ),
+    (
+        "convoy",
+        "max ¦ max ¦ min ¦ any(solutions) ¦ max(solutions, walkers) ¦ min(solutions, steps - 3 * walkers) ¦ «sense»(solutions, 2 * total - steps + 1)",
+    ),
+    ("toll", "value ¦ 1 ¦ «number» ¦ if(first, 0, abs(value - prev.value)) ¦ if(first || row > prev.row, value, 1)"),
+    ("finish", "bottom_right ¦ true ¦ «test» ¦ steps == 3 ¦ «test» && !first ¦ all(red, visited) ¦ red || total > 3"),
+    (
+        "rambles",
+        "«sense» ¦ count(solutions) ¦ count(solutions) % 5 ¦ count(solutions, steps «is» 3) ¦ count(solutions, total «is» value) ¦ count(arg«sense»(solutions, «prize of a route»)) ¦ «sense»(arg«sense»(solutions, «prize of a route»), «prize of a route») ¦ any(solutions, count(visited) > 3)",
+    ),
+    ("prize of a route", "total ¦ steps ¦ value ¦ total - steps * row ¦ sum(visited, value) ¦ abs(total - 3)"),
     ("figure", "square ¦ diamond ¦ cross"),
     // Pencil puzzles. `part` is the flood that the rules have at hand, and `mark` a truth about what they decide.
     ("is", "== ¦ == ¦ != ¦ < ¦ <= ¦ > ¦ >="),

@@ -52,7 +52,7 @@ fn the_tutorial() {
 
 #[test]
 fn the_reference() {
-    assert!(run(include_str!("../../docs/pencil.md")) >= 3);
+    assert!(run(include_str!("../../docs/pencil.md")) >= 3 && run(include_str!("../../docs/structures.md")) >= 2);
     assert!(run(include_str!("../../docs/language.md")) >= 6 && run(include_str!("../../docs/recipes.md")) >= 6);
 }
 

@@ -168,6 +168,76 @@ fn placements() {
     }
 }
 
+fn has(result: &Value, certificate: &str) -> bool {
+    queries(result).any(|query| !query["certificate"][certificate].is_null())
+}
+
+#[test]
+fn pieces() {
+    let template = r#"answer = "{«place»} {«sense»(solutions, «haul»)}"
+        [place]
+        piece = [«pieces»]
+        turns = «maybe»
+        flips = «maybe»
+        on = "value != 5"
+        gain = "«bounty»"
+        require = ["«tiling»", "«tiling»"]"#;
+    let boards = hold_equal(template, 300, &[(1, 4), (2, 2), (2, 3), (3, 3)]);
+    assert_exercised(&boards, |result| has(result, "table"));
+    assert_exercised(&boards, |result| has(result, "prices"));
+}
+
+#[test]
+fn pair_costs() {
+    let template = r#"answer = "{«goal»}"
+        place = { on = "value != 5", picks = [1, «one or two»], gain = "«number» + «pair cost»", require = ["«pair rule»", "«pair rule»"] }"#;
+    let boards = hold_equal(template, 400, &[(1, 4), (2, 2), (2, 3)]);
+    assert_exercised(&boards, |result| result["queries"][0]["certificate"]["prices"]["products"][0].is_number());
+}
+
+#[test]
+fn quotas() {
+    let template = r#"answer = "{«goal»}"
+        place = { on = "value != 5", picks = [1, «one or two»], gain = "«number» * pick", require = ["«quota»", "«quota»", "«quota»"] }"#;
+    let boards = hold_equal(template, 400, &[(1, 4), (2, 2), (2, 3), (3, 2)]);
+    assert_exercised(&boards, |result| {
+        ran(result, "primal_dual") && queries(result).any(|query| !query["solution"].is_null())
+    });
+}
+
+#[test]
+fn walkers_as_a_flow() {
+    let template = r#"answer = "{«convoy»}"
+        [walk]
+        walkers = «walkers»
+        start = "«test»"
+        moves = "«moves»"
+        on = "«apart»"
+        gain = "«once»"
+        cross = "red"
+        end = "«test»""#;
+    let boards = hold_equal(template, 400, &[(1, 1), (1, 3), (2, 2), (2, 3)]);
+    assert_exercised(&boards, |result| {
+        has(result, "potentials") && result["queries"][0]["solution"]["routes"][1].is_array()
+    });
+}
+
+#[test]
+fn routes_by_their_frontier() {
+    let template = r#"answer = "{«rambles»}"
+        [walk]
+        start = "«test»"
+        moves = "«moves»"
+        on = "value != 5 && !visited"
+        gain = "«toll»"
+        allow = "value >= prev.value || «test» || «maybe»"
+        end = "«finish»""#;
+    let boards = hold_equal(template, 400, &[(1, 1), (1, 5), (2, 3), (2, 4), (3, 3)]);
+    assert_exercised(&boards, |result| {
+        has(result, "table") && result["queries"][0]["solution"]["route"][2].is_string()
+    });
+}
+
 #[test]
 fn blasts() {
     let rest = "from = '«test»', breaks = 'value != 5', gain = 'max(0, «number»)'";
