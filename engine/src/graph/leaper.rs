@@ -1,10 +1,13 @@
-//! The matching of a [`Leaper`]'s conflicts, with no edge written out.
+//! The matching or the flow of a [`Leaper`]'s conflicts, with no edge written out.
 
 use gridproof_models::cell_set::CellSet;
-use gridproof_models::grid::{Cell, Offset};
+use gridproof_models::grid::{Cell, Offset, Size};
 use gridproof_models::lists::Lists;
+use gridproof_models::outcome::Cover;
 
+use super::lattice::Lattice;
 use super::matching::{Matching, Regular};
+use super::min_cut;
 use crate::options::{Budget, Spent};
 use crate::recognise::leaper::Leaper;
 
@@ -43,4 +46,28 @@ pub(crate) fn pack(leaper: &Leaper, cells: &CellSet, budget: &Budget) -> Result<
         pairs.push([pair[0].min(pair[1]), pair[0].max(pair[1])]);
     }
     Ok((chosen, pairs))
+}
+
+/// The heaviest set of cells of which no two conflict, and pairs in conflict whose multipliers sum to the weight that
+/// it leaves out. No weight is negative. It costs one [`min_cut::saturate`], and memory for half the steps of each cell.
+pub(crate) fn pack_weighted(
+    leaper: &Leaper,
+    size: Size,
+    mut weights: Vec<i64>,
+    budget: &Budget,
+) -> Result<(CellSet, Cover), Spent> {
+    let cells =
+        || (0..size.rows).flat_map(|row| (0..size.cols).map(move |col| (size.cell(row, col), leaper.colour(row, col))));
+    let mut chosen = CellSet::of(size, cells().map(|(cell, _)| cell).filter(|cell| weights[cell.index()] > 0));
+    // The weights of one colour flow to those of the other.
+    cells().filter(|&(_, is_sink)| is_sink).for_each(|(cell, _)| weights[cell.index()] *= -1);
+    let mut lattice = Lattice::new(size, &leaper.steps, &weights);
+    let near = min_cut::saturate(&mut lattice, &mut weights, budget)?;
+    cells().filter(|&(cell, is_sink)| near[cell.index()] == is_sink).for_each(|(cell, _)| chosen.remove(cell));
+    let mut cover = Cover::default();
+    lattice.flows().for_each(|(pair, amount)| {
+        cover.cliques.push(pair.map(Cell::new));
+        cover.multipliers.push(amount);
+    });
+    Ok((chosen, cover))
 }

@@ -72,7 +72,7 @@ fn max_flow(graph: &Bigraph, weights: &[i64], budget: &Budget, notes: &mut Notes
         notes.ran("kernel::push_relabel", "equal gains, so max-flow is a matching");
         match_up(graph, gain, budget)
     } else {
-        notes.ran("kernel::dinic", "max-flow and min-cut");
+        notes.ran("kernel::ibfs", "max-flow and min-cut");
         Ok(flow::maximum(&network::of(graph, weights), budget)?)
     }
 }

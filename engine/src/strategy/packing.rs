@@ -23,17 +23,23 @@ pub(super) fn leaper(
     if context.budget.wants_petgraph(gains.gaining.len(), 1000) {
         return Err(pass("the graph is small enough to write out"));
     }
-    let gain = gains.gaining.iter().next().map_or(1, |cell| gains.column.get(board, cell));
-    if !gains.column.cells(board, &gains.gaining, |other| other != gain).is_empty() {
-        return Err(pass("the gains are not all equal"));
-    }
     let colouring = leaper.colouring();
     notes.say("model", format!("a conflict graph, left implicit. It is bipartite: the board two-colours {colouring}"));
-    notes.ran("kernel::push_relabel", "equal gains, so max-flow is a matching");
-    notes.size("nodes", gains.gaining.len());
-    let (chosen, cliques) = graph::leaper::pack(&leaper, &gains.gaining, context.budget)?;
-    let multipliers = vec![gain.saturating_abs(); if gain.unsigned_abs() == 1 { 0 } else { cliques.len() }];
-    gains.finding(context, ask, chosen, Some(Cover { cliques, multipliers, ..Cover::default() }))
+    let gain = gains.gaining.iter().next().map_or(1, |cell| gains.column.get(board, cell));
+    let (chosen, cover) = if gains.column.cells(board, &gains.gaining, |other| other != gain).is_empty() {
+        notes.ran("kernel::push_relabel", "equal gains, so max-flow is a matching");
+        notes.size("nodes", gains.gaining.len());
+        let (chosen, cliques) = graph::leaper::pack(&leaper, &gains.gaining, context.budget)?;
+        let multipliers = vec![gain.saturating_abs(); if gain.unsigned_abs() == 1 { 0 } else { cliques.len() }];
+        (chosen, Cover { cliques, multipliers, ..Cover::default() })
+    } else {
+        notes.ran("kernel::ibfs", "max-flow and min-cut");
+        notes.size("nodes", gains.gaining.len());
+        let mut weights = vec![0; board.size().area()];
+        gains.gaining.iter().for_each(|cell| weights[cell.index()] = gains.column.get(board, cell).saturating_abs());
+        graph::leaper::pack_weighted(&leaper, board.size(), weights, context.budget)?
+    };
+    gains.finding(context, ask, chosen, Some(cover))
 }
 
 pub(super) fn bipartite(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Finding> {
