@@ -3,7 +3,7 @@
 //! A greedy pass finds the paths of one step. [Incremental search](super::ibfs) is the quickest while paths are short.
 //! Where it spends long on each, [push-relabel](super::preflow) takes over.
 
-use super::residual::{Heading, Residual, UNSEEN, distances};
+use super::residual::{Heading, Residual, UNSEEN, search};
 use super::{ibfs, preflow};
 use crate::options::{Budget, Spent};
 
@@ -21,43 +21,55 @@ pub(super) fn saturate_switching(
     is_slow: impl Fn(usize, usize) -> bool,
     budget: &Budget,
 ) -> Result<Vec<bool>, Spent> {
-    greedy(network, excess, budget)?;
-    let can_merge = excess.iter().try_fold(0i64, |sum, &excess| sum.checked_add(excess.max(0))).is_some();
+    greedy(network, excess, Heading::With, budget)?;
+    let can_merge = lighter(excess).1 <= i64::MAX.into();
     if !ibfs::augment(network, excess, |work, paths| can_merge && is_slow(work, paths), budget)? {
         push_relabel(network, excess, budget)?;
     }
-    Ok(distances(network, excess, Heading::With, budget)?.iter().map(|&distance| distance != UNSEEN).collect())
+    let mut labels: Vec<u32> = excess.iter().map(|&excess| if excess > 0 { 0 } else { UNSEEN }).collect();
+    search(network, &mut labels, Heading::With, budget)?;
+    Ok(labels.iter().map(|&label| label != UNSEEN).collect())
+}
+
+/// The heading from the excesses or from the lacks, whichever have the lesser sum; and that sum.
+fn lighter(excess: &[i64]) -> (Heading, i128) {
+    let [over, under] = [1, -1].map(|sign| excess.iter().map(|excess| i128::from((sign * excess).max(0))).sum());
+    if over <= under { (Heading::With, over) } else { (Heading::Against, under) }
 }
 
 /// A maximum preflow, made a flow: what is stranded goes back to the nodes that hold less than they did.
+/// It is the lighter side that moves, since less of that is stranded.
 fn push_relabel(network: &mut impl Residual, excess: &mut [i64], budget: &Budget) -> Result<(), Spent> {
-    let own: Vec<i64> = excess.iter().map(|&excess| excess.max(0)).collect();
-    let labels = preflow::drain(network, excess, budget)?;
-    // No open way leaves these nodes, so the cut stays full.
-    let stranded = || (0..own.len()).filter(|&node| labels[node] == UNSEEN);
-    let mut surplus = vec![0; own.len()];
-    stranded().for_each(|node| surplus[node] = excess[node] - own[node]);
-    greedy(network, &mut surplus, budget)?;
-    if surplus.iter().any(|&surplus| surplus > 0) {
-        preflow::drain(network, &mut surplus, budget)?;
+    let heading = lighter(excess).0;
+    let sign = i64::from(heading.sign());
+    let mut held: Vec<i64> = excess.iter().map(|excess| sign * excess).collect();
+    preflow::drain(network, &mut held, heading, budget)?;
+    // No open way leads from what is stranded across the cut, so that stays full.
+    for (held, excess) in held.iter_mut().zip(&mut *excess) {
+        let own = (sign * *excess).max(0);
+        (*held, *excess) = ((*held).max(0) - own, sign * (own + (*held).min(0)));
     }
-    stranded().for_each(|node| excess[node] = own[node] + surplus[node]);
+    greedy(network, &mut held, heading, budget)?;
+    preflow::drain(network, &mut held, heading, budget)?;
+    excess.iter_mut().zip(held).for_each(|(excess, held)| *excess += sign * held);
     Ok(())
 }
 
-/// Evens out each node in turn with its neighbours.
-fn greedy(network: &mut impl Residual, excess: &mut [i64], budget: &Budget) -> Result<(), Spent> {
+/// Evens out each node in turn with its neighbours. Against the flow, it is lacks that are positive.
+fn greedy(network: &mut impl Residual, excess: &mut [i64], heading: Heading, budget: &Budget) -> Result<(), Spent> {
     for node in 0..excess.len() {
         budget.tick(network.cost(node))?;
-        let (heading, mut cursor) = (if excess[node] > 0 { Heading::With } else { Heading::Against }, 0);
+        let (outward, mut cursor) = (if excess[node] > 0 { heading } else { heading.opposite() }, 0);
         while excess[node] != 0
-            && let Some(way) = network.next(node, heading, &mut cursor).map(|way| way.of_flow(heading))
+            && let Some(way) = network.next(node, outward, &mut cursor)
         {
-            let amount = excess[way.tail].min(-excess[way.head]).min(network.room(way));
+            let sign = excess[node].signum();
+            let amount = (sign * excess[node]).min(-sign * excess[way.head]);
             if amount > 0 {
-                network.push(way, amount);
-                excess[way.tail] -= amount;
-                excess[way.head] += amount;
+                let amount = amount.min(network.room(way.of_flow(outward)));
+                network.push(way.of_flow(outward), amount);
+                excess[node] -= sign * amount;
+                excess[way.head] += sign * amount;
             }
         }
     }

@@ -66,33 +66,36 @@ pub(super) trait Residual {
     }
 }
 
+/// The labels of nodes that a search has not met: one that it looks for, and any other.
+pub(super) const SOUGHT: u32 = u32::MAX - 1;
 pub(super) const UNSEEN: u32 = u32::MAX;
 
-/// The fewest open ways from an excess to each node, or from each node to a lack; or `UNSEEN`. Linear.
-pub(super) fn distances(
+/// Labels nodes with their distance from those of label 0, until it has met the last that is `SOUGHT`, if any is.
+/// Returns the cost of the nodes that it went on from. Linear.
+pub(super) fn search(
     network: &impl Residual,
-    excess: &[i64],
+    labels: &mut [u32],
     heading: Heading,
     budget: &Budget,
-) -> Result<Vec<u32>, Spent> {
-    let is_root = |node: usize| excess[node].signum() == heading.sign().into();
-    let mut distance: Vec<u32> = (0..excess.len()).map(|node| if is_root(node) { 0 } else { UNSEEN }).collect();
+) -> Result<usize, Spent> {
+    let (sought, mut found, mut cost) = (labels.iter().filter(|&&label| label == SOUGHT).count().max(1), 0, 0);
     // Every node that is met is written past the end, and only a new one is kept: that needs no branch.
-    let (mut queue, mut done, mut end) = (vec![0; excess.len() + 1], 0, 0);
-    for node in 0..excess.len() {
+    let (mut queue, mut done, mut end) = (vec![0; labels.len() + 1], 0, 0);
+    for (node, &label) in labels.iter().enumerate() {
         queue[end] = node as u32;
-        end += usize::from(is_root(node));
+        end += usize::from(label == 0);
     }
-    while done < end {
+    while done < end && found < sought {
         let node = queue[done] as usize;
         budget.tick(network.cost(node))?;
-        let farther = distance[node] + 1;
+        let farther = labels[node] + 1;
         for Way { head, .. } in network.ways(node, heading) {
             queue[end] = head as u32;
-            end += usize::from(distance[head] == UNSEEN);
-            distance[head] = distance[head].min(farther);
+            end += usize::from(labels[head] >= SOUGHT);
+            found += usize::from(labels[head] == SOUGHT);
+            labels[head] = labels[head].min(farther);
         }
-        done += 1;
+        (done, cost) = (done + 1, cost + network.cost(node));
     }
-    Ok(distance)
+    Ok(cost)
 }
