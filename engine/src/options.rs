@@ -244,6 +244,12 @@ impl Budget {
         Self { options: self.options.clone().state_limit(states.min(self.state_limit())), ..self.clone() }
     }
 
+    /// The same limits, but for at most so much more `time`.
+    pub fn for_at_most(self, time: Duration) -> Self {
+        let time = self.clock.remaining().map_or(time, |left| left.min(time));
+        Self { clock: Clock::start(Some(time), self.options.interrupt.clone()), ..self }
+    }
+
     /// The most edges to write out. An edge takes several times the memory in petgraph, and is a variable in the ILP.
     pub fn most_edges(&self) -> usize {
         match self.backend() {

@@ -12,18 +12,15 @@ use gridproof_models::play::Adder;
 use super::numbering::Numbering;
 use crate::options::{Budget, Spent};
 
-/// The most states before any one step, and the most entries in all.
+/// How large a table is getting.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cap {
+pub(crate) struct Growth {
+    /// The states at hand, where a long one counts several times.
     pub states: usize,
+    /// The entries so far.
     pub entries: usize,
-}
-
-/// Which part of a cap a table would pass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Excess {
-    States,
-    Entries,
+    /// The entries still to come, if the states stay as many.
+    pub ahead: usize,
 }
 
 /// A machine's table, with what is needed to work on it.
@@ -35,48 +32,45 @@ pub(crate) struct Sweep {
     gains: Vec<Vec<Vec<i64>>>,
 }
 
+/// What a path through the table gains, and its choice at each step.
+type Path = (i64, Vec<usize>);
+
 /// The gain of the dead state. No path's gains add up to half as much.
 const HOPELESS: i64 = -1 << 62;
 
 impl Sweep {
-    /// The table of `machine`, unless it passes the `cap` or is plainly going to.
-    pub fn of(machine: &Machine, order: Order, cap: Cap, budget: &Budget) -> Result<Result<Self, Excess>, Spent> {
+    /// The table of `machine`. Before each choice of each step, `watch` may put an end to it.
+    pub fn of<E>(machine: &Machine, order: Order, watch: &mut dyn FnMut(Growth) -> Result<(), E>) -> Result<Self, E> {
         match machine.words {
-            1 => Self::in_words::<1>(machine, order, cap, budget),
-            2 => Self::in_words::<2>(machine, order, cap, budget),
-            _ => Self::in_words::<8>(machine, order, cap, budget),
+            1 => Self::in_words::<1, E>(machine, order, watch),
+            2 => Self::in_words::<2, E>(machine, order, watch),
+            _ => Self::in_words::<8, E>(machine, order, watch),
         }
     }
 
-    fn in_words<const N: usize>(
+    fn in_words<const N: usize, E>(
         machine: &Machine,
         order: Order,
-        cap: Cap,
-        budget: &Budget,
-    ) -> Result<Result<Self, Excess>, Spent> {
+        watch: &mut dyn FnMut(Growth) -> Result<(), E>,
+    ) -> Result<Self, E> {
         let (mut table, mut widths, mut gains) = (Table { order, steps: Vec::new() }, vec![1], Vec::new());
         let (mut states, mut moved, mut numbering) =
             (vec![dead(), [0; N]], Vec::<State<N>>::new(), Numbering::default());
-        let live = |step: usize| machine.steps[step].choices.iter().filter(|choice| !choice.always_fails).count();
-        let (mut entries, mut ahead) = (0, (0..machine.steps.len()).map(live).sum::<usize>());
-        for (index, step) in machine.steps.iter().enumerate() {
+        let mut choices =
+            machine.steps.iter().flat_map(|step| &step.choices).filter(|choice| !choice.always_fails).count();
+        let mut entries = 0;
+        for step in &machine.steps {
             let (width, mut lists) = (states.len() - 1, Vec::new());
-            if entries + width.saturating_mul(ahead) / 4 > cap.entries {
-                return Ok(Err(Excess::Entries));
-            }
-            (entries, ahead) = (entries + width * live(index), ahead - live(index));
             numbering.clear(width);
             for choice in &step.choices {
-                budget.tick(4 * width)?;
                 let (mut heads, mut gains) = (Vec::new(), Vec::new());
                 if !choice.always_fails {
+                    let most = width.max(numbering.states.len() - 1);
+                    watch(Growth { states: most * N.div_ceil(2), entries, ahead: width.saturating_mul(choices) })?;
                     step.advance(choice, &states[1..], &mut moved, &mut gains);
                     heads = numbering.of(&moved);
+                    (entries, choices) = (entries + heads.len() + 2 * gains.len(), choices - 1);
                 }
-                if numbering.states.len() * N.div_ceil(2) > cap.states {
-                    return Ok(Err(Excess::States));
-                }
-                entries += 2 * gains.len();
                 lists.push((heads, gains));
             }
             std::mem::swap(&mut states, &mut numbering.states);
@@ -85,7 +79,7 @@ impl Sweep {
             table.steps.push(heads);
             gains.push(own);
         }
-        Ok(Ok(Self { table: Arc::new(table), widths, gains }))
+        Ok(Self { table: Arc::new(table), widths, gains })
     }
 
     /// The choices of some path through the table, if there is one.
@@ -116,13 +110,13 @@ impl Sweep {
         Ok(adder.value(later.swap_remove(1)))
     }
 
-    /// The greatest gain and the choices of a path that has it, if there is any path; and with an `adder`, how many do.
+    /// A path of the greatest gain, if there is any path; and with an `adder`, how many gain as much.
     pub fn best<A: Adder>(
         &self,
         machine: &Machine,
         adder: Option<A>,
         budget: &Budget,
-    ) -> Result<(Option<(i64, Vec<usize>)>, Option<Value>), Spent> {
+    ) -> Result<(Option<Path>, Option<Value>), Spent> {
         let (mut later, mut labels, mut choices) = (self.at_the_end(HOPELESS, 0), Vec::new(), Vec::new());
         let mut tallies = adder.map(|adder| (adder, self.at_the_end(adder.unit(false), adder.unit(true)), Vec::new()));
         for (index, (step, lists)) in machine.steps.iter().zip(&self.table.steps).enumerate().rev() {

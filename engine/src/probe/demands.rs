@@ -10,7 +10,8 @@ use gridproof_models::expr::{Env, Eval, Expr, Fault, Leaf, Op, Viewpoint};
 use gridproof_models::grid::Cell;
 use gridproof_models::id::LayerId;
 use gridproof_models::outcome::Placement;
-use gridproof_models::rules::{Place, Rules};
+use gridproof_models::play::Game;
+use gridproof_models::rules::{Place, Rules, Verb};
 
 use crate::options::Meter;
 
@@ -23,7 +24,7 @@ pub struct Demands<'a> {
     /// Those that read some.
     pub(super) soft: Vec<Expr>,
     pub(super) is_conflict_soft: bool,
-    valid: &'a [Expr],
+    rules: &'a Rules,
     /// How many layers a board has.
     layers: usize,
     clock: Clock,
@@ -55,11 +56,28 @@ impl<'a> Demands<'a> {
             firm,
             soft,
             is_conflict_soft,
-            valid: &rules.layout.valid,
+            rules,
             layers: 1 + rules.layout.parts.iter().map(|part| 2 + part.fields.len()).sum::<usize>(),
             clock,
             meter,
         }
+    }
+
+    /// What `ask` finds of the demands as they are on `board`, if they are about pieces of several cells. Only binding
+    /// gives those a meaning.
+    fn with_pieces<T>(&self, board: &Board, ask: impl FnOnce(&Demands) -> T) -> Option<T> {
+        self.place.shapes.as_ref()?;
+        self.meter.spend(10 * board.size().area() as u64);
+        let Verb::Place(bound) = Game::new(self.rules, board, self.clock.clone()).verb else { return None };
+        let (soft, place) = (bound.require.clone(), &Place { shapes: None, ..bound });
+        Some(ask(&Demands {
+            place,
+            firm: Vec::new(),
+            soft,
+            clock: self.clock.clone(),
+            meter: self.meter.clone(),
+            ..*self
+        }))
     }
 
     fn eval<'b>(&'b self, board: &'b Board) -> Eval<'b> {
@@ -71,12 +89,13 @@ impl<'a> Demands<'a> {
     /// Whether the size and the parameters of `board` are `valid`, whatever its tokens are.
     pub fn admit_size(&self, board: &Board) -> bool {
         let holds = |truth: &Expr| self.eval(board).holds(truth, &Viewpoint::default()).unwrap_or(false);
-        self.valid.iter().flat_map(conjuncts).all(|truth| reads_tokens(&truth) || holds(&truth))
+        self.rules.layout.valid.iter().flat_map(conjuncts).all(|truth| reads_tokens(&truth) || holds(&truth))
     }
 
     /// The least and the greatest number of each decided layer, where the board gives them.
     pub fn ranges(&self, board: &Board) -> Vec<[i64; 2]> {
-        self.place.decided.iter().map(|layer| range(&self.eval(board), &layer.range)).collect()
+        let own = || self.place.decided.iter().map(|layer| range(&self.eval(board), &layer.range)).collect();
+        self.with_pieces(board, |bound| bound.ranges(board)).unwrap_or_else(own)
     }
 
     /// Whether a piece may stand in `cell`.
@@ -86,6 +105,9 @@ impl<'a> Demands<'a> {
 
     /// The lengths of the runs that the rules compare with the list that a given `layer` has at `cell`.
     pub fn runs(&self, board: &Board, placement: &Placement, layer: LayerId, cell: Cell) -> Option<Vec<usize>> {
+        if let Some(runs) = self.with_pieces(board, |bound| bound.runs(board, placement, layer, cell)) {
+            return runs;
+        }
         let mut found = None;
         for rule in &self.soft {
             rule.visit(&mut |part| {
@@ -105,6 +127,9 @@ impl<'a> Demands<'a> {
 
     /// How many demands fail at `cells`, counted up to `most`. The placement is taken to satisfy the firm ones.
     pub fn breaches_at(&self, board: &Board, placement: &Placement, cells: &[Cell], most: usize) -> usize {
+        if let Some(breaches) = self.with_pieces(board, |bound| bound.breaches_at(board, placement, cells, most)) {
+            return breaches;
+        }
         let eval = self.eval(board);
         let (picks, eval) = (range(&eval, &self.place.pieces().range), eval.placing(placement));
         cells.iter().flat_map(|&cell| self.failing(&eval, placement, picks, cell)).take(most).count()
@@ -112,6 +137,9 @@ impl<'a> Demands<'a> {
 
     /// Whether a demand that reads no number fails at `cells`, so that it would with any other numbers there.
     pub fn rules_out_kinds(&self, board: &Board, placement: &Placement, cells: &[Cell]) -> bool {
+        if self.place.shapes.is_some() {
+            return false;
+        }
         let eval = self.eval(board);
         let (picks, eval) = (range(&eval, &self.place.pieces().range), eval.placing(placement));
         let reads_numbers = |op: &Op| matches!(op, Op::Leaf(Leaf::Value(_) | Leaf::Lookup(_)));
@@ -124,10 +152,13 @@ impl<'a> Demands<'a> {
 
     /// The first `most` failures on the whole board, each with its cell. One of the board as a whole has none.
     pub fn breaches(&self, board: &Board, placement: &Placement, most: usize) -> Vec<Option<Cell>> {
+        if let Some(breaches) = self.with_pieces(board, |bound| bound.breaches(board, placement, most)) {
+            return breaches;
+        }
         let eval = self.eval(board);
         let (picks, eval) = (range(&eval, &self.place.pieces().range), eval.placing(placement));
         let local = board.size().cells().flat_map(|cell| self.failing(&eval, placement, picks, cell)).map(Some);
-        let global = self.soft.iter().filter(|rule| rule.reads.is_global()).chain(self.valid);
+        let global = self.soft.iter().filter(|rule| rule.reads.is_global()).chain(&self.rules.layout.valid);
         let global = global.filter(|rule| !eval.holds(rule, &Viewpoint::default()).unwrap_or(false)).map(|_| None);
         global.chain(local).take(most).collect()
     }

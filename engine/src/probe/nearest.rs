@@ -52,7 +52,10 @@ impl Probe<'_> {
         let game = Game::new(self.rules, board, self.clock().clone());
         self.within(&game, |context, place| {
             let soft = self.demands.soft.iter().filter(|_| leniency != Leniency::Waive);
-            let require = self.demands.firm.iter().chain(soft).map(|rule| Binder(game.env()).expr(rule)).collect();
+            // Binding has added the requirements that pieces fit and do not overlap.
+            let mut require = place.require[self.demands.place.require.len()..].to_vec();
+            let firm = require.len() + self.demands.firm.len();
+            require.extend(self.demands.firm.iter().chain(soft).map(|rule| Binder(game.env()).expr(rule)));
             let place = Place { require, ..place.clone() };
             let model = self.ground(Hold::Unless, context, &place, 20 * EFFORT)?;
             let literal = |wish: &Wish| {
@@ -62,7 +65,7 @@ impl Probe<'_> {
             let wishes: Vec<Literal> = wishes.iter().filter_map(literal).collect();
             let mut values = self.grant(&encode::linear::of(&model), &wishes)?;
             if values.is_none() {
-                let (linear, switches) = self.switched(&model, leniency);
+                let (linear, switches) = self.switched(&model, firm, leniency);
                 values = self.grant(&linear, &[switches, wishes].concat())?;
             }
             Ok(values.map(|values| model.decisions.placement(&values)))
@@ -70,12 +73,13 @@ impl Probe<'_> {
     }
 
     /// The model with a switch for each soft demand at each cell, and the switches in the order to try them.
-    fn switched(&self, model: &ConstraintModel, leniency: Leniency) -> (LinearModel, Vec<Literal>) {
+    /// The first requirements are `firm`.
+    fn switched(&self, model: &ConstraintModel, firm: usize, leniency: Leniency) -> (LinearModel, Vec<Literal>) {
         let mut switches: IndexMap<Origin, Literal> = IndexMap::new();
         let rule = |origin| if let Origin::Requirement(rule, _) = origin { Some(rule) } else { None };
         let mut linear = encode::linear::lifted(model, |origin| {
             let is_soft = match origin {
-                Origin::Requirement(rule, _) => rule >= self.demands.firm.len(),
+                Origin::Requirement(rule, _) => rule >= firm,
                 Origin::Conflict(_) => self.demands.is_conflict_soft,
                 Origin::Definition => false,
             };

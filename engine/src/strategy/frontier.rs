@@ -10,78 +10,78 @@ use gridproof_models::play::{Adder, Counter, Game, Modulus};
 use gridproof_models::rules::Verb;
 
 use crate::context::{Context, Notes, Stop};
-use crate::graph::frontier::{Cap, Excess, Sweep};
+use crate::graph::frontier::{Growth, Sweep};
 use crate::recognise::attempt::{Attempt, Miss, pass};
 use crate::recognise::frontier;
 
 /// An entry of the table takes so much less room than a listed state.
 const ENTRIES_A_STATE: usize = 64;
-/// A frontier with up to so many states costs too little to look for another way first.
-const FEW_STATES: usize = 1 << 18;
+/// A frontier is *large* from so many states on, or with so many entries ahead.
+const LARGE_STATES: usize = 250_000;
+const LARGE_ENTRIES: usize = 64_000_000;
+/// For a count it is large sooner, since it takes next to no time to see whether the solutions are few.
+const LARGE_COUNT: usize = 2_000_000;
 
 /// The last table that was made, with an ask that it serves. The best and the count of the best share one.
 #[derive(Default)]
-pub(super) struct Frontier(Option<(Ask, Machine, Sweep)>);
+pub(super) struct Frontier(Option<(Ask, Sweep, Machine)>);
 
 impl Frontier {
-    /// Answers `ask`. Before a count goes on with a large frontier, `otherwise` may answer it instead.
+    /// Answers `ask`. If the frontier turns out to be large, `otherwise` is given one chance to answer it instead.
     pub fn attempt(
         &mut self,
         context: Context,
         ask: Ask,
         notes: &mut Notes,
-        otherwise: &mut dyn FnMut(&mut Notes) -> Option<Finding>,
+        mut otherwise: Option<&dyn Fn(&mut Notes) -> Option<Finding>>,
     ) -> Attempt<Finding> {
         let (game, limit) = (context.game, context.budget.state_limit());
         let serves = |known: Ask| {
             known == Ask { query: known.query, ..ask }
                 && game.queries[known.query].stages == game.queries[ask.query].stages
         };
-        if let Some((_, machine, sweep)) = self.0.as_ref().filter(|known| serves(known.0)) {
+        if let Some((_, sweep, machine)) = self.0.as_ref().filter(|known| serves(known.0)) {
             return Ok(finding(context, ask, machine, sweep)?);
         }
 
         // A count has no other way but one solution at a time, so it is worth more trouble than an optimum.
         let counts = Counter::of(game, &game.queries[ask.query])?.is_some_and(|counter| counter != Counter::UpTo(1));
-        let cap =
-            Cap { states: if counts { limit } else { limit / 4 }, entries: limit.saturating_mul(ENTRIES_A_STATE) };
-        let mut reason = None;
+        let (most_states, most_entries) =
+            (if counts { limit } else { limit / 4 }, limit.saturating_mul(ENTRIES_A_STATE));
+        let (mut reason, mut found) = (None, None);
         for order in frontier::orders(context).into_iter().take(if counts { 2 } else { 1 }) {
-            let machine = match notes.lower(|| frontier::of(context, ask, order, !counts)) {
-                Err(Miss::Pass(why)) => {
-                    reason.get_or_insert(why);
-                    continue;
-                }
-                machine => machine?,
-            };
-            let is_hasty = counts && reason.is_none() && cap.states > FEW_STATES;
-            let mut sweep = Sweep::of(
-                &machine,
-                order,
-                if is_hasty { Cap { states: FEW_STATES, ..cap } } else { cap },
-                context.budget,
-            )?;
-            if is_hasty
-                && sweep.is_err()
-                && let Some(finding) = otherwise(notes)
-            {
-                return Ok(finding);
-            } else if is_hasty && matches!(sweep, Err(Excess::States)) {
-                sweep = Sweep::of(&machine, order, cap, context.budget)?;
-            }
-            match sweep {
-                Ok(sweep) => {
-                    describe(&sweep, notes);
-                    let (_, machine, sweep) = self.0.insert((ask, machine, sweep));
+            let swept = notes.lower(|| frontier::of(context, ask, order, !counts)).and_then(|machine| {
+                let sweep = Sweep::of(&machine, order, &mut |Growth { states, entries, ahead }| {
+                    context.budget.tick(4 * states)?;
+                    let is_large = states > LARGE_STATES || ahead > if counts { LARGE_COUNT } else { LARGE_ENTRIES };
+                    found = otherwise.take_if(|_| is_large).and_then(|otherwise| otherwise(notes));
+                    match () {
+                        () if found.is_some() => Err(pass("it is large, and a brief search was enough")),
+                        () if states > most_states => {
+                            Err(pass(format!("the frontier has over {most_states} states, which is its cap")))
+                        }
+                        // The states may yet become fewer.
+                        () if entries + ahead / 4 > most_entries => {
+                            Err(pass(format!("the table would pass its cap of {most_entries} entries")))
+                        }
+                        () => Ok(()),
+                    }
+                });
+                Ok((ask, sweep?, machine))
+            });
+            match swept {
+                Ok(swept) => {
+                    let (_, sweep, machine) = self.0.insert(swept);
+                    describe(sweep, notes);
                     return Ok(finding(context, ask, machine, sweep)?);
                 }
-                Err(Excess::States) => {
-                    reason.get_or_insert(format!("the frontier has over {} states, which is its cap", cap.states))
+                Err(Miss::Pass(why)) if let Some(finding) = found.take() => {
+                    notes.say("passed over", format!("frontier: {why}"));
+                    return Ok(finding);
                 }
-                Err(Excess::Entries) => {
-                    reason.get_or_insert(format!("the table would pass its cap of {} entries", cap.entries))
-                }
-            };
+                Err(Miss::Pass(why)) => _ = reason.get_or_insert(why),
+                Err(stop) => return Err(stop),
+            }
         }
         Err(pass(reason.unwrap_or_default()))
     }

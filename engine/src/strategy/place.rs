@@ -1,6 +1,6 @@
 //! Placements: structure first, and linear constraints for whatever has none.
 
-use std::sync::Arc;
+use std::time::Duration;
 
 use gridproof_models::outcome::{Ask, Finding};
 use gridproof_models::play::Counter;
@@ -12,7 +12,6 @@ use super::table::{self, Strategy};
 use super::{constraints, packing, programs};
 use crate::context::{Context, Notes, Stop};
 use crate::options::Backend::{Auto, Ilp, Kernel, Petgraph, Sat};
-use crate::options::Meter;
 use crate::recognise::attempt::{Attempt, pass};
 use crate::solver::Solver;
 
@@ -32,8 +31,8 @@ const STRATEGIES: &[Strategy<Method>] = &[
 
 /// So many solutions are quickly found one by one.
 const FEW_SOLUTIONS: i64 = 16;
-/// The work of a brief search, in about microseconds.
-const BRIEFLY: u64 = 200_000;
+/// How long a search may take, before a large frontier is gone on with.
+const BRIEFLY: Duration = Duration::from_secs(1);
 
 pub(super) struct PlaceSolver<'a> {
     pub place: &'a Place,
@@ -60,16 +59,18 @@ fn by_frontier(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Finding> {
     if is_auto && query.demands().iter().all(|stage| stage.is_filter()) && (query.breaks_ties || wants_few) {
         return Err(pass("a solution or a few will do, which a search finds sooner"));
     }
-    // A puzzle with many clues can have a vast frontier, and yet few solutions.
+    // A puzzle with many clues can have a vast frontier and yet few solutions, and the ILP proves some optima at once.
     let briefly = |notes: &mut Notes| {
-        let (meter, mut own) = (Arc::new(Meter::default()), notes.clone());
-        meter.allow(BRIEFLY);
-        let budget = &context.budget.with(Sat).metered(meter);
+        let (time, room) = if query.tally.is_some() {
+            (BRIEFLY / 5, 64 + context.game.board.size().area() / 2)
+        } else {
+            (BRIEFLY, usize::MAX)
+        };
+        let (budget, mut own) = (&context.budget.within(room).for_at_most(time), notes.clone());
         let finding =
             constraints::attempt(&mut PlaceTask::new(Context { budget, ..context }, place, ask), &mut own).ok()?;
-        own.say("passed over", "frontier: it is large, and the solutions are few");
         *notes = own;
         Some(finding)
     };
-    task.frontier.attempt(context, ask, notes, &mut |notes| is_auto.then(|| briefly(notes)).flatten())
+    task.frontier.attempt(context, ask, notes, is_auto.then_some(&briefly))
 }

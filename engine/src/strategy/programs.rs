@@ -37,7 +37,7 @@ pub(super) fn pair_costs(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Fin
         notes.ran("petgraph::dinics", "max-flow and min-cut");
         petgraph::flow(&network, budget)?
     } else {
-        notes.ran("kernel::dinic", "max-flow and min-cut");
+        notes.ran("kernel::ibfs", "max-flow and min-cut");
         flow::maximum(&network, budget)?
     };
     let values = Vec::from_iter(is_flipped.iter().zip(&flow.near).map(|(is_flipped, is_near)| is_flipped != is_near));

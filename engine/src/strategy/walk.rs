@@ -190,7 +190,7 @@ fn by_frontier(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut 
     } else if solver.backend == Auto && context.game.watch.cells() <= FEW_WATCHED {
         return Err(pass("the cells are few enough for a state for each set of them"));
     }
-    solver.frontier.attempt(context, ask, notes, &mut |_| None)
+    solver.frontier.attempt(context, ask, notes, None)
 }
 
 fn by_backtracking(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {

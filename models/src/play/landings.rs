@@ -2,6 +2,7 @@
 
 use super::game::Game;
 use crate::cell_set::CellSet;
+use crate::expr::bind::Binder;
 use crate::expr::column::truths;
 use crate::expr::{Before, Eval, Expr, Fault, Leaf, Op, Viewpoint};
 use crate::grid::Cell;
@@ -37,15 +38,21 @@ impl Game<'_> {
         walk: &Walk,
         mut visit: impl FnMut(Landing) -> Result<(), Obstacle>,
     ) -> Result<CellSet, Obstacle> {
-        let legal = Expr::leaf(Leaf::Walled, walk.cross.span).choose(walk.cross.clone(), Expr::int(1));
+        let (eval, has_walls) = (Eval::new(self.env()), self.board.walls().next().is_some());
+        let legal = Expr::int(has_walls.into())
+            .and(Expr::leaf(Leaf::Walled, walk.cross.span))
+            .choose(walk.cross.clone(), Expr::int(1));
         let [starting, moving] =
-            [[&walk.start, &walk.vars[VarId::TOTAL].start], [&legal.and(walk.allow.clone()), &walk.gain]]
-                .map(|rules| [false, true].map(|is_visited| rules.map(|rule| assuming(rule, is_visited))));
+            [[&walk.start, &walk.vars[VarId::TOTAL].start], [&legal.and(walk.allow.clone()), &walk.gain]].map(
+                |rules| {
+                    [false, true]
+                        .map(|is_visited| rules.map(|rule| Binder(self.env()).expr(&assuming(rule, is_visited))))
+                },
+            );
         if walk.moves.reads.vars != 0 || starting.iter().chain(&moving).flatten().any(|rule| rule.reads.vars != 0) {
             return Err(Obstacle::Form("a move depends on more of the route than whether its cell is visited"));
         }
 
-        let (eval, has_walls) = (Eval::new(self.env()), self.board.walls().next().is_some());
         let mut land = |[fresh, again]: &[[Expr; 2]; 2], from: Option<Cell>, to| {
             let before = from.map(|from| Before { from, vars: &[], walled: has_walls && self.board.walled(from, to) });
             let view = &Viewpoint { before: before.as_ref(), ..Viewpoint::at(to) };
