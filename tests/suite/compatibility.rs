@@ -21,6 +21,15 @@ fn rules_and_results_of_format_1_still_stand() {
 }
 
 #[test]
+fn certificates_that_speak_of_a_form_of_the_rules_still_fit_it() {
+    for name in ["pieces", "cut", "frontier", "loops", "routes", "walkers"] {
+        let [rules, result] = ["toml", "json"].map(|ending| format!("tests/format-1/{name}.{ending}"));
+        let run = gridproof(&["verify", &rules, "tests/format-1/board.txt", &result], "");
+        assert!(run.exit == 0 && run.out.starts_with("certified"), "{name}: {run:?}");
+    }
+}
+
+#[test]
 fn an_experiment_of_format_1_keeps_its_rows() {
     let (stored, copy) = (std::path::Path::new("tests/format-1/experiment"), tempfile::tempdir().unwrap());
     fs::create_dir(copy.path().join("runs")).unwrap();

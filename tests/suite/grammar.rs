@@ -169,7 +169,7 @@ const GRAMMAR: &[(&str, &str)] = &[
     ("apart", "!visited ¦ !visited ¦ true ¦ true ¦ value != 5 ¦ red || !visited"),
     (
         "once",
-        "if(visited, 0, value) ¦ if(visited, 0, abs(value)) ¦ abs(value) * !visited - 1 ¦ «number» ¦ red && !visited ¦ if(first, 2, !visited + row - prev.row) ¦ -1 - walled",
+        "if(visited, 0, value) ¦ if(visited, 0, abs(value)) ¦ abs(value) * (!visited) - 1 ¦ «number» ¦ red && !visited ¦ if(first, 2, (!visited) + row - prev.row) ¦ -1 - walled",
     ),
     (
         "convoy",
@@ -179,7 +179,7 @@ const GRAMMAR: &[(&str, &str)] = &[
     ("finish", "bottom_right ¦ true ¦ «test» ¦ steps == 3 ¦ «test» && !first ¦ all(red, visited) ¦ red || total > 3"),
     (
         "rambles",
-        "«sense» ¦ count(solutions) ¦ count(solutions) % 5 ¦ count(solutions, steps «is» 3) ¦ count(solutions, total «is» value) ¦ count(arg«sense»(solutions, «prize of a route»)) ¦ «sense»(arg«sense»(solutions, «prize of a route»), «prize of a route») ¦ any(solutions, count(visited) > 3)",
+        "«sense» ¦ count(solutions) ¦ count(solutions) % 5 ¦ count(solutions, steps «is» 3) ¦ count(solutions, (total + steps) % 3 == 1) ¦ count(solutions, total «is» value) ¦ count(arg«sense»(solutions, «prize of a route»)) ¦ «sense»(arg«sense»(solutions, «prize of a route»), «prize of a route») ¦ any(solutions, count(visited) > 3)",
     ),
     ("prize of a route", "total ¦ steps ¦ value ¦ total - steps * row ¦ sum(visited, value) ¦ abs(total - 3)"),
     ("figure", "square ¦ diamond ¦ cross"),

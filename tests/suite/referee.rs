@@ -110,10 +110,12 @@ fn verify_says_what_it_did_not_check() {
         let solved = gridproof_in(folder.path(), &[&["solve", "rules.toml", "board", "--json"], flags].concat(), "");
         gridproof_in(folder.path(), &["verify", "rules.toml", "board", "-"], &solved.out).out
     };
-    assert_eq!(said("{count(solutions)}", "true", &[]), "solved: one solution stands, but the count is not checked\n");
-    assert_eq!(said("{max}", "placed", &[]), "solved: no solution is given, and that there is none is not checked\n");
+    let sat = ["--backend", "sat"];
+    assert_eq!(said("{count(solutions)}", "true", &[]), "certified: the placements were counted anew\n");
+    assert_eq!(said("{count(solutions)}", "true", &sat), "solved: one solution stands, but the count is not checked\n");
+    assert_eq!(said("{max}", "placed", &sat), "solved: no solution is given, and that there is none is not checked\n");
     assert_eq!(
-        said("{max} {count(solutions)}", "true", &["--unique"]),
+        said("{max} {count(solutions) == 3}", "true", &["--unique"]),
         "solved: for `max`, the solution stands, and so does the proof that none is better; \
          for `count(solutions)`, one solution stands, but the count is not checked; `unique` is not checked\n"
     );
@@ -259,7 +261,7 @@ fn routes_of_several_walkers() {
     case.rejects(&[(routes, json!([["A1", "A2"], upper]))], "cannot end at A2");
     case.rejects(&[(routes, json!([upper, ["A1", "B2"]]))], "A1 to B2 is not a legal move");
     case.rejects(&[(routes, json!([upper, upper]))], "scores 3, not 4");
-    case.rejects(&[(routes, json!([upper, upper])), ("value", json!(3)), ("/answer", json!("3"))], "the labels give 4");
+    case.rejects(&[(routes, json!([upper, upper])), ("value", json!(3)), ("/answer", json!("3"))], "bound of 4, not 3");
     case.rejects(&[("solution", json!({ "route": upper }))], "wrong kind");
 }
 
@@ -268,7 +270,7 @@ fn routes_on_no_cell_twice() {
     let case = Case::new("most-gold", &[], &"1 1 1 1 1\n".repeat(4));
     case.rejects(&[("solution/route", json!(["A1", "B1", "A1"]))], "B1 to A1 is not a legal move");
     case.rejects(&[("solution", json!({ "routes": [["A1"]] }))], "wrong kind");
-    case.rejects(&[("/status", json!("certified"))], "only solved");
+    case.rejects(&[("certificate/table/order", json!("rows"))], "the table");
 }
 
 #[test]

@@ -25,10 +25,11 @@ fn the_frontier_counts_known_sequences() {
     let routes = |moves| format!("walk = {{ {CORNERS}, moves = '{moves}', on = '!visited' }}");
     for (name, rules, size, term) in [
         ("A006506", count("place.conflict = 'sides'"), "10 10", "2030049051145980050"),
-        ("A006506", count("place.require = 'placed -> !any(sides, placed)'"), "11 11", "10970307324960248781079"),
+        ("A006506", count("place.require = 'placed -> !any(sides, placed)'"), "11 11", "12083401651433651945979"),
         ("A004003", count("place = { piece = 'here | right', turns = true, require = 'covered' }"), "8 8", "12988816"),
         ("A004003", count("place = { links = 1, require = 'degree == 1' }"), "8 8", "12988816"),
         ("A007764", count(&routes("sides")), "7 7", "575780564"),
+        ("A007764", count(&routes("sides")).replace("(solutions)", "(solutions, steps % 2 == 0)"), "5 5", "8512"),
         ("A000984", count(&routes("right | down")), "9 9", "12870"),
         ("A140517", count("place = { links = 1, require = 'loop' }"), "6 6", "1222363"),
         ("A003763", count("place = { links = 1, require = ['loop', 'degree == 2'] }"), "6 6", "1072"),
@@ -67,6 +68,32 @@ fn past_its_cap_the_frontier_says_so_and_an_optimum_goes_on() {
     assert!(run.exit == 3 && run.out.is_empty(), "{run:?}");
 }
 
+#[test]
+fn a_search_comes_first_where_any_solution_will_do() {
+    for puzzle in ["hitori", "sudoku", "slitherlink"] {
+        let run = gridproof(&["explain", puzzle, "--example"], "");
+        assert!(run.out.contains("frontier: a solution or a few will do") && run.out.contains("batsat"), "{run:?}");
+    }
+}
+
+#[test]
+fn rules_that_are_deep_or_long_to_read_are_passed_over() {
+    for (answer, place, size) in [
+        ("min(solutions, max(board, abs(pick - sum(top_left, pick))))", "picks = [1, 2]", "1 30000"),
+        ("count(solutions)", "require = 'pick < count(placed)'", "4 1500"),
+        ("max", "picks = [1, 3000], gain = 'pick', require = 'pick != sum(right, pick)'", "1 3"),
+    ] {
+        let rules = format!("answer = '{{{answer}}}'\n{SIDES}\nplace = {{ {place} }}");
+        let board = Puzzle::from_toml(&rules).unwrap().board(size).unwrap();
+        let outcome = board.solve(&Options::default().backend(Backend::Kernel));
+        assert_eq!(
+            outcome.map(|outcome| outcome.status()).map_err(|error| error.kind()),
+            Err(ErrorKind::Unsupported),
+            "{rules}"
+        );
+    }
+}
+
 /// One of each structure: its rules, a board, and the kind of its certificate.
 fn specimens() -> Vec<(String, String, &'static str)> {
     let board = |rows, cols| Dice::new(7).grid(rows, cols, &["1", "2", "3", "5", "8", "9", "4"], " ");
@@ -78,6 +105,14 @@ fn specimens() -> Vec<(String, String, &'static str)> {
     vec![
         (place("max", "piece = 'here | right', turns = true, on = 'value != 5'"), board(4, 4), "prices"),
         (place("max", "piece = 'here | right', turns = true, gain = 'product(region, value)'"), board(4, 4), "prices"),
+        (
+            place(
+                "max(solutions, sum(covered, value))",
+                "piece = 'here | up', turns = true, require = 'value == 5 -> !covered'",
+            ),
+            board(4, 4),
+            "prices",
+        ),
         (place("max", "gain = 'value - 3 - 2 * count(sides, !placed)'"), board(4, 4), "prices"),
         (place("max", "gain = 'value - 2 * count(sides, placed)'"), board(4, 4), "prices"),
         (place("min", "gain = '4 - value', require = 'placed -> all(up | up_left, placed)'"), board(4, 4), "prices"),
@@ -157,12 +192,12 @@ fn no_change_to_a_certificate_proves_a_false_claim() {
             }
         }
 
-        // A table has no slack: every entry is forced. The others bound less well once they are far enough off.
+        // A table must be right about every choice that fails. The others bound less well once they are far enough off.
         let mut rejected = 0;
         for place in places.iter().step_by(1 + places.len() / 100) {
             let mut forged = saved.clone();
             let entry = forged.pointer_mut(place).unwrap();
-            *entry = json!(entry.as_i64().unwrap() + if kind == "table" { 1 } else { 1000 });
+            *entry = json!(if kind == "table" { i64::from(*entry == 0) } else { entry.as_i64().unwrap() + 1000 });
             rejected += usize::from(board.verify(&forged.to_string()).is_err());
             assert!(kind != "table" || board.verify(&forged.to_string()).is_err(), "{rules}\n{place}");
         }
@@ -171,8 +206,21 @@ fn no_change_to_a_certificate_proves_a_false_claim() {
 }
 
 #[test]
+fn a_table_cannot_take_two_states_for_one() {
+    let (board, mut saved) =
+        solved(&format!("answer = '{{count(solutions)}}'\n{SIDES}\nplace.conflict = 'sides'"), "1 2");
+    assert_eq!(saved["queries"][0]["certificate"]["table"]["steps"], json!([[[1], [2]], [[1, 1], [1, 0]]]));
+    // If a piece in the first cell were forgotten, there would be four solutions.
+    saved["queries"][0]["certificate"]["table"]["steps"] = json!([[[1], [1]], [[1], [1]]]);
+    (saved["queries"][0]["value"], saved["answer"]) = (json!(4), json!("4"));
+    assert_rejected(&board, &saved);
+}
+
+#[test]
 fn a_true_certificate_does_not_prove_a_worse_solution_best() {
-    for (rules, input, kind) in specimens().into_iter().filter(|specimen| !specimen.0.contains("{count")) {
+    for (rules, input, kind) in
+        specimens().into_iter().filter(|specimen| specimen.0.contains("{max}") || specimen.0.contains("{min}"))
+    {
         let (board, saved) = solved(&rules, &input);
         let opposite =
             if rules.contains("{max}") { rules.replace("{max}", "{min}") } else { rules.replace("{min}", "{max}") };

@@ -117,6 +117,5 @@ impl<'a> Probe<'a> {
 
 /// Whether every placement is one of the solutions that a query ends with.
 fn takes_any(query: &Query) -> bool {
-    let is_flat = |stage: &Stage| matches!(stage, Stage::Best(_, objective) if !objective.reads.picks);
-    query.demands().iter().all(is_flat) || query.plain_gain().is_some_and(|(_, gain)| gain.constant() == Some(0))
+    query.demands().iter().all(Stage::is_flat)
 }

@@ -19,7 +19,7 @@ pub(crate) struct Leaper {
 impl Leaper {
     pub fn of(place: &Place) -> Attempt<Self> {
         if !place.require.is_empty() {
-            return Err(pass("the rules have requirements"));
+            return Err(pass("the rules have requirements, or pieces of several cells"));
         }
         let stencil = place.conflict.stencil().filter(|stencil| stencil.len() <= MOST_STEPS);
         let stencil = stencil.ok_or_else(|| pass("the conflicts are not a few fixed offsets"))?;

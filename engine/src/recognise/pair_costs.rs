@@ -3,14 +3,17 @@
 //! Each pair comes down to a penalty on one state of its two variables. If in that state one is on the source's side
 //! and the other is not, the penalty is the capacity of an arc from the one to the other.
 
+use std::ops::Not;
+
 use gridproof_models::generic::{Literal, Network};
 use gridproof_models::id::Node;
+use gridproof_models::outcome::Prices;
 use gridproof_models::quadratic::Program;
 use petgraph::unionfind::UnionFind;
 
 use super::attempt::{Attempt, pass};
 
-/// A node for each variable. The first arcs are the program's rows, and then its products.
+/// A node for each variable. The first arcs are one for each of the program's rows, and then two for each product.
 pub(crate) struct PairCosts {
     pub network: Network,
     /// Whether a variable is 0 on the source's side, and not 1.
@@ -28,7 +31,7 @@ impl PairCosts {
     pub fn of(program: &Program) -> Attempt<Self> {
         let [least, most] = program.range();
         let (forbidding, mut gains) = ((most - least + 1) as i64, program.gains.clone());
-        let mut penalties = Vec::with_capacity(program.rows.len() + program.products.len());
+        let mut penalties = Vec::with_capacity(program.rows.len() + 2 * program.products.len());
         for (row, &limit) in program.rows.iter().zip(&program.limits) {
             match *row {
                 [(a, v @ (-1 | 1)), (b, w @ (-1 | 1))] if limit == v.max(0) + w.max(0) - 1 => {
@@ -38,9 +41,12 @@ impl PairCosts {
             }
         }
         for &([a, b], factor) in &program.products {
-            // A gain for both is a gain for the first, less a penalty if the second is missing.
-            gains[a as usize] += factor.max(0);
-            penalties.push(([literal(a, true), literal(b, factor < 0)], factor.abs()));
+            // A gain for both is a gain for the first, less a penalty if the second is missing. Half of each penalty is
+            // put on the opposite state, or flow would have to cross the whole board to even the gains out.
+            let (state, half) = ([literal(a, true), literal(b, factor < 0)], factor.abs() / 2);
+            gains[a as usize] += factor.max(0) - half;
+            gains[b as usize] += factor.signum() * half;
+            penalties.extend([(state, factor.abs() - half), (state.map(Not::not), half)]);
         }
 
         let (nodes, is_flipped) = (gains.len(), flips(gains.len(), &penalties)?);
@@ -66,6 +72,13 @@ impl PairCosts {
         }
         Ok(Self { network: Network { nodes: nodes + 2, arcs }, is_flipped })
     }
+}
+
+/// The prices that a maximum flow `along` the arcs of [`PairCosts`] comes to.
+pub(crate) fn prices(program: &Program, along: &[i64]) -> Prices {
+    let (rows, rest) = along.split_at(program.rows.len());
+    let price = |(&(_, factor), [forth, back]): (&(_, i64), &[i64; 2])| factor.abs() / 2 + forth - back;
+    Prices { rows: rows.to_vec(), products: program.products.iter().zip(rest.as_chunks().0).map(price).collect() }
 }
 
 /// Which variables to flip, so that each penalty has one literal that is positive and one that is not.

@@ -21,11 +21,10 @@ pub(crate) fn routes(traffic: &Traffic, mut along: Vec<i64>, potentials: &[i64])
     if along.iter().sum::<i64>() > limits::EDGES as i64 {
         return Err(pass("the routes would be too long"));
     }
-    let gain =
-        |along: &[i64]| channels.iter().zip(along).map(|(own, &units)| i128::from(own.gain * units)).sum::<i128>();
-    let used = channels.iter().enumerate().filter(|own| along[own.0] > 0).map(|(index, own)| (own.tail.index(), index));
-    let (leaving, whole, mut routes) = (Lists::grouped(traffic.circulation.nodes, used), gain(&along), Vec::new());
-    let mut spent = vec![0; leaving.len()];
+    let used = Vec::from_iter((0..channels.len()).filter(|&channel| along[channel] > 0));
+    let gain = |along: &[i64]| used.iter().map(|&own| i128::from(channels[own].gain * along[own])).sum::<i128>();
+    let leaving = Lists::grouped(traffic.circulation.nodes, used.iter().map(|&own| (channels[own].tail.index(), own)));
+    let (whole, mut routes, mut spent) = (gain(&along), Vec::new(), vec![0; leaving.len()]);
     while along[0] > 0 {
         let (mut node, mut route) = (Traffic::HUB, Vec::new());
         while node != Traffic::HUB || route.is_empty() {

@@ -36,11 +36,8 @@ impl Frontier {
         mut otherwise: Option<&dyn Fn(&mut Notes) -> Option<Finding>>,
     ) -> Attempt<Finding> {
         let (game, limit) = (context.game, context.budget.state_limit());
-        let serves = |known: Ask| {
-            known == Ask { query: known.query, ..ask }
-                && game.queries[known.query].stages == game.queries[ask.query].stages
-        };
-        if let Some((_, sweep, machine)) = self.0.as_ref().filter(|known| serves(known.0)) {
+        let subject = |ask: Ask| (ask.at, ask.outer, game.queries[ask.query].pool, &game.queries[ask.query].stages);
+        if let Some((_, sweep, machine)) = self.0.as_ref().filter(|known| subject(known.0) == subject(ask)) {
             return Ok(finding(context, ask, machine, sweep)?);
         }
 

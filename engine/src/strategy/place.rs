@@ -31,8 +31,9 @@ const STRATEGIES: &[Strategy<Method>] = &[
 
 /// So many solutions are quickly found one by one.
 const FEW_SOLUTIONS: i64 = 16;
-/// How long a search may take, before a large frontier is gone on with.
-const BRIEFLY: Duration = Duration::from_secs(1);
+/// How long a search may take to count, and to optimise, before a large frontier is gone on with.
+const BRIEF_COUNT: Duration = Duration::from_millis(200);
+const BRIEF_OPTIMUM: Duration = Duration::from_secs(3);
 
 pub(super) struct PlaceSolver<'a> {
     pub place: &'a Place,
@@ -55,16 +56,16 @@ impl Solver for PlaceSolver<'_> {
 fn by_frontier(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Finding> {
     let (context, place, ask) = (task.context, task.place, task.ask);
     let (query, is_auto) = (&context.game.queries[ask.query], context.budget.backend() == Auto);
-    let wants_few = matches!(Counter::of(context.game, query)?, Some(Counter::UpTo(..=FEW_SOLUTIONS)));
-    if is_auto && query.demands().iter().all(|stage| stage.is_filter()) && (query.breaks_ties || wants_few) {
+    let wants_few = matches!(Counter::of(context.game, query)?, None | Some(Counter::UpTo(..=FEW_SOLUTIONS)));
+    if is_auto && wants_few && query.demands().iter().all(|stage| stage.is_filter() || stage.is_flat()) {
         return Err(pass("a solution or a few will do, which a search finds sooner"));
     }
     // A puzzle with many clues can have a vast frontier and yet few solutions, and the ILP proves some optima at once.
     let briefly = |notes: &mut Notes| {
         let (time, room) = if query.tally.is_some() {
-            (BRIEFLY / 5, 64 + context.game.board.size().area() / 2)
+            (BRIEF_COUNT, 64 + context.game.board.size().area() / 2)
         } else {
-            (BRIEFLY, usize::MAX)
+            (BRIEF_OPTIMUM, usize::MAX)
         };
         let (budget, mut own) = (&context.budget.within(room).for_at_most(time), notes.clone());
         let finding =

@@ -1,5 +1,6 @@
 //! The strategies for placements whose rules are sums and pairs. Each ends with prices.
 
+use gridproof_models::generic::Channel;
 use gridproof_models::outcome::{Certificate, Finding, Prices, Solution};
 use gridproof_models::quadratic::Program;
 
@@ -10,7 +11,7 @@ use crate::graph::{flow, packing, petgraph};
 use crate::recognise::attempt::{Attempt, pass};
 use crate::recognise::lines::Lines;
 use crate::recognise::matching;
-use crate::recognise::pair_costs::PairCosts;
+use crate::recognise::pair_costs::{self, PairCosts};
 use crate::recognise::quotas::Quotas;
 
 /// petgraph's `dinics` takes time in proportion to the nodes times the arcs.
@@ -41,9 +42,7 @@ pub(super) fn pair_costs(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Fin
         flow::maximum(&network, budget)?
     };
     let values = Vec::from_iter(is_flipped.iter().zip(&flow.near).map(|(is_flipped, is_near)| is_flipped != is_near));
-    let (rows, rest) = flow.along.split_at(program.rows.len());
-    let prices = Prices { rows: rows.to_vec(), products: rest[..program.products.len()].to_vec() };
-    finding(task, &program, Some(values), prices)
+    finding(task, &program, Some(values), pair_costs::prices(&program, &flow.along))
 }
 
 pub(super) fn quotas(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Finding> {
@@ -65,7 +64,7 @@ pub(super) fn quotas(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Finding
         // What is short by 1 at no gain is short by more than any gain at this scale.
         Circulated::Impossible { potentials } => (None, potentials, program.range()[1] - program.range()[0] + 1),
     };
-    let price = |(row, channel): (&[(u32, i64)], &gridproof_models::generic::Channel)| {
+    let price = |(row, channel): (&[(u32, i64)], &Channel)| {
         (scale * i128::from(row[0].1) * channel.reduced_gain(&potentials)).max(0) as i64
     };
     let rows = program.rows.iter().zip(&circulation.channels).map(price).collect();

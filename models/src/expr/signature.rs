@@ -15,11 +15,14 @@ impl Eval<'_> {
     }
 
     fn sign(&self, expr: &Expr, view: &Viewpoint, signature: &mut Signature) -> Option<()> {
-        match &*expr.op {
-            _ if expr.reads.cells == 0 => {}
-            _ if !expr.reads.picks => signature.push(self.int(expr, view).ok()?),
-            op if op.is_arithmetic() => op.operands().try_for_each(|operand| self.sign(operand, view, signature))?,
-            _ => signature.push(expr.groups()?.of[view.cell.index()].map_or(-1, i64::from)),
+        if expr.reads.cells == 0 {
+            return Some(());
+        } else if !expr.reads.picks {
+            signature.push(self.int(expr, view).ok()?);
+        } else if expr.op.is_arithmetic() {
+            expr.op.operands().try_for_each(|operand| self.sign(operand, view, signature))?;
+        } else {
+            signature.push(expr.groups()?.of[view.cell.index()].map_or(-1, i64::from));
         }
         Some(())
     }

@@ -1,6 +1,6 @@
 //! From a problem to its machine.
 
-use super::automaton::{Automaton, Purpose};
+use super::automaton::{Automaton, Outlines, Purpose};
 use super::layout::{Layout, MOST_WORDS, TOO_WIDE};
 use super::machine::{Choice, Machine, Step};
 use super::plugs::{Junction, MOST_PLUGS};
@@ -11,6 +11,7 @@ use crate::obstacle::Obstacle;
 /// The parts of a machine, each with the place of its slot in the layout.
 struct Parts<'a> {
     problem: Problem<'a>,
+    outlines: Outlines,
     layout: Layout,
     automata: Vec<(Automaton, usize)>,
     /// Each with the step after which it is made.
@@ -20,9 +21,13 @@ struct Parts<'a> {
 impl Machine {
     pub(super) fn assemble(mut problem: Problem) -> Result<Self, Obstacle> {
         let (required, joined) = (std::mem::take(&mut problem.required), std::mem::take(&mut problem.joined));
-        let terms = &mut problem.unroller.terms;
+        let mut summands = Vec::new();
+        for part in problem.unroller.terms.parts(problem.objective) {
+            summands.extend(problem.unroller.terms.summands(part));
+            problem.unroller.spend(1)?;
+        }
         // Gains that begin with the same decision have the same to remember of it.
-        let mut summands = terms.summands(problem.objective);
+        let terms = &mut problem.unroller.terms;
         summands.sort_by_key(|&summand| terms.facts(summand).first);
         let alike = Vec::from_iter(summands.chunk_by(|&a, &b| terms.facts(a).first == terms.facts(b).first));
         let gained = alike.into_iter().map(|alike| (terms.sum(alike.iter().copied()), Purpose::Gained));
@@ -34,7 +39,8 @@ impl Machine {
             return Err(TOO_WIDE);
         }
 
-        let mut parts = Parts { problem, layout: Layout::default(), automata: Vec::new(), junctions: Vec::new() };
+        let (outlines, layout, automata, junctions) = Default::default();
+        let mut parts = Parts { problem, outlines, layout, automata, junctions };
         all.into_iter().try_for_each(|(term, purpose)| parts.automaton(term, purpose, 0).map(drop))?;
         joined.iter().try_for_each(|joined| parts.plugs(joined))?;
         parts.machine()
@@ -44,7 +50,7 @@ impl Machine {
 impl Parts<'_> {
     /// Adds the automaton of a term, whose slot is kept at least `until` some step. Returns the place of that.
     fn automaton(&mut self, term: Term, purpose: Purpose, until: usize) -> Result<usize, Obstacle> {
-        let automaton = self.problem.automaton(term, purpose)?;
+        let automaton = self.problem.automaton(term, purpose, &mut self.outlines)?;
         let (first, last) = (automaton.stages[0].0, automaton.stages[automaton.stages.len() - 1].0);
         let place = self.layout.reserve(first..=last.max(until), automaton.states);
         self.automata.push((automaton, place));

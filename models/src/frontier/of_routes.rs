@@ -10,14 +10,14 @@ use indexmap::IndexMap;
 use super::problem::{Decision, Problem};
 use super::terms::Term;
 use crate::expr::arithmetic::Binary;
-use crate::expr::{Expr, Viewpoint};
+use crate::expr::{Expr, Op, Viewpoint};
 use crate::grid::Cell;
 use crate::limits;
 use crate::obstacle::Obstacle;
 use crate::outcome::Ask;
 use crate::play::{Game, Landing};
-use crate::rules::Walk;
 use crate::rules::query::Pool;
+use crate::rules::{Var, Walk};
 
 /// The gain of each move.
 type Moves = BTreeMap<(Cell, Cell), i64>;
@@ -84,7 +84,15 @@ impl Problem<'_> {
         let gains = Vec::from_iter(
             gains.into_iter().map(|(gain, is_so)| gain.map_or(Term::UNDEFINED, |gain| terms.scaled(gain, is_so))),
         );
-        self.unroller.sums = [terms.sum(gains), terms.sum(edges.iter().map(|edge| edge.2))];
+        let sums = [terms.sum(gains), terms.sum(edges.iter().map(|edge| edge.2))];
+        let var = |(place, var): (usize, &Var)| match (var.remainder_of, &*var.next.op) {
+            (Some(whole), Op::Binary(op, _, divisor)) => {
+                let divisor = terms.int(divisor.constant()?);
+                Some(terms.binary(*op, sums[whole.index()], divisor))
+            }
+            _ => sums.get(place).copied(),
+        };
+        self.unroller.vars = walk.vars.iter().enumerate().map(var).collect();
         self.require_sum(begun, Binary::Equal, Term::ONE);
         self.require_sum(ends.iter().map(|end| end.1), Binary::Equal, Term::ONE);
         self.connect(size.cells().zip(visited.iter().copied()).filter(|node| node.1 != Term::ZERO).collect(), edges);

@@ -13,7 +13,7 @@ pub(super) struct Term(u32);
 impl Term {
     pub const ZERO: Self = Self(0);
     pub const ONE: Self = Self(1);
-    /// It has no value, or one that may not fit.
+    /// It has no value, or one that may not fit; or it is too deep to work on.
     pub const UNDEFINED: Self = Self(2);
 }
 
@@ -38,6 +38,8 @@ pub(super) struct Facts {
     pub most: i64,
     /// Whether it has a value, whatever the variables are.
     pub is_sure: bool,
+    /// How deep it is to the first variable, where a sum counts as one level.
+    depth: u16,
 }
 
 impl Facts {
@@ -45,6 +47,9 @@ impl Facts {
         self.is_sure && self.least >= 0 && self.most <= 1
     }
 }
+
+/// Finding a residue recurses this deep.
+const DEEPEST: u16 = 500;
 
 pub(super) type Parts = SmallVec<[Term; 8]>;
 
@@ -59,7 +64,7 @@ impl Terms {
         let mut terms = Self { all: IndexMap::default(), effort: 0 };
         [Form::Int(0), Form::Int(1), Form::Undefined].into_iter().zip([0, 1, 0]).for_each(|(form, value)| {
             let is_sure = form != Form::Undefined;
-            terms.all.insert(form, Facts { first: u32::MAX, last: 0, least: value, most: value, is_sure });
+            terms.all.insert(form, Facts { first: u32::MAX, last: 0, least: value, most: value, is_sure, depth: 0 });
         });
         terms
     }
@@ -91,12 +96,20 @@ impl Terms {
     /// The term of a `form` with these `operands`, whose values lie in `range`.
     fn made(&mut self, form: Form, operands: &[Term], range: (i128, i128), is_sure: bool) -> Term {
         let (Ok(least), Ok(most)) = (range.0.try_into(), range.1.try_into()) else { return Term::UNDEFINED };
-        let mut facts = Facts { first: u32::MAX, last: 0, least, most, is_sure };
-        for own in operands.iter().map(|&operand| self.facts(operand)) {
+        let mut facts = Facts { first: u32::MAX, last: 0, least, most, is_sure, depth: 0 };
+        for (place, own) in operands.iter().map(|&operand| self.facts(operand)).enumerate() {
+            let depth = own.depth + u16::from(place == 0 || !matches!(form, Form::Binary(Binary::Add, ..)));
+            if own.first <= facts.first {
+                facts.depth = if own.first < facts.first { depth } else { depth.max(facts.depth) };
+            }
             (facts.first, facts.last) = (facts.first.min(own.first), facts.last.max(own.last));
             facts.is_sure &= own.is_sure;
         }
-        if facts.is_sure && least == most { self.int(least) } else { self.store(form, facts) }
+        match () {
+            () if facts.is_sure && least == most => self.int(least),
+            () if facts.depth > DEEPEST => Term::UNDEFINED,
+            () => self.store(form, facts),
+        }
     }
 
     pub fn int(&mut self, value: i64) -> Term {
@@ -108,7 +121,10 @@ impl Terms {
 
     /// A variable that is from 0 to `most`.
     pub fn variable(&mut self, number: u32, most: i64) -> Term {
-        self.store(Form::Variable(number), Facts { first: number, last: number, least: 0, most, is_sure: true })
+        self.store(
+            Form::Variable(number),
+            Facts { first: number, last: number, least: 0, most, is_sure: true, depth: 0 },
+        )
     }
 
     fn range(&self, term: Term) -> (i128, i128) {
@@ -265,6 +281,19 @@ impl Terms {
             (_, Term::ZERO) => head,
             _ => self.plain(Binary::Add, head, rest),
         })
+    }
+
+    /// Adds the forms in `term` to `outline`, outermost first and with no operands. Returns whether there was `room`.
+    pub fn outline(&self, term: Term, room: usize, outline: &mut Vec<Form>) -> bool {
+        const BLANK: Term = Term::ZERO;
+        let (form, operands) = match self.form(term) {
+            Form::Unary(op, a) => (Form::Unary(op, BLANK), [Some(a), None, None]),
+            Form::Binary(op, a, b) => (Form::Binary(op, BLANK, BLANK), [Some(a), Some(b), None]),
+            Form::If(test, a, b) => (Form::If(BLANK, BLANK, BLANK), [test, a, b].map(Some)),
+            leaf @ (Form::Int(_) | Form::Undefined | Form::Variable(_)) => (leaf, [None; 3]),
+        };
+        outline.push(form);
+        outline.len() <= room && operands.into_iter().flatten().all(|operand| self.outline(operand, room, outline))
     }
 
     /// Truths that all hold just where `truth` does, if its form shows any.

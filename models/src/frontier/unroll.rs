@@ -6,7 +6,7 @@ use super::terms::{Parts, Term, Terms};
 use crate::expr::arithmetic::{Binary, Function, Sense, Unary};
 use crate::expr::{Aggregate, Eval, Expr, Fault, Leaf, Op, Reads, Set, SetOp, Shape, Viewpoint};
 use crate::grid::{Cell, Offset};
-use crate::id::{LayerId, VarId};
+use crate::id::LayerId;
 use crate::layer::Site;
 use crate::obstacle::Obstacle;
 
@@ -24,11 +24,13 @@ pub(super) struct Unroller<'a> {
     pub terms: Terms,
     /// For each decided layer, the number at each site. For a route, the one layer says whether a cell is visited.
     pub marks: Vec<Vec<Term>>,
-    /// A route's `total` and `steps`.
-    pub sums: [Term; 2],
+    /// The variables of a route, as far as they follow from its moves.
+    pub vars: Vec<Option<Term>>,
     /// The aggregates that are the same for the whole board or a whole group, by their addresses.
     shared: FxHashMap<(usize, Option<u32>), Term>,
+    /// The most effort there may be, and how much the clock has been told of.
     effort: usize,
+    booked: usize,
 }
 
 fn is_known(reads: Reads) -> bool {
@@ -37,14 +39,14 @@ fn is_known(reads: Reads) -> bool {
 
 impl<'a> Unroller<'a> {
     pub fn new(eval: Eval<'a>, effort: usize) -> Self {
-        let (marks, shared) = Default::default();
-        Self { eval, terms: Terms::new(), marks, sums: [Term::UNDEFINED; 2], shared, effort }
+        let (marks, vars, shared) = Default::default();
+        Self { eval, terms: Terms::new(), marks, vars, shared, effort, booked: 0 }
     }
 
     /// Books `work`, and refuses to go on once there has been too much.
     pub fn spend(&mut self, work: usize) -> Result<(), Obstacle> {
-        self.eval.clock().tick(4 * work)?;
         self.terms.effort += work;
+        self.eval.clock().tick(self.terms.effort - std::mem::replace(&mut self.booked, self.terms.effort))?;
         let fits = self.terms.effort <= self.effort && self.terms.len() <= MOST_TERMS;
         if fits { Ok(()) } else { Err(Obstacle::Form("the rules are too long, or leave too much to remember")) }
     }
@@ -73,10 +75,13 @@ impl<'a> Unroller<'a> {
             Op::Leaf(Leaf::Placed(layer)) => self.is_marked(*layer, Some(view.cell.into())),
             Op::Leaf(Leaf::Link(layer, side)) => self.mark(*layer, link(*side)),
             Op::Leaf(Leaf::Visited) => self.mark(LayerId::PICKS, Some(view.cell.into())),
-            Op::Leaf(Leaf::Var(var @ (VarId::TOTAL | VarId::STEPS))) => self.sums[var.index()],
+            Op::Leaf(Leaf::Var(var)) => {
+                self.vars[*var].ok_or(Obstacle::Form("the query or `end` reads a state variable"))?
+            }
             Op::Unary(op, a) => self.number(a, view).map(|a| self.terms.unary(*op, a))?,
             Op::Binary(op, a, b) => {
                 let (a, b) = (self.number(a, view)?, self.number(b, view)?);
+                self.spend(1)?;
                 self.terms.binary(*op, a, b)
             }
             Op::Call(function, arguments) => {

@@ -38,7 +38,7 @@ impl<'a> Game<'a> {
         let (fault, poses) = (poses.as_ref().err().cloned(), poses.unwrap_or_default());
         let binder = Binder(Env { poses: &poses, ..Env::new(board, &clock) });
         let bind = |expr: &Expr| Expr { span: expr.span, ..binder.expr(expr) };
-        let var = |var: &Var| Var { name: var.name.clone(), start: bind(&var.start), next: bind(&var.next) };
+        let var = |var: &Var| Var { name: var.name.clone(), start: bind(&var.start), next: bind(&var.next), ..*var };
         let layer =
             |layer: &Decided| Decided { on: bind(&layer.on), range: layer.range.each_ref().map(bind), ..*layer };
         let verb = match &rules.verb {

@@ -3,7 +3,7 @@
 use super::game::Game;
 use crate::cell_set::CellSet;
 use crate::expr::bind::Binder;
-use crate::expr::column::truths;
+use crate::expr::column::{Column, truths};
 use crate::expr::{Before, Eval, Expr, Fault, Leaf, Op, Viewpoint};
 use crate::grid::Cell;
 use crate::id::VarId;
@@ -23,6 +23,26 @@ pub struct Landing {
     pub again: Option<i64>,
 }
 
+/// Whether a landing is legal, and what it gains.
+enum Rule {
+    ByCell { legal: CellSet, gain: Column },
+    ByMove { legal: Expr, gain: Expr },
+}
+
+impl Rule {
+    #[inline(always)]
+    fn gain(&self, eval: &Eval, from: Option<Cell>, to: Cell) -> Result<Option<i64>, Fault> {
+        match self {
+            Self::ByCell { legal, gain } => Ok(legal.contains(to).then(|| gain.get(eval.board(), to))),
+            Self::ByMove { legal, gain } => {
+                let before = from.map(|from| Before { from, vars: &[], walled: eval.board().walled(from, to) });
+                let view = &Viewpoint { before: before.as_ref(), ..Viewpoint::at(to) };
+                eval.holds(legal, view)?.then(|| eval.int(gain, view)).transpose()
+            }
+        }
+    }
+}
+
 /// `expr`, given whether the cell at hand has been visited.
 fn assuming(expr: &Expr, is_visited: bool) -> Expr {
     match *expr.op {
@@ -32,7 +52,7 @@ fn assuming(expr: &Expr, is_visited: bool) -> Expr {
 }
 
 impl Game<'_> {
-    /// Calls `visit` with each start, and then each move, that can be legal. Returns the cells that may be stood on.
+    /// Calls `visit` with each start and each move that can be legal. Returns the cells that may be stood on.
     pub fn landings(
         &self,
         walk: &Walk,
@@ -53,23 +73,25 @@ impl Game<'_> {
             return Err(Obstacle::Form("a move depends on more of the route than whether its cell is visited"));
         }
 
-        let mut land = |[fresh, again]: &[[Expr; 2]; 2], from: Option<Cell>, to| {
-            let before = from.map(|from| Before { from, vars: &[], walled: has_walls && self.board.walled(from, to) });
-            let view = &Viewpoint { before: before.as_ref(), ..Viewpoint::at(to) };
-            let gain = |[legal, gain]: &[Expr; 2]| -> Result<_, Fault> {
-                eval.holds(legal, view)?.then(|| eval.int(gain, view)).transpose()
-            };
-            match (gain(fresh)?, gain(again)?) {
+        let on = truths(self.env(), &walk.on, &CellSet::full(self.board.size()))?;
+        let rule = |[legal, gain]: [Expr; 2]| -> Result<_, Fault> {
+            if legal.reads.moves || gain.reads.moves {
+                return Ok(Rule::ByMove { legal, gain });
+            }
+            let legal = truths(self.env(), &legal, &on)?;
+            Ok(Rule::ByCell { gain: Column::of(self.env(), &gain, &legal)?, legal })
+        };
+        let [starting, moving] = [starting, moving].map(|[fresh, again]| Ok::<_, Fault>([rule(fresh)?, rule(again)?]));
+        let mut land =
+            |[fresh, again]: &[Rule; 2], from, to| match (fresh.gain(&eval, from, to)?, again.gain(&eval, from, to)?) {
                 (None, None) => Ok(()),
                 (fresh, again) => visit(Landing { from, to, fresh, again }),
-            }
-        };
-        let on = truths(self.env(), &walk.on, &CellSet::full(self.board.size()))?;
-        let may_start = truths(self.env(), &starting[0][0].clone().or(starting[1][0].clone()), &on)?;
-        may_start.iter().try_for_each(|cell| land(&starting, None, cell))?;
-        for from in on.iter() {
-            let onward = eval.members(&walk.moves, &Viewpoint::at(from))?;
-            onward.into_iter().filter(|&to| on.contains(to)).try_for_each(|to| land(&moving, Some(from), to))?;
+            };
+        let (starting, moving) = (starting?, moving?);
+        for cell in on.iter() {
+            land(&starting, None, cell)?;
+            let onward = eval.members(&walk.moves, &Viewpoint::at(cell))?;
+            onward.iter().filter(|&&to| on.contains(to)).try_for_each(|&to| land(&moving, Some(cell), to))?;
         }
         Ok(on)
     }

@@ -1,6 +1,6 @@
 //! Requirements and conflicts, as linear inequalities.
 
-use super::polynomial::{NONE, Polynomial, sites};
+use super::polynomial::{NONE, Polynomial};
 use super::reader::Reader;
 use crate::cell_set::CellSet;
 use crate::expr::arithmetic::Binary;
@@ -15,10 +15,9 @@ impl Reader<'_> {
     /// Makes `truth` hold wherever the truth `guard` does.
     pub fn demand(&mut self, truth: &Expr, view: &Viewpoint, guard: &Polynomial) -> Result<(), Obstacle> {
         let is_outright = guard.value() == Some(1);
-        if is_outright
-            && truth.reads.picks
-            && self.eval.signature(truth, view).is_some_and(|own| !self.demanded.insert(own))
-        {
+        let may_repeat =
+            is_outright && truth.reads.picks && (truth.reads.cells == 0 || !matches!(*truth.op, Op::If(..)));
+        if may_repeat && self.eval.signature(truth, view).is_some_and(|own| !self.demanded.insert(own)) {
             return Ok(());
         }
         match &*truth.op {
@@ -66,10 +65,12 @@ impl Reader<'_> {
 
     /// Requires `difference op 0`.
     fn compare(&mut self, op: Binary, difference: Polynomial) -> Result<(), Obstacle> {
-        let (difference, stride) = (difference.tidied()?, self.program.variables.stride);
-        if let Ok(fails) = Polynomial::of_function(&[&difference], stride, |own| Some(1 - op.apply(own[0], 0).ok()?))
-            && (stride == 1 && op != Binary::Equal || difference.0.iter().any(|own| own.0[1] != NONE))
-        {
+        let difference = difference.tidied()?;
+        // Any inequality on two cells with one pick rules out some of their four states, and a cut needs to know which.
+        let is_pair =
+            self.program.variables.stride == 1 && difference.0.iter().filter(|own| own.0[0] != NONE).count() == 2;
+        if is_pair && op != Binary::Equal || !difference.is_linear() {
+            let fails = self.applied(&[&difference], |own| Some(1 - op.apply(own[0], 0).ok()?))?;
             return self.forbid(&fails);
         }
         let limit = i64::from(op.apply(0, 0) == Ok(1)) - 1;
@@ -77,10 +78,12 @@ impl Reader<'_> {
         signs.try_for_each(|sign| self.program.at_most(Polynomial::default().plus(sign, &difference)?, limit))
     }
 
-    /// Rules out each state of two sites in which `truth` holds.
+    /// Rules out that `truth` holds: at once if it is linear, and else in each state of its two sites.
     fn forbid(&mut self, truth: &Polynomial) -> Result<(), Obstacle> {
-        let [first, second] = sites(&[truth], self.program.variables.stride)?;
-        self.spend(first.len() * second.len())?;
+        if truth.is_linear() {
+            return self.program.at_most(truth.clone(), 0);
+        }
+        let [first, second] = self.states(&[truth])?;
         let is_in = |state: u32, site: &[u32]| match state {
             NONE => Polynomial::linear(site[..site.len() - 1].iter().map(|&variable| (variable, 1))).negated(),
             _ => Ok(Polynomial::linear([(state, 1)])),

@@ -26,7 +26,7 @@ impl Program {
     pub fn of(game: &Game, place: &Place, ask: Ask, replies: &Replies) -> Result<Self, Obstacle> {
         let goal =
             game.goal(ask).ok_or(Obstacle::Form("the query is not one optimum, or whether there is a solution"))?;
-        let mut reader = Reader::new(Eval::new(game.env()).replying(replies), Self::new(game, place)?);
+        let mut reader = Reader::new(Eval::new(game.env()).replying(replies), Self::new(game, place)?, &game.poses);
         for requirement in &place.require {
             let mut cells = game.board.size().cells();
             cells.try_for_each(|cell| reader.demand(requirement, &Viewpoint::at(cell), &Polynomial::constant(1)))?;

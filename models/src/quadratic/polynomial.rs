@@ -11,13 +11,16 @@ pub(super) const NOT_PAIRS: Obstacle = Obstacle::Form("a rule is neither a weigh
 /// Two variables in order, and a factor.
 pub(super) type Monomial = ([u32; 2], i64);
 
+/// The states of a site: each of some of its variables, and last [`NONE`].
+pub(super) type States = SmallVec<[u32; 4]>;
+
 /// A sum of monomials, of which several may have the same variables.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Polynomial(pub SmallVec<[Monomial; 6]>);
+pub(super) struct Polynomial(pub SmallVec<[Monomial; 10]>);
 
 /// Sorts monomials, joins those with the same variables, and moves those that are left to the front. Returns how many.
 pub(super) fn collect(monomials: &mut [Monomial]) -> Result<usize, Obstacle> {
-    monomials.sort_by_key(|monomial| monomial.0);
+    monomials.sort_by_key(|&([first, second], _)| u64::from(first) << 32 | u64::from(second));
     let mut kept = 0;
     for index in 0..monomials.len() {
         let (variables, factor) = monomials[index];
@@ -50,6 +53,17 @@ impl Polynomial {
 
     pub fn tidied(mut self) -> Result<Self, Obstacle> {
         collect(&mut self.0).map(|kept| self.0.truncate(kept)).map(|()| self)
+    }
+
+    /// Adds `other`.
+    #[inline]
+    pub fn absorb(&mut self, other: Self) {
+        if self.0.is_empty() { *self = other } else { self.0.extend_from_slice(&other.0) }
+    }
+
+    /// Whether no monomial has two variables.
+    pub fn is_linear(&self) -> bool {
+        self.0.iter().all(|monomial| monomial.0[1] == NONE)
     }
 
     /// `self + factor * other`
@@ -92,17 +106,17 @@ impl Polynomial {
         counts.map(|own| i128::from(own.1)).sum::<i128>().try_into().map_err(|_| Obstacle::TOO_GREAT)
     }
 
-    /// Any function of polynomials that are about two sites at most, from its value in each of their states.
+    /// Any function of polynomials, from its value in each state of their two [`sites`].
     pub fn of_function(
         operands: &[&Self],
-        stride: u32,
+        [first, second]: &[States; 2],
         apply: impl Fn(&[i64]) -> Option<i64>,
     ) -> Result<Self, Obstacle> {
         let at = |state| -> Result<i128, Obstacle> {
             let values = operands.iter().map(|operand| operand.at(state)).collect::<Result<SmallVec<[_; 4]>, _>>()?;
             apply(&values).map(i128::from).ok_or(Obstacle::NO_VALUE)
         };
-        let ([first, second], mut whole, bare) = (sites(operands, stride)?, Self::default(), at([NONE; 2])?);
+        let (mut whole, bare) = (Self::default(), at([NONE; 2])?);
         for [a, b] in first.iter().flat_map(|&a| second.iter().map(move |&b| [a, b])) {
             let factor = match [a, b] {
                 [NONE, NONE] => bare,
@@ -116,14 +130,18 @@ impl Polynomial {
     }
 }
 
-/// The states of each of the two sites that `polynomials` are about: each of their variables there, and [`NONE`].
-pub(super) fn sites(polynomials: &[&Polynomial], stride: u32) -> Result<[SmallVec<[u32; 4]>; 2], Obstacle> {
-    let mut sites = [SmallVec::<[u32; 4]>::new(), SmallVec::new()];
+/// The states of each of the two sites that `polynomials` are about, with just their variables.
+pub(super) fn sites(polynomials: &[&Polynomial], stride: u32) -> Result<[States; 2], Obstacle> {
+    let mut sites = [States::new(), States::new()];
     for variable in polynomials.iter().flat_map(|own| &own.0).flat_map(|own| own.0).filter(|&own| own != NONE) {
         let site = sites.iter_mut().find(|site| site.first().is_none_or(|first| first / stride == variable / stride));
         let site = site.ok_or(NOT_PAIRS)?;
-        site.extend((!site.contains(&variable)).then_some(variable));
+        site.push(variable);
     }
-    sites.iter_mut().for_each(|site| site.push(NONE));
+    for site in &mut sites {
+        site.push(NONE);
+        site.sort_unstable();
+        site.dedup();
+    }
     Ok(sites)
 }

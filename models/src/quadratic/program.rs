@@ -51,12 +51,11 @@ impl Program {
 
     /// Requires `sum` to be at most `limit`.
     pub(super) fn at_most(&mut self, sum: Polynomial, limit: i64) -> Result<(), Obstacle> {
-        let mut terms = sum.tidied()?.0;
+        let sum = sum.tidied()?;
+        let mut terms = sum.is_linear().then_some(sum.0).ok_or(NOT_PAIRS)?;
         let constant = terms.last().filter(|last| last.0[0] == NONE).map(|last| last.1);
         terms.truncate(terms.len() - usize::from(constant.is_some()));
-        if terms.iter().any(|term| term.0[1] != NONE) {
-            return Err(NOT_PAIRS);
-        }
+
         let limit = i128::from(limit) - i128::from(constant.unwrap_or(0));
         let [least, most] =
             [i64::min, i64::max].map(|part| terms.iter().map(|term| i128::from(part(term.1, 0))).sum::<i128>());

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::polynomial::{NOT_PAIRS, Polynomial};
+use super::polynomial::{NOT_PAIRS, Polynomial, States, sites};
 use super::program::Program;
 use crate::expr::arithmetic::{Binary, Sense, Unary};
-use crate::expr::{Aggregate, Eval, Expr, Leaf, Members, Op, Set, SetOp, Shape, Signature, Viewpoint};
+use crate::expr::{Aggregate, Eval, Expr, Leaf, Members, Op, Poses, Set, SetOp, Shape, Signature, Viewpoint};
 use crate::id::LayerId;
 use crate::layer::Site;
 use crate::limits;
@@ -18,6 +18,8 @@ pub(super) struct Reader<'a> {
     pub program: Program,
     /// The signatures of the truths that were demanded outright.
     pub demanded: FxHashSet<Signature>,
+    /// The number of pieces on a cell. They do not overlap, so it is also the truth that there is one.
+    covers: Expr,
     /// Variables that are 1 in the case at hand.
     assumed: Vec<u32>,
     /// How many more monomials may be read.
@@ -25,9 +27,10 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(eval: Eval<'a>, program: Program) -> Self {
+    pub fn new(eval: Eval<'a>, program: Program, poses: &Poses) -> Self {
+        let covers = poses.over(|_| 1, Default::default());
         let room = limits::EDGES + 100 * eval.board().size().area();
-        Self { eval, program, demanded: FxHashSet::default(), assumed: Vec::new(), room }
+        Self { eval, program, demanded: FxHashSet::default(), covers, assumed: Vec::new(), room }
     }
 
     pub fn spend(&mut self, work: usize) -> Result<(), Obstacle> {
@@ -86,14 +89,15 @@ impl<'a> Reader<'a> {
     fn gated(&mut self, test: &Expr, each: &Expr, view: &Viewpoint) -> Result<Polynomial, Obstacle> {
         let mut whole = Polynomial::default();
         self.in_cases(test, view, &mut |this, holds| {
-            let each = this.number(each, view)?;
-            this.times(holds, &each).map(|part| whole.0.extend_from_slice(&part.0))
+            let part = this.number(each, view).and_then(|each| this.times(holds, &each))?;
+            whole.absorb(part);
+            Ok(())
         })?;
         Ok(whole)
     }
 
     pub fn number(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Polynomial, Obstacle> {
-        let (stride, here) = (self.program.variables.stride, Some(view.cell.into()));
+        let here = Some(view.cell.into());
         match &*expr.op {
             _ if !expr.reads.picks => Ok(Polynomial::constant(self.eval.int(expr, view)?)),
             Op::Leaf(Leaf::Placed(layer)) => Ok(self.mark(*layer, here, |_| 1)),
@@ -107,14 +111,15 @@ impl<'a> Reader<'a> {
                 Ok(self.mark(*layer, here, |number| (number == wanted).into()))
             }
             Op::Unary(Unary::Not, a) if a.is_truth() => self.number(a, view)?.negated(),
-            Op::Unary(op, a) => Polynomial::of_function(&[&self.number(a, view)?], stride, |a| op.apply(a[0]).ok()),
+            Op::Unary(op, a) => self.number(a, view).and_then(|a| self.applied(&[&a], |a| op.apply(a[0]).ok())),
+            Op::Binary(Binary::Greater, a, b) if b.constant() == Some(0) && *a == self.covers => self.number(a, view),
             Op::Binary(op, a, b) => {
                 let (a, b) = (self.number(a, view)?, self.number(b, view)?);
                 self.binary(*op, a, &b)
             }
             Op::Call(function, arguments) => {
                 let arguments = arguments.iter().map(|a| self.number(a, view)).collect::<Result<Vec<_>, _>>()?;
-                Polynomial::of_function(&Vec::from_iter(&arguments), stride, |values| (function.apply)(values).ok())
+                self.applied(&Vec::from_iter(&arguments), |values| (function.apply)(values).ok())
             }
             Op::If(test, a, b) if b.constant() == Some(0) => self.gated(test, a, view),
             Op::If(test, a, b) => {
@@ -125,7 +130,10 @@ impl<'a> Reader<'a> {
             Op::At(frame, a) => self.number(a, &view.frame(*frame)),
             Op::Over(Aggregate::Sum, set, each) => {
                 let mut sum = Polynomial::default();
-                self.summands(set, each, view, &mut |_, part| Ok(sum.0.extend_from_slice(&part.0)))?;
+                self.summands(set, each, view, &mut |_, part| {
+                    sum.absorb(part);
+                    Ok(())
+                })?;
                 Ok(sum)
             }
             Op::Over(how, set, each) => {
@@ -155,9 +163,24 @@ impl<'a> Reader<'a> {
         } else if op == Binary::Multiply {
             self.times(&a.tidied()?, b)
         } else {
-            self.spend(a.0.len().saturating_mul(b.0.len()))?;
-            Polynomial::of_function(&[&a, b], self.program.variables.stride, |both| op.apply(both[0], both[1]).ok())
+            self.applied(&[&a, b], |both| op.apply(both[0], both[1]).ok())
         }
+    }
+
+    /// The states of the two sites that some polynomials are about, with the work of trying each pair booked.
+    pub fn states(&mut self, polynomials: &[&Polynomial]) -> Result<[States; 2], Obstacle> {
+        let [first, second] = sites(polynomials, self.program.variables.stride)?;
+        let monomials = polynomials.iter().map(|own| own.0.len()).sum::<usize>();
+        self.spend((first.len() * second.len()).saturating_mul(monomials)).map(|()| [first, second])
+    }
+
+    /// Any function of polynomials that are about two sites at most.
+    pub fn applied(
+        &mut self,
+        operands: &[&Polynomial],
+        apply: impl Fn(&[i64]) -> Option<i64>,
+    ) -> Result<Polynomial, Obstacle> {
+        Polynomial::of_function(operands, &self.states(operands)?, apply)
     }
 
     /// Hands `add` what each cell adds to the sum of `each` over `set`.

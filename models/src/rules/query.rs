@@ -70,6 +70,13 @@ impl Stage {
         matches!(self, Self::Filter(_))
     }
 
+    /// Whether it optimises what is plainly the same for every placement, and so keeps them all.
+    pub fn is_flat(&self) -> bool {
+        let Self::Best(_, objective) = self else { return false };
+        !objective.reads.picks
+            || matches!(&*objective.op, Op::Over(Aggregate::Sum, _, each) if each.constant() == Some(0))
+    }
+
     /// The test, or the expression to optimise.
     pub fn expr(&self) -> &Expr {
         let (Self::Filter(expr) | Self::Best(_, expr)) = self;

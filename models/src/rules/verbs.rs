@@ -80,6 +80,8 @@ pub struct Var {
     pub start: Expr,
     /// Its value after a move.
     pub next: Expr,
+    /// If it is always `total` or `steps` modulo the divisor in `next`: which.
+    pub remainder_of: Option<VarId>,
 }
 
 /// The rules of a placement.

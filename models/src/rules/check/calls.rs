@@ -21,16 +21,13 @@ impl Checker<'_> {
 
     pub(super) fn provide(&self, needs: Needs, syntax: &Syntax, scope: Scope) -> Result<()> {
         let has = |key| self.loader.written.keys.contains_key(key);
-        let undecided = match needs {
-            Needs::Links if !has("links") => Some("it reads lines between cells: give [place] `links = 1`"),
-            Needs::Regions if !has("regions") && !has("piece") => {
-                Some("it reads regions: give [place] `regions = \"any\"`, or a `piece`")
-            }
-            Needs::Pieces if !has("piece") => {
-                Some("it reads pieces of several cells: give [place] a `piece`, or read `placed`")
-            }
-            _ => None,
-        };
+        let keys: [(_, &[_], _); 3] = [
+            (Needs::Links, &["links"], "it reads lines between cells: give [place] `links = 1`"),
+            (Needs::Regions, &["regions", "piece"], "it reads regions: give [place] `regions = \"any\"`, or a `piece`"),
+            (Needs::Pieces, &["piece"], "it reads pieces of several cells: give [place] a `piece`, or read `placed`"),
+        ];
+        let undecided =
+            keys.into_iter().find(|(own, keys, _)| *own == needs && !keys.iter().copied().any(has)).map(|own| own.2);
         undecided.or(scope.lacks(needs, self.verb)).map_or(Ok(()), |why| Err(self.out_of_scope(syntax, scope, why)))
     }
 

@@ -94,7 +94,8 @@ impl Checker<'_> {
                 Derived::Walkers => ("walkers".into(), own.clone(), own),
                 Derived::First => ("first".into(), Expr::int(1), Expr::int(0)),
             };
-            walk.vars.push(Var { name: name.into(), start, next });
+            let remainder_of = if let Derived::Remainder(whole, _) = *derived { Some(whole) } else { None };
+            walk.vars.push(Var { name: name.into(), start, next, remainder_of });
         }
     }
 }

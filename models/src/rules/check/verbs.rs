@@ -68,11 +68,13 @@ impl<'a> Checker<'a> {
                 name: "total".into(),
                 start: self.gain(Moment::First, 0)?,
                 next: var(VarId::TOTAL).binary(Binary::Add, gain.clone()),
+                remainder_of: None,
             },
             Var {
                 name: "steps".into(),
                 start: Expr::int(0),
                 next: var(VarId::STEPS).binary(Binary::Add, Expr::int(1)),
+                remainder_of: None,
             },
         ];
         for (name, [start, next]) in &self.loader.written.state {
@@ -88,6 +90,7 @@ impl<'a> Checker<'a> {
                 name: name.as_str().into(),
                 start,
                 next: check(self, next, Scope::cell("next", Moment::Moving))?,
+                remainder_of: None,
             });
         }
         let mut walk = Walk {
