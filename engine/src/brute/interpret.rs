@@ -68,13 +68,16 @@ pub(super) enum Sort {
     Text,
 }
 
+/// The number of a piece, and its offsets in one pose.
+pub(super) type Pose = (i64, BTreeSet<(i64, i64)>);
+
 pub(super) struct Interpreter<'a> {
     pub context: Context<'a>,
     pub rules: &'a Rules,
     pub board: &'a Board,
     pub listing: &'a Listing,
     /// What each pick lays, once that is known.
-    pub poses: std::cell::OnceCell<Vec<(i64, BTreeSet<(i64, i64)>)>>,
+    pub poses: std::cell::OnceCell<Vec<Pose>>,
     work: std::cell::Cell<usize>,
 }
 

@@ -5,11 +5,8 @@ use std::collections::BTreeSet;
 use gridproof_models::grid::Cell;
 use gridproof_models::outcome::Placement;
 
-use super::interpret::{Interpreter, Position, too_large};
+use super::interpret::{Interpreter, Pose, Position, too_large};
 use crate::context::Stop;
-
-/// The number of a piece, and its offsets in one pose.
-pub(super) type Pose = (i64, BTreeSet<(i64, i64)>);
 
 /// No piece may reach so far.
 const REACH: i64 = 16;

@@ -22,6 +22,9 @@ const LARGE_ENTRIES: usize = 64_000_000;
 /// For a count it is large sooner, since it takes next to no time to see whether the solutions are few.
 const LARGE_COUNT: usize = 2_000_000;
 
+/// Another way to a finding, which may give up.
+type Shortcut<'a> = &'a dyn Fn(&mut Notes) -> Option<Finding>;
+
 /// The last table that was made, with an ask that it serves. The best and the count of the best share one.
 #[derive(Default)]
 pub(super) struct Frontier(Option<(Ask, Sweep, Machine)>);
@@ -33,7 +36,7 @@ impl Frontier {
         context: Context,
         ask: Ask,
         notes: &mut Notes,
-        mut otherwise: Option<&dyn Fn(&mut Notes) -> Option<Finding>>,
+        mut otherwise: Option<Shortcut>,
     ) -> Attempt<Finding> {
         let (game, limit) = (context.game, context.budget.state_limit());
         let subject = |ask: Ask| (ask.at, ask.outer, game.queries[ask.query].pool, &game.queries[ask.query].stages);
