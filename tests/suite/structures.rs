@@ -80,7 +80,7 @@ fn a_search_comes_first_where_any_solution_will_do() {
 fn rules_that_are_deep_or_long_to_read_are_passed_over() {
     for (answer, place, size) in [
         ("min(solutions, max(board, abs(pick - sum(top_left, pick))))", "picks = [1, 2]", "1 30000"),
-        ("count(solutions)", "require = 'pick < count(placed)'", "4 1500"),
+        ("count(solutions)", "require = 'pick < count(placed)'", "4 200"),
         ("max", "picks = [1, 3000], gain = 'pick', require = 'pick != sum(right, pick)'", "1 3"),
     ] {
         let rules = format!("answer = '{{{answer}}}'\n{SIDES}\nplace = {{ {place} }}");

@@ -13,10 +13,16 @@ pub(crate) struct Bigraph {
 /// A cycle with an odd number of vertices.
 pub(crate) type OddCycle = Vec<Node>;
 
+const SAMPLE: usize = 1 << 17;
+
 impl Bigraph {
     /// Two-colours every component, in linear time; does not recurse. petgraph's test looks at one component, and
     /// gives neither colours nor a cycle.
     pub fn of(vertices: usize, mut edges: Vec<[Node; 2]>) -> Result<Self, OddCycle> {
+        // A large graph that has an odd cycle mostly has one among its first edges.
+        if edges.len() > 16 * SAMPLE {
+            Self::of(vertices, edges[..SAMPLE].to_vec())?;
+        }
         let neighbours = Lists::grouped(vertices, edges.iter().flat_map(|&[a, b]| [(a.index(), b), (b.index(), a)]));
         let (mut parents, mut is_left) = (vec![None; vertices], vec![true; vertices]);
         for root in Node::all(vertices) {

@@ -44,6 +44,7 @@ impl Conflicts {
             cliques.push(cells.into_iter().filter(|&cell| gains.gaining.contains(cell)));
             reasons.reasons.push(Some(reason));
         }
+        context.budget.check()?;
         let cells: Vec<Cell> = gains.gaining.iter().collect();
         let mut nodes = vec![Node::default(); gains.gaining.size().area()];
         cells.iter().zip(Node::all(cells.len())).for_each(|(cell, node)| nodes[cell.index()] = node);

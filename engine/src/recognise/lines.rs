@@ -21,10 +21,14 @@ impl Lines {
         let cliques = (0..graph.cliques.len()).filter(|&clique| graph.gaining(clique).nth(1).is_some());
         let members =
             cliques.flat_map(|clique| graph.gaining(clique).map(move |node| (node.index(), Node::new(clique))));
-        let lines = Lists::grouped(graph.gains.len(), members);
-        if lines.iter().any(|lines| lines.len() > 2) {
-            return Err(pass("a cell lies in more than two lines"));
+        let mut counts = vec![0u8; graph.gains.len()];
+        for (node, _) in members.clone() {
+            counts[node] += 1;
+            if counts[node] > 2 {
+                return Err(pass("a cell lies in more than two lines"));
+            }
         }
+        let lines = Lists::grouped(graph.gains.len(), members);
         let nodes: Vec<Node> = Node::all(graph.gains.len()).filter(|&node| graph.gains[node] > 0).collect();
         let mut spare = graph.cliques.len()..;
         let mut end = |line: Option<&Node>| line.copied().or_else(|| spare.next().map(Node::new)).unwrap_or_default();

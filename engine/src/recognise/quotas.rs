@@ -10,6 +10,7 @@ use gridproof_models::quadratic::Program;
 
 use super::attempt::{Attempt, pass};
 use super::bigraph::Bigraph;
+use crate::options::Budget;
 
 /// The most counts that one variable is in.
 const DEEPEST: usize = 16;
@@ -23,7 +24,7 @@ pub(crate) struct Quotas {
 }
 
 impl Quotas {
-    pub fn of(program: &Program) -> Attempt<Self> {
+    pub fn of(program: &Program, budget: &Budget) -> Attempt<Self> {
         let is_count = |row: &[(u32, i64)]| row.iter().all(|term| term.1 == row[0].1);
         if !program.products.is_empty() || !program.rows.iter().all(is_count) {
             return Err(pass("the rules are not just counts, with a gain for each piece"));
@@ -31,7 +32,7 @@ impl Quotas {
         let may_hold = |variable: &usize| program.allows[*variable][1];
         let counts: Lists<usize> =
             program.rows.iter().map(|row| row.iter().map(|term| term.0 as usize).filter(may_hold)).collect();
-        let is_first = families(&counts, program.gains.len())?;
+        let is_first = families(&counts, program.gains.len(), budget)?;
 
         // Node `row + 1` is the end of the row's channel that is further from the hub.
         let hub = Node(0);
@@ -57,7 +58,7 @@ impl Quotas {
 }
 
 /// Whether each count is of the first family. Two that overlap, with neither inside the other, are of different ones.
-fn families(counts: &Lists<usize>, variables: usize) -> Attempt<Vec<bool>> {
+fn families(counts: &Lists<usize>, variables: usize, budget: &Budget) -> Attempt<Vec<bool>> {
     let members = counts
         .iter()
         .enumerate()
@@ -68,6 +69,7 @@ fn families(counts: &Lists<usize>, variables: usize) -> Attempt<Vec<bool>> {
     }
     let mut crossing = Vec::new();
     for (count, own) in Node::all(counts.len()).zip(counts.iter()) {
+        budget.tick(DEEPEST * own.len())?;
         let earlier = || own.iter().flat_map(|&variable| &around[variable]).copied().filter(|&other| other < count);
         earlier().for_each(|other| shared[other] += 1);
         for other in earlier() {

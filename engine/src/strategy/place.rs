@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use gridproof_models::outcome::{Ask, Finding};
-use gridproof_models::play::Counter;
 use gridproof_models::rules::Place;
 
 use super::frontier::Frontier;
-use super::place_task::PlaceTask;
+use super::place_task::{PlaceTask, SEARCH_IS_SOONER};
 use super::table::{self, Strategy};
 use super::{constraints, packing, programs};
 use crate::context::{Context, Notes, Stop};
@@ -29,8 +28,6 @@ const STRATEGIES: &[Strategy<Method>] = &[
     Strategy { name: "constraints", backends: &[Auto, Ilp, Sat], attempt: constraints::attempt },
 ];
 
-/// So many solutions are quickly found one by one.
-const FEW_SOLUTIONS: i64 = 16;
 /// How long a search may take to count, and to optimise, before a large frontier is gone on with.
 const BRIEF_COUNT: Duration = Duration::from_millis(200);
 const BRIEF_OPTIMUM: Duration = Duration::from_secs(3);
@@ -46,6 +43,7 @@ impl Solver for PlaceSolver<'_> {
         task.frontier = std::mem::take(&mut self.frontier);
         let because = "the puzzle has no structure that this back end has an algorithm for";
         let finding = table::first(STRATEGIES, context.budget.backend(), because, notes, |attempt, notes| {
+            context.budget.check()?;
             attempt(&mut task, notes)
         });
         self.frontier = task.frontier;
@@ -56,9 +54,8 @@ impl Solver for PlaceSolver<'_> {
 fn by_frontier(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Finding> {
     let (context, place, ask) = (task.context, task.place, task.ask);
     let (query, is_auto) = (&context.game.queries[ask.query], context.budget.backend() == Auto);
-    let wants_few = matches!(Counter::of(context.game, query)?, None | Some(Counter::UpTo(..=FEW_SOLUTIONS)));
-    if is_auto && wants_few && query.demands().iter().all(|stage| stage.is_filter() || stage.is_flat()) {
-        return Err(pass("a solution or a few will do, which a search finds sooner"));
+    if task.wants_any()? {
+        return Err(pass(SEARCH_IS_SOONER));
     }
     // A puzzle with many clues can have a vast frontier and yet few solutions, and the ILP proves some optima at once.
     let briefly = |notes: &mut Notes| {

@@ -4,16 +4,22 @@ use std::rc::Rc;
 
 use gridproof_models::obstacle::Obstacle;
 use gridproof_models::outcome::Ask;
+use gridproof_models::play::Counter;
 use gridproof_models::quadratic::Program;
 use gridproof_models::rules::Place;
 
 use super::frontier::Frontier;
 use crate::context::{Context, Notes, Stop};
 use crate::ground::grounder::Grounder;
+use crate::options::Backend;
 use crate::recognise::attempt::{Attempt, Miss, pass};
 use crate::recognise::conflicts::Conflicts;
 use crate::recognise::gains::Gains;
 use crate::search::alarms;
+
+/// So many solutions are quickly found one by one.
+const FEW_SOLUTIONS: i64 = 16;
+pub(super) const SEARCH_IS_SOONER: &str = "a solution or a few will do, which a search finds sooner";
 
 pub(crate) struct PlaceTask<'a> {
     pub context: Context<'a>,
@@ -30,7 +36,20 @@ impl<'a> PlaceTask<'a> {
         Self { context, place, ask, grounder: None, conflicts: None, program: None, frontier: Frontier::default() }
     }
 
+    /// Whether a solution or a few will do, and `auto` is free to find them by a search.
+    pub fn wants_any(&self) -> Result<bool, Stop> {
+        let query = &self.context.game.queries[self.ask.query];
+        let are_few = matches!(Counter::of(self.context.game, query)?, None | Some(Counter::UpTo(..=FEW_SOLUTIONS)));
+        let are_alike = query.demands().iter().all(|stage| stage.is_filter() || stage.is_flat());
+        Ok(self.context.budget.backend() == Backend::Auto && are_few && are_alike)
+    }
+
     pub fn program(&mut self, notes: &mut Notes) -> Attempt<Rc<Program>> {
+        // Puzzles that fill cells with numbers seldom have such a structure, and take as long to read as to solve.
+        let has_numbers = self.place.shapes.is_none() && self.context.game.range(self.place.pieces())?.nth(1).is_some();
+        if has_numbers && self.wants_any()? {
+            return Err(pass(SEARCH_IS_SOONER));
+        }
         let read = || match Program::of(self.context.game, self.place, self.ask, self.context.replies) {
             Err(Obstacle::Form(why)) => Ok(Err(why)),
             program => program.map(|program| Ok(Rc::new(program))),
@@ -68,6 +87,7 @@ impl<'a> PlaceTask<'a> {
         notes.size("nodes", conflicts.cells.len());
         notes.size("cliques", conflicts.graph.cliques.len());
         conflicts.graph.check_gains()?;
+        context.budget.check()?;
         Ok(conflicts)
     }
 }

@@ -47,7 +47,7 @@ pub(super) fn pair_costs(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Fin
 
 pub(super) fn quotas(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Finding> {
     let (budget, program) = (task.context.budget, task.program(notes)?);
-    let Quotas { circulation, variables } = notes.lower(|| Quotas::of(&program))?;
+    let Quotas { circulation, variables } = notes.lower(|| Quotas::of(&program, budget))?;
     notes.say("model", "quotas in two families, as on rows and columns: a minimum-cost flow");
     notes.ran("kernel::primal_dual", "a flow of most gain within bounds");
     notes.size("nodes", circulation.nodes);

@@ -1,7 +1,7 @@
 //! From a problem to its machine.
 
 use super::automaton::{Automaton, Outlines, Purpose};
-use super::layout::{Layout, MOST_WORDS, TOO_WIDE};
+use super::layout::{Layout, TOO_WIDE};
 use super::machine::{Choice, Machine, Step};
 use super::plugs::{Junction, MOST_PLUGS};
 use super::problem::{Joined, Problem};
@@ -20,6 +20,7 @@ struct Parts<'a> {
 
 impl Machine {
     pub(super) fn assemble(mut problem: Problem) -> Result<Self, Obstacle> {
+        problem.check_width()?;
         let (required, joined) = (std::mem::take(&mut problem.required), std::mem::take(&mut problem.joined));
         let mut summands = Vec::new();
         for part in problem.unroller.terms.parts(problem.objective) {
@@ -32,12 +33,6 @@ impl Machine {
         let alike = Vec::from_iter(summands.chunk_by(|&a, &b| terms.facts(a).first == terms.facts(b).first));
         let gained = alike.into_iter().map(|alike| (terms.sum(alike.iter().copied()), Purpose::Gained));
         let all = Vec::from_iter(gained.chain(required.into_iter().map(|truth| (truth, Purpose::Required))));
-
-        // Most rules that are not local show it by how many are open halfway, which is quick to count.
-        let (halfway, spans) = (problem.decisions.len() as u32 / 2, all.iter().map(|own| terms.facts(own.0)));
-        if spans.filter(|facts| (facts.first..facts.last).contains(&halfway)).count() > 64 * MOST_WORDS {
-            return Err(TOO_WIDE);
-        }
 
         let (outlines, layout, automata, junctions) = Default::default();
         let mut parts = Parts { problem, outlines, layout, automata, junctions };

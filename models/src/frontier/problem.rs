@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::layout::{MOST_WORDS, TOO_WIDE};
 use super::terms::{Form, Term};
 use super::unroll::Unroller;
 use crate::expr::arithmetic::{Binary, Sense};
@@ -60,11 +61,13 @@ pub(super) struct Problem<'a> {
     pub digits: Vec<Digit>,
     /// The addresses of the truths that were required, and are the same at every cell.
     settled: FxHashSet<usize>,
+    /// How many required terms have begun and not ended at the middle decision.
+    open_halfway: usize,
 }
 
 impl<'a> Problem<'a> {
     pub fn new(eval: Eval<'a>, order: Order, effort: usize) -> Self {
-        let (decisions, required, joined, digits, settled) = Default::default();
+        let (decisions, required, joined, digits, settled, open_halfway) = Default::default();
         Self {
             unroller: Unroller::new(eval, effort),
             order,
@@ -74,6 +77,7 @@ impl<'a> Problem<'a> {
             objective: Term::ZERO,
             digits,
             settled,
+            open_halfway,
         }
     }
 
@@ -86,11 +90,17 @@ impl<'a> Problem<'a> {
         Ok(variable)
     }
 
+    /// Most rules that are not local show it early, by how many are open halfway.
+    pub fn check_width(&self) -> Result<(), Obstacle> {
+        if self.open_halfway <= 64 * MOST_WORDS { Ok(()) } else { Err(TOO_WIDE) }
+    }
+
     /// Requires a truth of the rules.
     pub fn demand(&mut self, truth: &Expr, view: &Viewpoint) -> Result<(), Obstacle> {
         if truth.reads.cells == 0 && !self.settled.insert(std::ptr::from_ref::<Op>(&truth.op).addr()) {
             return Ok(());
         }
+        self.check_width()?;
         let joins = || truth.mentions(|op| matches!(op, Op::Connected(..)));
         match &*truth.op {
             Op::Connected(set, sight) => self.join(set, sight, view),
@@ -114,7 +124,11 @@ impl<'a> Problem<'a> {
             {
                 parts.into_iter().for_each(|part| self.require(part))
             }
-            _ => _ = self.required.insert(truth),
+            _ => {
+                let (facts, halfway) = (terms.facts(truth), self.decisions.len() as u32 / 2);
+                self.open_halfway +=
+                    usize::from(self.required.insert(truth) && (facts.first..facts.last).contains(&halfway));
+            }
         }
     }
 

@@ -72,6 +72,7 @@ impl Game<'_> {
         }
         pairs.sort_unstable();
         pairs.dedup();
+        self.clock.check()?;
         // A cell that stops a ray may still hold a piece, and then a segment stands both with it and without.
         let shortened: FxHashSet<&[Cell]> =
             lines.iter().flat_map(|line| [&line[1..], &line[..line.len() - 1]]).collect();

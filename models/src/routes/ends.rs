@@ -1,7 +1,7 @@
 //! The ends of a product.
 
 use super::classes::{Classes, features};
-use super::obstacle::{NO_VALUE, Obstacle, SPARSE, TANGLED};
+use super::hindrance::{Hindrance, NO_VALUE, SPARSE, TANGLED};
 use super::product::Product;
 use crate::expr::column::truths;
 use crate::id::Node;
@@ -9,7 +9,7 @@ use crate::play::{Game, Stepper};
 use crate::rules::Walk;
 
 /// The states where a route may stop, whether or not any reaches them.
-pub(super) fn ends(game: &Game, walk: &Walk, stepper: &Stepper, product: &Product) -> Result<Vec<Node>, Obstacle> {
+pub(super) fn ends(game: &Game, walk: &Walk, stepper: &Stepper, product: &Product) -> Result<Vec<Node>, Hindrance> {
     let (modes, mut ends) = (0..product.modes.len(), Vec::new());
     if walk.end.reads.is_static() {
         return Ok(product.states(&truths(game.env(), &walk.end, &stepper.on).map_err(|_| NO_VALUE)?));

@@ -6,9 +6,9 @@
 mod classes;
 mod ends;
 mod graph;
+mod hindrance;
 mod index;
 mod listed;
-mod obstacle;
 mod open;
 mod padding;
 mod parts;

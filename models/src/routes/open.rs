@@ -1,6 +1,6 @@
 //! Which of the [parts](super::parts) of `moves` a cell has.
 
-use super::obstacle::{NO_VALUE, Obstacle};
+use super::hindrance::{Hindrance, NO_VALUE};
 use super::parts::{Part, Targets};
 use crate::expr::{Eval, Viewpoint};
 use crate::grid::Offset;
@@ -18,7 +18,7 @@ pub(super) struct Open {
 }
 
 impl Open {
-    pub fn at(eval: &Eval, parts: &[Part], view: &Viewpoint) -> Result<Self, Obstacle> {
+    pub fn at(eval: &Eval, parts: &[Part], view: &Viewpoint) -> Result<Self, Hindrance> {
         let (mut steps, mut chains, size) = (Vec::new(), Vec::new(), eval.board().size());
         for (index, part) in parts.iter().enumerate() {
             match &part.targets {

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::classes::Classes;
-use super::obstacle::{Obstacle, SPARSE};
+use super::hindrance::{Hindrance, SPARSE};
 use super::padding::Padding;
 use super::product::{BLOCKED, Entry, Product, Step};
 use crate::board::Codes;
@@ -47,7 +47,7 @@ impl Tables<'_> {
         leaving: Option<usize>,
         repeats: bool,
         room: usize,
-    ) -> Result<Product, Obstacle> {
+    ) -> Result<Product, Hindrance> {
         let padding = Padding::new(size, rows.iter().flatten().map(|draft| draft.offset));
         let slots = (self.modes.len() * self.lanes).max(1);
         if padding.len().saturating_mul(slots) > room.saturating_mul(2).min(i32::MAX as usize / 2) {

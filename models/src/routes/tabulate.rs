@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::classes::{Classes, features};
 use super::ends::ends;
-use super::obstacle::{NO_VALUE, Obstacle, SPARSE, TANGLED};
+use super::hindrance::{Hindrance, NO_VALUE, SPARSE, TANGLED};
 use super::open::Open;
 use super::parts::{Part, Targets, parts};
 use super::product::{BLOCKED, Entry, NOTHING, Product};
@@ -44,7 +44,7 @@ struct Builder<'a> {
 }
 
 /// The product of a walk, if it has one of at most `room` nodes.
-pub(super) fn tabulate(game: &Game, stepper: &Stepper, room: usize) -> Result<Product, Obstacle> {
+pub(super) fn tabulate(game: &Game, stepper: &Stepper, room: usize) -> Result<Product, Hindrance> {
     let (size, eval, walk) = (game.board.size(), Eval::new(game.env()), &*stepper.walk);
     if walk.walkers.is_some() {
         return Err("there are several walkers");
@@ -133,7 +133,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Each start, with its mode and effect.
-    fn starts(&mut self) -> Result<Vec<(Cell, usize, u32)>, Obstacle> {
+    fn starts(&mut self) -> Result<Vec<(Cell, usize, u32)>, Hindrance> {
         let (stepper, env) = (self.stepper, self.game.env());
         let cells = stepper.starts().map_err(|_| NO_VALUE)?;
         let watched = self.watched();
@@ -154,7 +154,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The partition of the cells that may be entered, by `step` if that is given, by their `features`.
-    fn partition(&mut self, features: Vec<Expr>, step: Option<Offset>) -> Result<usize, Obstacle> {
+    fn partition(&mut self, features: Vec<Expr>, step: Option<Offset>) -> Result<usize, Hindrance> {
         if let Some(known) = self.tables.partitions.iter().position(|known| (&known.1, known.2) == (&features, step)) {
             return Ok(known);
         }
@@ -167,7 +167,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The partition that decides which moves a cell has, unless all have the same.
-    fn leaving(&mut self, parts: &[Part]) -> Result<Option<usize>, Obstacle> {
+    fn leaving(&mut self, parts: &[Part]) -> Result<Option<usize>, Hindrance> {
         let mut read: Vec<&Expr> = parts.iter().map(|part| &part.guard).collect();
         for set in
             parts.iter().filter_map(|part| if let Targets::Steps(set) = &part.targets { Some(set) } else { None })
@@ -182,13 +182,13 @@ impl<'a> Builder<'a> {
     }
 
     /// The step onto a chain, and that from one of its helpers to the next.
-    fn chain(&mut self, chain: &Targets) -> Result<[Draft; 2], Obstacle> {
+    fn chain(&mut self, chain: &Targets) -> Result<[Draft; 2], Hindrance> {
         let Targets::Return(links, step, passes) = chain else { return self.slide(chain).map(|slide| [slide; 2]) };
         Ok([self.slide(&Targets::Links(links.clone()))?, self.slide(&Targets::Ray(*step, passes.clone()))?])
     }
 
     /// The step along a ray or a list.
-    fn slide(&mut self, chain: &Targets) -> Result<Draft, Obstacle> {
+    fn slide(&mut self, chain: &Targets) -> Result<Draft, Hindrance> {
         let (env, size, first) = (self.game.env(), self.game.board.size(), self.tables.entries.len());
         let (blocked, open) = (Entry { distance: BLOCKED, effect: NOTHING }, Entry { distance: 0, effect: NOTHING });
         // Unlike the others, these partitions tell apart cells that may not be stood on. `Fail` marks them as such.
@@ -240,7 +240,7 @@ impl<'a> Builder<'a> {
         step: Option<Offset>,
         having: &[usize],
         parts: &[Part],
-    ) -> Result<Draft, Obstacle> {
+    ) -> Result<Draft, Hindrance> {
         let key = (step, having.to_vec());
         if !self.by_step.contains_key(&key) {
             let arrival =
@@ -275,7 +275,7 @@ impl<'a> Builder<'a> {
         Ok(Draft { offset: step.unwrap_or(Offset::HERE), partition, first, lanes: 0 })
     }
 
-    fn arrival(&mut self, step: Option<Offset>, filter: Expr) -> Result<usize, Obstacle> {
+    fn arrival(&mut self, step: Option<Offset>, filter: Expr) -> Result<usize, Hindrance> {
         if filter.reads.vars != 0 {
             return Err(TANGLED);
         }
