@@ -17,6 +17,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.random import Generator
@@ -25,7 +26,7 @@ from speed import Bench, Timed, process, race
 
 HERE = Path(__file__).parent
 RUNS = 5
-Letters = NDArray[np.uint8]
+Letters: TypeAlias = NDArray[np.uint8]
 
 
 def lines(cells: Letters) -> list[str]:
