@@ -1,7 +1,5 @@
 //! The table of decisions: the only place that knows which literal says what about which site.
 
-use gridproof_models::cell_set::CellSet;
-use gridproof_models::expr::column::truths;
 use gridproof_models::generic::{Constraint, Literal};
 use gridproof_models::grid::{Cell, Offset, Size};
 use gridproof_models::id::LayerId;
@@ -37,11 +35,7 @@ impl Decisions {
         let mut decisions = Self { layers: Vec::new() };
         for layer in decided {
             let (size, domain, range) = (game.board.size(), layer.role.domain(), game.range(layer)?);
-            let open = truths(
-                game.env(),
-                &layer.on,
-                &if range.is_empty() { CellSet::empty(size) } else { CellSet::full(size) },
-            )?;
+            let open = game.open(layer, &range)?;
             let numbers = usize::try_from(range.end().saturating_sub(*range.start()).saturating_add(1)).unwrap_or(0);
             let (first, each) = (decisions.variables(), Choices::each(numbers).saturating_mul(domain.planes()));
             limits::within(

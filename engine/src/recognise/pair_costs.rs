@@ -7,6 +7,7 @@ use std::ops::Not;
 
 use gridproof_models::generic::{Literal, Network};
 use gridproof_models::id::Node;
+use gridproof_models::obstacle::Obstacle;
 use gridproof_models::outcome::Prices;
 use gridproof_models::quadratic::Program;
 use petgraph::unionfind::UnionFind;
@@ -68,7 +69,7 @@ impl PairCosts {
             );
         }
         if arcs.iter().map(|arc| i128::from(arc.2)).sum::<i128>() >= 1 << 62 {
-            return Err(pass("the numbers are too great"));
+            return Err(Obstacle::TOO_GREAT.into());
         }
         Ok(Self { network: Network { nodes: nodes + 2, arcs }, is_flipped })
     }

@@ -1,6 +1,7 @@
 //! The strategies for placements whose rules are sums and pairs. Each ends with prices.
 
 use gridproof_models::generic::Channel;
+use gridproof_models::obstacle::Obstacle;
 use gridproof_models::outcome::{Certificate, Finding, Prices, Solution};
 use gridproof_models::quadratic::Program;
 
@@ -8,7 +9,7 @@ use super::place_task::PlaceTask;
 use crate::context::Notes;
 use crate::graph::circulation::{self, Circulated};
 use crate::graph::{flow, packing, petgraph};
-use crate::recognise::attempt::{Attempt, pass};
+use crate::recognise::attempt::Attempt;
 use crate::recognise::lines::Lines;
 use crate::recognise::matching;
 use crate::recognise::pair_costs::{self, PairCosts};
@@ -75,7 +76,7 @@ pub(super) fn quotas(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Finding
 fn finding(task: &PlaceTask, program: &Program, values: Option<Vec<bool>>, prices: Prices) -> Attempt<Finding> {
     let goal = task.context.game.goal(task.ask).expect("a program is made for a goal");
     if prices.rows.iter().map(|&price| i128::from(price)).sum::<i128>() >= 1 << 64 {
-        return Err(pass("the numbers are too great"));
+        return Err(Obstacle::TOO_GREAT.into());
     }
     let values = values.filter(|values| program.admits(values));
     let score = values.as_ref().map(|values| goal.best.map_or(0, |(sense, _)| sense.sign() * program.gain(values)));

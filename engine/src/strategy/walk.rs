@@ -259,7 +259,7 @@ fn by_labels(context: Context, graph: &StateGraph, ask: Ask, notes: &mut Notes) 
 /// A route as one unit of flow, with each stage's best a constraint on the next.
 fn by_program(solver: &mut WalkSolver, context: Context, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
     let (states, query) = (solver.listed(context.budget, ask, notes)?, &context.game.queries[ask.query]);
-    let filters = query.stages.iter().take_while(|stage| matches!(stage, Stage::Filter(_))).count();
+    let filters = query.stages.iter().take_while(|stage| stage.is_filter()).count();
     if query.tally.is_some()
         || query.is_local()
         || filters + query.plan.measures.len() < query.stages.len()

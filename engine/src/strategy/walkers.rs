@@ -1,11 +1,12 @@
 //! Several walkers, by a flow.
 
+use gridproof_models::obstacle::Obstacle;
 use gridproof_models::outcome::{Ask, Certificate, Finding, Solution};
 use gridproof_models::rules::Walk;
 
 use crate::context::{Context, Notes};
 use crate::graph::circulation::{self, Circulated};
-use crate::recognise::attempt::{Attempt, pass};
+use crate::recognise::attempt::Attempt;
 use crate::recognise::walkers;
 
 pub(super) fn attempt(context: Context, walk: &Walk, ask: Ask, notes: &mut Notes) -> Attempt<Finding> {
@@ -15,8 +16,7 @@ pub(super) fn attempt(context: Context, walk: &Walk, ask: Ask, notes: &mut Notes
         Circulated::Impossible { potentials } => (None, potentials),
     };
     let (routes, gain) = found.unzip();
-    let score =
-        gain.map(|gain| traffic.score(gain).try_into()).transpose().map_err(|_| pass("the numbers are too great"))?;
+    let score = gain.map(|gain| traffic.score(gain).try_into()).transpose().map_err(|_| Obstacle::TOO_GREAT)?;
     let is_counting = traffic.circulation.channels[1..].iter().all(|channel| channel.gain == 0);
     let flow = if is_counting { "a maximum flow" } else { "a minimum-cost flow" };
     notes.say("model", format!("{flow}: each walker is a unit, and a cell has a channel that only one can take"));

@@ -184,6 +184,11 @@ impl Fold {
     }
 }
 
+/// The greatest common divisor. Equal numbers, such as the weights of a count, cost no division.
+pub(crate) fn gcd(a: u64, b: u64) -> u64 {
+    if a == 0 || a == b { b } else { gcd(b % a, a) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -7,7 +7,6 @@ use super::terms::Term;
 use crate::cell_set::CellSet;
 use crate::expr::Viewpoint;
 use crate::expr::arithmetic::Binary;
-use crate::expr::column::truths;
 use crate::id::LayerId;
 use crate::layer::Site;
 use crate::limits;
@@ -24,10 +23,8 @@ impl Problem<'_> {
         let (size, mut sites) = (game.board.size(), Vec::new());
         for (layer, id) in place.decided.iter().zip(LayerId::all(place.decided.len())) {
             let (domain, numbers) = (layer.role.domain(), game.range(layer)?);
-            if !numbers.is_empty() {
-                let open = truths(game.env(), &layer.on, &CellSet::full(size))?;
-                sites.extend(domain.sites(&open).map(|site| (id, site, numbers.clone())));
-            }
+            let open = game.open(layer, &numbers)?;
+            sites.extend(domain.sites(&open).map(|site| (id, site, numbers.clone())));
             self.unroller.marks.push(vec![Term::ZERO; domain.planes() * size.area()]);
         }
         sites.sort_by_key(|(_, site, _)| self.order.rank(size, site.cell));

@@ -3,13 +3,21 @@
 use std::ops::RangeInclusive;
 
 use super::game::Game;
+use crate::cell_set::CellSet;
 use crate::error::{ErrorKind, Result};
-use crate::expr::{Expr, Groups, Set, SetOp, Shape};
+use crate::expr::column::truths;
+use crate::expr::{Expr, Fault, Groups, Set, SetOp, Shape};
 use crate::grid::Offset;
 use crate::rules::{Decided, Role};
 use crate::stencil::Stencil;
 
 impl Game<'_> {
+    /// The cells where a decided layer may put one of its `numbers`. With no number, its `on` is not read.
+    pub fn open(&self, layer: &Decided, numbers: &RangeInclusive<i64>) -> Result<CellSet, Fault> {
+        let size = self.board.size();
+        truths(self.env(), &layer.on, &if numbers.is_empty() { CellSet::empty(size) } else { CellSet::full(size) })
+    }
+
     /// The numbers that a decided layer may mark a site with.
     pub fn range(&self, layer: &Decided) -> Result<RangeInclusive<i64>> {
         let [low, high] = layer.range.each_ref().map(|pick| self.constant(pick).map_err(|fault| self.error(&fault)));

@@ -2,6 +2,7 @@
 
 use super::polynomial::{Monomial, NONE, NOT_PAIRS, Polynomial, collect};
 use super::variables::Variables;
+use crate::expr::arithmetic::gcd;
 use crate::limits;
 use crate::lists::Lists;
 use crate::obstacle::Obstacle;
@@ -68,7 +69,7 @@ impl Program {
                 .iter()
                 .for_each(|&([variable, _], weight)| self.allows[variable as usize][usize::from(weight > 0)] = false),
             _ => {
-                let divisor = terms.iter().fold(0, |divisor, term| gcd(divisor, term.1.abs()));
+                let divisor = terms.iter().fold(0, |divisor, term| gcd(divisor, term.1.unsigned_abs())) as i64;
                 self.rows.push(terms.iter().map(|&([variable, _], weight)| (variable, weight / divisor)));
                 self.limits.push((limit as i64).div_euclid(divisor));
             }
@@ -122,8 +123,4 @@ impl Program {
         let together = self.products.iter().filter(|own| own.0.iter().all(|&variable| values[variable as usize]));
         self.constant + alone.chain(together.map(|own| &own.1)).sum::<i64>()
     }
-}
-
-fn gcd(a: i64, b: i64) -> i64 {
-    if a == 0 || a == b { b } else { gcd(b % a, a) }
 }

@@ -3,7 +3,6 @@
 use std::ops::{Range, RangeInclusive};
 
 use crate::cell_set::CellSet;
-use crate::expr::column::truths;
 use crate::grid::Size;
 use crate::layer::{Domain, Marks, Placement, Site};
 use crate::limits;
@@ -36,11 +35,7 @@ impl Variables {
         let (size, mut layers, mut sites, mut stride) = (game.board.size(), Vec::new(), 0, 1);
         for layer in &place.decided {
             let (domain, numbers) = (layer.role.domain(), game.range(layer)?);
-            let open = truths(
-                game.env(),
-                &layer.on,
-                &if numbers.is_empty() { CellSet::empty(size) } else { CellSet::full(size) },
-            )?;
+            let open = game.open(layer, &numbers)?;
             stride = stride.max(numbers.size_hint().0);
             layers.push(Numbering { domain, open, numbers, before: sites });
             sites += domain.planes() * size.area();

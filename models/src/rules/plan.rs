@@ -66,7 +66,7 @@ fn through(walk: &Walk, query: &Query) -> Option<usize> {
 
 /// The contact with the cell where all routes that `query` looks at start, if it has one.
 fn origin(walk: &Walk, query: &Query) -> Option<VarId> {
-    let filters = query.stages.iter().take_while(|stage| matches!(stage, Stage::Filter(_)));
+    let filters = query.stages.iter().take_while(|stage| stage.is_filter());
     filters
         .filter_map(|stage| stage.expr().var())
         .find(|&var| walk.contacts.iter().any(|contact| contact.var == var && contact.is_start))
@@ -85,7 +85,7 @@ fn space_of(walk: &Walk, query: &Query, for_every_cell: bool) -> (Space, Vec<Mea
         false
     });
     exact.extend(count.iter().flat_map(|count| [count, &walk.start]));
-    exact.extend(query.searched().filter(|stage| matches!(stage, Stage::Filter(_))).map(Stage::expr));
+    exact.extend(query.searched().filter(|stage| stage.is_filter()).map(Stage::expr));
     let (mut tracked, mut settled) = (0, None);
     loop {
         let mut needed = exact.clone();

@@ -9,7 +9,7 @@ use super::definition::Needs::{
 use super::definition::Sort::{Cells, Entries, Number, Solutions, Text, Truth};
 use super::definition::{Arguments, Builtin, Meaning, Meeting, Moment, Needs, Sort};
 use crate::entry::Field;
-use crate::expr::arithmetic::{Binary, Sense, Unary};
+use crate::expr::arithmetic::{self, Binary, Sense, Unary};
 use crate::expr::{Aggregate, Cause, Expr, Leaf, Op, Set, Shape};
 use crate::grid::Offset;
 use crate::id::{LayerId, VarId};
@@ -267,11 +267,7 @@ fn fold(op: Binary, x: &mut Arguments) -> Op {
 }
 
 fn gcd(x: &[i64]) -> Result<i64, Cause> {
-    let (mut a, mut b) = (x[0].unsigned_abs(), x[1].unsigned_abs());
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a.try_into().map_err(|_| Cause::Overflow)
+    arithmetic::gcd(x[0].unsigned_abs(), x[1].unsigned_abs()).try_into().map_err(|_| Cause::Overflow)
 }
 
 fn region(x: &mut Arguments) -> Shape {

@@ -68,7 +68,7 @@ impl Checker<'_> {
         {
             return Err(self.error(call, "a blast puzzle asks only for `max`"));
         }
-        query.stages.iter().try_for_each(|stage| self.joins_only(stage.expr(), matches!(stage, Stage::Filter(_))))?;
+        query.stages.iter().try_for_each(|stage| self.joins_only(stage.expr(), stage.is_filter()))?;
         Ok(query)
     }
 
