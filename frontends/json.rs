@@ -24,7 +24,7 @@ impl Board {
     /// if it is no result at all.
     pub fn verify(&self, json: &str) -> Result<Status> {
         match <[_; 1]>::try_from(saved::parse("result", json)?) {
-            Ok([saved]) => saved.verify(self).map(|verdict| verdict.status),
+            Ok([saved]) => saved.verify(self, "").map(|verdict| verdict.status),
             Err(results) => Err(Error::input(format!("the text holds {} results; expected one", results.len()))),
         }
     }

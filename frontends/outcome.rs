@@ -1,6 +1,6 @@
 //! What solving a board gives.
 
-use gridproof_engine::{Backend, Options, Report, Rival, Trial};
+use gridproof_engine::{Backend, Options, Report, Trial, Uniqueness};
 use gridproof_models::clock::Clock;
 use gridproof_models::error::{Error, Result};
 use gridproof_models::outcome::{Status, Unfinished};
@@ -48,9 +48,14 @@ impl Outcome {
         Game::new(&self.board.rules, &self.board.board, clock)
     }
 
-    /// A second solution, if a query has one that is as good as its own.
-    pub(crate) fn rival(&self, options: &Options) -> Result<Option<Rival>, Error> {
-        gridproof_engine::rival(&self.board.rules, &self.board.board, &self.report, options)
+    /// Looks for a second solution that is as good as a query's own.
+    pub(crate) fn uniqueness(&self, options: &Options) -> Result<Uniqueness, Error> {
+        gridproof_engine::uniqueness(&self.board.rules, &self.board.board, &self.report, options)
+    }
+
+    /// Whether some query has a solution.
+    pub(crate) fn has_solution(&self) -> bool {
+        self.report.claim.replies.findings().iter().any(|finding| finding.solution.is_some())
     }
 
     /// Where the search stood, in a sentence, if it reached a limit.

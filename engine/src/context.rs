@@ -7,7 +7,7 @@ use gridproof_models::error::{Error, ErrorKind};
 use gridproof_models::expr::{Cause, Eval, Fault};
 use gridproof_models::generic::LinearModel;
 use gridproof_models::grid::Cell;
-use gridproof_models::outcome::{Ask, Replies, Solution, Unfinished};
+use gridproof_models::outcome::{Replies, Solution, Unfinished};
 use gridproof_models::play::Game;
 use indexmap::{IndexMap, IndexSet};
 
@@ -23,8 +23,6 @@ pub struct Notes {
     /// The names of the algorithms that ran, such as `petgraph::dinics`.
     pub algorithms: IndexSet<&'static str>,
     pub(crate) lowering: Duration,
-    /// The asks for which a second solution was sought along the way, each with what was found.
-    pub(crate) rivals: Vec<(Ask, Option<Solution>)>,
 }
 
 impl Notes {

@@ -36,7 +36,8 @@ pub fn contradiction(game: &Game, options: &Options) -> Result<Option<Vec<Reason
     let mut switches: IndexMap<Origin, Literal> = IndexMap::new();
     let mut linear = encode::linear::lifted(&model, |origin| {
         let next = Literal::of(model.variables + switches.len());
-        (origin != Origin::Definition).then(|| !*switches.entry(origin).or_insert(next))
+        matches!(origin, Origin::Requirement(..) | Origin::Conflict(_))
+            .then(|| !*switches.entry(origin).or_insert(next))
     });
     linear.variables += switches.len();
 
@@ -62,7 +63,7 @@ pub fn contradiction(game: &Game, options: &Options) -> Result<Option<Vec<Reason
     let reasons = switches.keys().filter_map(|origin| match *origin {
         Origin::Requirement(requirement, cell) => Some(Reason::Requirement(requirement, cell)),
         Origin::Conflict(clique) => Some(Reason::Conflict(model.cliques[clique].to_vec())),
-        Origin::Definition => None,
+        _ => None,
     });
     Ok(Some(reasons.collect()))
 }

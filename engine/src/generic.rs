@@ -103,7 +103,7 @@ pub fn best_firing(graph: &ReachGraph, options: &Options) -> Result<Firing> {
     let (bound, budget) = (firing::bound(graph), Budget::start(options));
     let best = match wants_petgraph(options)? {
         true => petgraph::fire(graph, bound, usize::MAX, &budget),
-        false => firing::search(graph, bound, &budget),
+        false => firing::search(graph, bound, &budget).0,
     };
     let firing = Firing { nodes: best.order.iter().map(|node| node.index()).collect(), gain: best.gain };
     best.spent.map_or(Ok(firing), |spent| Err(spent.into()))

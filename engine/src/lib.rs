@@ -1,7 +1,7 @@
 //! How gridproof solves: lowerings from rules to generic models, and the algorithms on those.
 //!
 //! `solve` asks the rules which query the answer needs next, and `strategy` answers it with the stages `ground`,
-//! `recognise`, `encode`, `graph`, `search` and `brute`. Each imports only those before it. This crate knows no puzzle
+//! `recognise`, `encode`, `graph`, `search`, `prove` and `brute`. Each imports only those before it. This crate knows no puzzle
 //! by name and no file format, and prints nothing. It serves the other gridproof crates and may change in any release;
 //! the `gridproof` crate re-exports the part that is stable.
 
@@ -17,6 +17,7 @@ mod graph;
 mod ground;
 mod options;
 pub mod probe;
+mod prove;
 mod recognise;
 mod search;
 mod solve;
@@ -26,10 +27,11 @@ mod strategy;
 mod testing;
 mod unique;
 
-pub use answers::{Forced, Visit, each_answer, forced};
+pub use answers::{Closing, Forced, Visit, each_answer, forced};
 pub use check::{Trial, agree, cross_check};
 pub use context::Notes;
 pub use contradiction::{Reason, contradiction};
 pub use options::{Backend, Options, Progress};
+pub use prove::Proof;
 pub use solve::{Report, Times, solve};
-pub use unique::{Rival, rival};
+pub use unique::{Rival, Uniqueness, uniqueness};

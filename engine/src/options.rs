@@ -79,6 +79,8 @@ pub struct Options {
     pub(crate) time_limit: Option<Duration>,
     pub(crate) state_limit: usize,
     expects_rival: bool,
+    expects_more: bool,
+    proves: bool,
     interrupt: Option<Arc<AtomicBool>>,
     progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
@@ -90,6 +92,8 @@ impl Default for Options {
             time_limit: None,
             state_limit: limits::STATES,
             expects_rival: false,
+            expects_more: false,
+            proves: true,
             interrupt: None,
             progress: None,
         }
@@ -128,10 +132,21 @@ impl Options {
         Self { interrupt: Some(flag), ..self }
     }
 
+    /// Whether to prove what a general search finds, as is the default. Without that, it is only
+    /// [solved](gridproof_models::outcome::Status::Solved).
+    pub fn proving(self, proves: bool) -> Self {
+        Self { proves, ..self }
+    }
+
     /// Says that a second solution will be asked for, so that a solver may look for it while it is warm.
     #[doc(hidden)]
     pub fn expecting_rival(self, expects_rival: bool) -> Self {
         Self { expects_rival, ..self }
+    }
+
+    /// Says that more will be asked of the solutions, so that a proof must leave time for that.
+    pub(crate) fn expecting_more(self) -> Self {
+        Self { expects_more: true, ..self }
     }
 
     /// Starts the clock that these options set.
@@ -219,6 +234,15 @@ impl Budget {
 
     pub fn expects_rival(&self) -> bool {
         self.options.expects_rival
+    }
+
+    pub fn expects_more(&self) -> bool {
+        self.options.expects_more || self.expects_rival()
+    }
+
+    /// Whether searches are to be proved. The ILP on its own is a cross-check, and shares nothing with the prover.
+    pub fn proves(&self) -> bool {
+        self.options.proves && self.backend() != Backend::Ilp
     }
 
     pub fn state_limit(&self) -> usize {

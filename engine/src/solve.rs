@@ -1,5 +1,6 @@
 //! The way from a game to a refereed answer.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gridproof_models::board::Board;
@@ -8,11 +9,12 @@ use gridproof_models::error::Result;
 use gridproof_models::expr::Cause;
 use gridproof_models::outcome::{Ask, Claim, Finding, Replies, Status, Unfinished};
 use gridproof_models::play::{Answer, Game, Printer};
-use gridproof_models::referee;
 use gridproof_models::rules::Rules;
+use gridproof_models::{limits, referee};
 
 use crate::context::{Context, Notes, Stop};
 use crate::options::{Backend, Budget, Options};
+use crate::prove::{self, Draft, Sought, Trace};
 use crate::strategy;
 
 /// A claim that the referee has passed.
@@ -30,6 +32,10 @@ pub struct Report {
     pub times: Times,
     /// The clock of the solve, which goes on running for questions about its result.
     pub clock: Clock,
+    /// Why a search is not proved, if one was to be.
+    pub unproved: Option<String>,
+    /// The asks for which a second solution was sought along the way.
+    pub(crate) sought: Vec<(Ask, Arc<Sought>)>,
 }
 
 /// The time of each phase.
@@ -39,7 +45,7 @@ pub struct Times {
     pub lower: Duration,
     /// Solving them.
     pub solve: Duration,
-    /// Checking the result.
+    /// Checking the result, and making the proof of a general search.
     pub referee: Duration,
 }
 
@@ -51,18 +57,19 @@ pub fn solve(rules: &Rules, board: &Board, options: &Options) -> Result<Report> 
 /// The same, for the game that `bind` makes to run against a clock.
 pub(crate) fn solve_bound<'a>(bind: &dyn Fn(Clock) -> Game<'a>, options: &Options) -> Result<Report> {
     let (start, budget) = (Instant::now(), Budget::start(options));
-    let (mut notes, mut replies) = (Notes::default(), Replies::default());
-    let game = notes.lower(|| bind(budget.clock.clone()));
+    let (mut notes, mut replies, mut traces) = (Notes::default(), Replies::default(), Vec::new());
+    let mut game = notes.lower(|| bind(budget.clock.clone()));
     // Work that the clock cut short may fail in any way.
     let cut_short = |error| budget.check().map_or_else(|spent| Ok(Unfinished::because(spent.0)), |()| Err(error));
-    let answer = answer(&game, &budget, &mut replies, &mut notes).or_else(|error| cut_short(error).map(Err))?;
+    let answer =
+        answer(&game, &budget, &mut replies, &mut notes, &mut traces).or_else(|error| cut_short(error).map(Err))?;
     let is_plain = answer.as_ref().is_ok_and(|answer| answer.is_complete) && options.backend != Backend::Brute;
     let (mut claim, solved) = (Claim { replies, answer: answer.map(|answer| answer.text) }, start.elapsed());
     // A text that the rules worked out from the findings need not be worked out again.
     let judge = |claim: &Claim| {
         if is_plain { referee::judge_findings(&game, &claim.replies) } else { referee::judge(&game, claim) }
     };
-    let status = match &claim.answer {
+    let mut status = match &claim.answer {
         Ok(_) => judge(&claim).or_else(|error| {
             let reason = format!("{} before the referee had finished", cut_short(error)?.reason);
             claim = Claim { replies: Replies::default(), answer: Err(Unfinished::because(reason)) };
@@ -70,12 +77,34 @@ pub(crate) fn solve_bound<'a>(bind: &dyn Fn(Clock) -> Game<'a>, options: &Option
         })?,
         Err(_) => judge_in_haste(bind, &mut claim)?,
     };
+    let mut unproved = None;
+    if status == Status::Solved && is_plain && budget.proves() {
+        let budget = &prove::allowance(&budget, solved);
+        game.clock = budget.clock.clone();
+        unproved = certify(&game, budget, &mut claim.replies, &traces)?;
+        if claim.replies.findings().iter().all(|finding| finding.certificate.is_some()) {
+            status = Status::Certified;
+        }
+    }
+    let sought = traces.into_iter().filter_map(|(ask, trace)| Some((ask, Arc::new(trace.sought?)))).collect();
     let times = Times {
         lower: notes.lowering,
         solve: solved.saturating_sub(notes.lowering),
         referee: start.elapsed() - solved,
     };
-    Ok(Report { claim, status, backend: options.backend, notes, times, clock: budget.clock })
+    Ok(Report { claim, status, backend: options.backend, notes, times, clock: budget.clock, unproved, sought })
+}
+
+/// Gives each finding that has a draft its certificate, once the referee has passed that. Returns why one has none.
+fn certify(game: &Game, budget: &Budget, replies: &mut Replies, traces: &[(Ask, Trace)]) -> Result<Option<String>> {
+    for (ask, trace) in traces {
+        let Some((draft, finding)) = trace.draft.as_ref().zip(replies.finding(*ask)) else { continue };
+        match draft.certify(Context { game, budget, replies }, finding)? {
+            Ok(finding) => replies.replace(finding),
+            Err(why) => return Ok(Some(why)),
+        }
+    }
+    Ok(None)
 }
 
 /// Judges a claim that has no answer. Evidence that cannot be checked in a moment is dropped.
@@ -98,10 +127,11 @@ pub(crate) fn answer(
     budget: &Budget,
     replies: &mut Replies,
     notes: &mut Notes,
+    traces: &mut Vec<(Ask, Trace)>,
 ) -> Result<Result<Answer, Unfinished>> {
     let (mut solver, mut printer) = (strategy::solver(game, budget), Printer::new(game));
 
-    let (mut pending, mut evidence) = (Vec::<Ask>::new(), 0);
+    let (mut pending, mut evidence, mut drafted) = (Vec::<Ask>::new(), 0, 0);
     loop {
         let context = Context { game, budget, replies };
         let stop = match pending.last() {
@@ -118,6 +148,12 @@ pub(crate) fn answer(
                     // One finding is as large as its search; it is many that could fill the memory.
                     evidence += replies.findings().last().map_or(0, Finding::weight);
                     replies.push(finding);
+                    let mut trace = solver.trace();
+                    drafted += trace.draft.as_ref().map_or(0, Draft::weight);
+                    if drafted > limits::PROOF {
+                        trace.draft = trace.draft.map(|_| Draft::TooLarge);
+                    }
+                    traces.extend(trace.draft.is_some().then_some((ask, trace)));
                     pending.pop();
                     continue;
                 }

@@ -3,10 +3,16 @@
 use gridproof_models::outcome::{Ask, Finding};
 
 use crate::context::{Context, Notes, Stop};
+use crate::prove::Trace;
 
 /// Answers the queries of one game, and may keep what it has built from one to the next.
 pub(crate) trait Solver {
     fn ask(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop>;
+
+    /// What the search for the last finding has left.
+    fn trace(&mut self) -> Trace {
+        Trace::default()
+    }
 
     /// Whether it takes a query that is planned for every cell in that form.
     fn answers_every_cell(&self, _: Ask) -> bool {

@@ -4,16 +4,16 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
-use gridproof_engine::{Options, Report};
+use gridproof_engine::{Closing, Options, Report};
 use gridproof_models::error::{ErrorKind, Result, counted, printable};
 use indicatif::ProgressBar;
-use serde_json::json;
 
 use super::common::{self, Exit, tell};
 use crate::draw::Scene;
 use crate::files;
 use crate::outcome::Outcome;
 use crate::puzzle::Board;
+use crate::saved::{self, Evidence, Told};
 
 /// Joins `--all 3` into `--all=3`. Any other word after `--all` is then the puzzle or its board, which clap would
 /// take for the number.
@@ -42,6 +42,7 @@ pub(super) struct Survey<'a> {
     pub question: Question,
     pub json: bool,
     pub show: bool,
+    pub proves: bool,
     pub options: &'a Options,
     pub spinner: &'a ProgressBar,
 }
@@ -83,6 +84,7 @@ impl Survey<'_> {
 
     fn all(&self, case: &Case, most: u64, mut gap: &str, out: &mut dyn Write) -> Ending {
         let (mut count, mut has_more, mut answers, mut written) = (0, false, Vec::new(), Ok(()));
+        let mut evidence = None::<Evidence>;
         let ending = gridproof_engine::each_answer(&case.board.rules, &case.board.board, self.options, &mut |report| {
             // One answer more than is wanted shows that those were not all.
             has_more = count as u64 == most;
@@ -94,6 +96,10 @@ impl Survey<'_> {
             count += usize::from(is_solved);
             if self.json {
                 answers.extend(is_solved.then_some(answer));
+                match &mut evidence {
+                    Some(evidence) => evidence.add(&report),
+                    None => evidence = Some(Evidence::of(outcome)),
+                }
             } else {
                 let picture = if self.show { format!("\n{}", Scene::of(&outcome, None).to_text()) } else { "".into() };
                 let text = format!("{gap}{}\n{}", printable(&answer), common::as_wanted(&picture));
@@ -111,19 +117,16 @@ impl Survey<'_> {
             }
             Err(error) => (Exit::Bounded, format!("{}: {so_far} so far, and perhaps more", error.message())),
             Ok(_) if count == 0 => (Exit::Done, NO_SOLUTION.into()),
-            Ok(false) => (Exit::Done, format!("{so_far}, and that is all: {NO_PLACEMENT}")),
-            Ok(true) if has_more => (Exit::Done, format!("{so_far}, and there are more")),
-            Ok(true) => (Exit::Done, format!("{so_far}, and that is all")),
+            Ok(_) if has_more => (Exit::Done, format!("{so_far}, and there are more")),
+            Ok(None) => (Exit::Done, format!("{so_far}, and that is all: {NO_PLACEMENT}")),
+            Ok(Some(_)) => (Exit::Done, format!("{so_far}, and that is all")),
         };
+        let (complete, closing) = (ending.is_ok() && !has_more, ending.ok().flatten());
         if self.json {
-            let complete = ending.is_ok() && !has_more;
-            writeln!(
-                out,
-                "{}",
-                json!({ "format": 1, "status": status(exit), "answers": answers, "complete": complete })
-            )?;
+            let told = Told::All { answers, complete };
+            writeln!(out, "{}", saved::Survey::of(told, evidence.filter(|_| exit == Exit::Done), closing.as_ref()))?;
         }
-        self.conclude(case, "all", exit, &remark, out)
+        self.conclude(case, ("all", exit, &remark), closing.as_ref(), out)
     }
 
     fn forced(&self, case: &Case, out: &mut dyn Write) -> Ending {
@@ -140,19 +143,29 @@ impl Survey<'_> {
         };
         let found = found.ok();
         let answer = found.as_ref().map(|forced| format!("{}{}", case.prefix, forced.text));
+        let closing = found.as_ref().and_then(|forced| forced.closing.as_ref());
         if self.json {
-            let open = found.and_then(|forced| forced.open);
-            writeln!(out, "{}", json!({ "format": 1, "status": status(exit), "answer": answer, "open": open }))?;
+            let told = Told::Forced { answer, open: found.as_ref().and_then(|forced| forced.open) };
+            let evidence = found.as_ref().map(|forced| Evidence::of(case.outcome(forced.first.clone())));
+            writeln!(out, "{}", saved::Survey::of(told, evidence, closing))?;
         } else if let Some(answer) = answer {
             writeln!(out, "{}", printable(&answer))?;
         }
-        self.conclude(case, "forced", exit, &remark, out)
+        self.conclude(case, ("forced", exit, &remark), closing, out)
     }
 
-    fn conclude(&self, case: &Case, topic: &str, exit: Exit, remark: &str, out: &mut dyn Write) -> Ending {
+    fn conclude(
+        &self,
+        case: &Case,
+        (topic, exit, remark): (&str, Exit, &str),
+        closing: Option<&Closing>,
+        out: &mut dyn Write,
+    ) -> Ending {
         self.spinner.suspend(|| {
             out.flush()?;
             tell(if exit == Exit::Bounded { "bounded" } else { topic }, format!("{}{remark}", case.subject));
+            let why = closing.and_then(|closing| closing.proof.as_ref().err()).filter(|_| self.proves);
+            why.into_iter().for_each(|why| tell("note", format!("{}that has no proof: {why}", case.subject)));
             Ok(Ok(exit))
         })
     }
@@ -172,8 +185,4 @@ impl Case<'_> {
 fn is_solved(report: &Report) -> bool {
     let findings = report.claim.replies.findings();
     findings.is_empty() || findings.iter().any(|finding| finding.solution.is_some())
-}
-
-fn status(exit: Exit) -> &'static str {
-    if exit == Exit::Bounded { "bounded" } else { "solved" }
 }

@@ -95,6 +95,13 @@ fn method(outcome: &Outcome) -> Lines {
         }
         Some(Certificate::Prices(_)) => "prices on the rules, at which no placement can gain more".into(),
         Some(Certificate::Table(_)) => "the table of the frontier's states, closed under every choice".into(),
+        Some(Certificate::Search(search)) => {
+            let steps = search.refutations.iter().map(|refutation| refutation.steps.len()).sum();
+            format!("the rules refute any placement that the search missed, in {}", counted(steps, "step"))
+        }
+        Some(Certificate::Tree(tree)) => {
+            format!("the search's tree, of {}, with a bound at each leaf", counted(tree.len() + 1, "state"))
+        }
         Some(Certificate::Potentials(_)) => "potentials at which no flow can gain more".into(),
         Some(Certificate::Fronts(_)) => "states of which one is as good as any that a route reaches".into(),
         Some(Certificate::Labels(_)) if rules.queries[finding.ask.query].tally.is_some() => {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use gridproof_engine::{Backend, Options, Progress, Rival};
+use gridproof_engine::{Backend, Options, Progress, Uniqueness};
 use gridproof_models::error::{Error, Result, printable};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -40,6 +40,9 @@ pub(super) struct Solve {
     /// Print the answer's grid, with ? wherever the solutions of [place] rules differ
     #[arg(long, conflicts_with_all = ["all", "unique", "svg", "show"])]
     forced: bool,
+    /// Do not prove what a general search finds; the status is then `solved`
+    #[arg(long)]
+    no_proof: bool,
     #[command(flatten)]
     boards: BoardArgs,
     #[command(flatten)]
@@ -51,7 +54,8 @@ impl Solve {
         let start = Instant::now();
         let input = self.boards.fetch()?;
         // Until here Ctrl-C ends the process, which may be waiting for the keyboard.
-        let options = self.limits.options(None).backend(self.backend).interrupt(signals::interrupt());
+        let options =
+            self.limits.options(None).backend(self.backend).proving(!self.no_proof).interrupt(signals::interrupt());
         let boards = self.boards.read.boards(&input, &options)?;
         drop(input);
         let read = start.elapsed() / boards.len().max(1) as u32;
@@ -59,7 +63,14 @@ impl Solve {
         let (options, spinner) = watched(options);
         let all = self.all.map(|most| Question::All(most.unwrap_or(u64::MAX)));
         if let Some(question) = all.or(self.forced.then_some(Question::Forced)) {
-            let survey = Survey { question, json: self.json, show: self.show, options: &options, spinner: &spinner };
+            let survey = Survey {
+                question,
+                json: self.json,
+                show: self.show,
+                proves: !self.no_proof,
+                options: &options,
+                spinner: &spinner,
+            };
             return survey.run(&boards);
         }
         // Nothing is printed until every board is answered, so that an error leaves standard output empty.
@@ -69,22 +80,24 @@ impl Solve {
             let outcome = board
                 .solve(&options.clone().expecting_rival(self.unique))
                 .map_err(|error| if boards.len() > 1 { error.about(&format!("board {}", index + 1)) } else { error })?;
-            let asks_unique = self.unique && outcome.answer().is_some();
-            let rival = if asks_unique { outcome.rival(&options)? } else { None };
-            spinner.suspend(|| exit = exit.max(report(&outcome, asks_unique, rival.as_ref(), &subject, self.show)));
+            let uniqueness =
+                (self.unique && outcome.answer().is_some()).then(|| outcome.uniqueness(&options)).transpose()?;
+            let rival = uniqueness.as_ref().and_then(Uniqueness::rival);
+            spinner.suspend(|| exit = exit.max(self.report(&outcome, uniqueness.as_ref(), &subject)));
+
             let prefix = common::prefix(board, index);
             if self.json {
                 let mut saved = Saved::of(&outcome, read).prefixed(&prefix);
-                saved.unique = asks_unique.then_some(rival.is_none() && has_solution(&outcome));
+                uniqueness.iter().for_each(|uniqueness| saved.add_uniqueness(&outcome, uniqueness));
                 text += &(serde_json::to_string(&saved).expect("a result has only text for keys") + "\n");
             } else if let Some(answer) = outcome.answer() {
                 text += &printable(&format!("{prefix}{answer}\n"));
             }
             if self.show {
-                text += &format!("\n{}", Scene::of(&outcome, rival.as_ref()).to_text());
+                text += &format!("\n{}", Scene::of(&outcome, rival).to_text());
             }
             if let Some(path) = pictures.get(index) {
-                files::write(path, Scene::of(&outcome, rival.as_ref()).to_svg().as_bytes())?;
+                files::write(path, Scene::of(&outcome, rival).to_svg().as_bytes())?;
             }
             // Later answers would stand in the place of the one that is missing.
             if outcome.answer().is_none() && !self.json {
@@ -93,6 +106,36 @@ impl Solve {
         }
         spinner.finish_and_clear();
         self.print(&text).map(|()| exit)
+    }
+
+    /// Says on standard error what the answer does not.
+    fn report(&self, outcome: &Outcome, uniqueness: Option<&Uniqueness>, subject: &str) -> Exit {
+        if let Some(shortfall) = outcome.shortfall() {
+            tell("bounded", format!("{subject}{shortfall}"));
+            return Exit::Bounded;
+        }
+        if let Some((_, remark)) = outcome.report.notes.remarks.iter().find(|remark| remark.0 == "build") {
+            tell("note", remark);
+        }
+        outcome.report.unproved.iter().for_each(|why| tell("note", format!("{subject}the answer has no proof: {why}")));
+        match uniqueness {
+            Some(Uniqueness::Rival(rival)) => {
+                let picture = if self.show { String::new() } else { Scene::of(outcome, Some(rival)).to_text() };
+                let query = outcome.board.rules.describe(&outcome.board.board, rival.ask);
+                let remark =
+                    format!("{subject}`{query}` has a second solution\n{}", anstream::adapter::strip_str(&picture));
+                tell("not unique", remark.trim_end());
+                return Exit::Found;
+            }
+            Some(Uniqueness::Only(proof)) if outcome.has_solution() => {
+                tell("unique", format!("{subject}the solution is the only one"));
+                let why = proof.as_ref().err().filter(|_| !self.no_proof);
+                why.into_iter().for_each(|why| tell("note", format!("{subject}that has no proof: {why}")));
+            }
+            Some(_) => tell("note", format!("{subject}there is no solution to be unique")),
+            None => {}
+        }
+        Exit::Done
     }
 
     fn prints_picture(&self) -> bool {
@@ -117,45 +160,6 @@ impl Solve {
         }
         if self.show { common::print_picture(text) } else { files::print(|out| out.write_all(text.as_bytes())) }
     }
-}
-
-fn has_solution(outcome: &Outcome) -> bool {
-    outcome.report.claim.replies.findings().iter().any(|finding| finding.solution.is_some())
-}
-
-/// Says on standard error what the answer does not.
-fn report(outcome: &Outcome, asks_unique: bool, rival: Option<&Rival>, subject: &str, is_shown: bool) -> Exit {
-    if let Some(shortfall) = outcome.shortfall() {
-        tell("bounded", format!("{subject}{shortfall}"));
-        return Exit::Bounded;
-    }
-    if let Some((_, remark)) = outcome.report.notes.remarks.iter().find(|remark| remark.0 == "build") {
-        tell("note", remark);
-    }
-    match rival {
-        Some(rival) => {
-            let picture = if is_shown {
-                String::new()
-            } else {
-                format!("\n{}", anstream::adapter::strip_str(&Scene::of(outcome, Some(rival)).to_text()))
-            };
-            tell(
-                "not unique",
-                format!(
-                    "{subject}`{}` has a second solution{}",
-                    outcome.board.rules.describe(&outcome.board.board, rival.ask),
-                    picture.trim_end()
-                ),
-            );
-            return Exit::Found;
-        }
-        None if asks_unique && has_solution(outcome) => {
-            tell("unique", format!("{subject}the solution is the only one"))
-        }
-        None if asks_unique => tell("note", format!("{subject}there is no solution to be unique")),
-        None => {}
-    }
-    Exit::Done
 }
 
 /// `picture-2.svg`, for `picture.svg` and the second of several boards.

@@ -16,29 +16,59 @@ use gridproof_models::outcome::{
 };
 use gridproof_models::play::Game;
 use gridproof_models::referee;
+use gridproof_models::refutation::Search;
 use gridproof_models::rules::Verb;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::store::{left_out, variables};
 use super::verdict::Verdict;
-use super::{Certificate, FORMAT, INFINITE, Query, Reply, Saved, Solution};
+use super::{Certificate, FORMAT, INFINITE, Query, Reply, Saved, Solution, Survey, uniqueness};
 use crate::puzzle::Board;
 
+/// What `solve --json` prints for one board.
+pub(crate) enum Record {
+    One(Box<Saved>),
+    Survey(Box<Survey>),
+}
+
+impl Record {
+    /// What the referee makes of it, where each answer begins with `prefix`.
+    pub fn verify(self, board: &Board, prefix: &str) -> Result<Verdict> {
+        match self {
+            Self::One(saved) => saved.unprefixed(prefix).verify(&board.game()).map(|judged| judged.1),
+            Self::Survey(survey) => survey.verify(board, prefix),
+        }
+        // To the reader of a result, a proof that cannot be followed is none.
+        .map_err(|error| {
+            if error.kind() == ErrorKind::Unsupported {
+                Error::new(ErrorKind::Rejected, error.message())
+            } else {
+                error
+            }
+        })
+    }
+}
+
 /// The results in `text`, the contents of `file`.
-pub(crate) fn parse(file: &str, text: &str) -> Result<Vec<Saved>> {
+pub(crate) fn parse(file: &str, text: &str) -> Result<Vec<Record>> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u64,
+        solutions: Option<IgnoredAny>,
     }
     let malformed = |error: serde_json::Error| {
         Error::input(format!("{file} is not a saved result: {error}")).help("`gridproof solve --json` writes one")
     };
     let result = |object: serde_json::Result<&RawValue>| {
         let object = object.map_err(malformed)?.get();
-        match serde_json::from_str::<Versioned>(object).map_err(malformed)?.format {
-            FORMAT => serde_json::from_str(object).map_err(malformed),
-            other => {
+        match serde_json::from_str(object).map_err(malformed)? {
+            Versioned { format: FORMAT, solutions: None } => {
+                serde_json::from_str(object).map(Record::One).map_err(malformed)
+            }
+            Versioned { format: FORMAT, .. } => serde_json::from_str(object).map(Record::Survey).map_err(malformed),
+            Versioned { format: other, .. } => {
                 Err(Error::input(format!("{file} is in format {other}, and this gridproof reads format {FORMAT}")))
             }
         }
@@ -46,19 +76,20 @@ pub(crate) fn parse(file: &str, text: &str) -> Result<Vec<Saved>> {
     serde_json::Deserializer::from_str(text).into_iter().map(result).collect()
 }
 
-fn rejected(why: impl std::fmt::Display) -> Error {
+pub(super) fn rejected(why: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Rejected, format!("the referee rejects the result: {why}"))
 }
 
 impl Saved {
     /// Takes the prefix of its case off the answer.
-    pub fn unprefixed(self, prefix: &str) -> Self {
+    fn unprefixed(self, prefix: &str) -> Self {
         Self { answer: self.answer.map(|answer| answer.strip_prefix(prefix).unwrap_or(&answer).to_owned()), ..self }
     }
 
-    /// What the referee makes of the result. Its status must be at least the one that the result claims.
-    pub fn verify(self, board: &Board) -> Result<Verdict> {
-        let loader = Loader(&board.game());
+    /// The claim, and what the referee makes of it. Its status must be at least the one that the result claims.
+    pub(super) fn verify(mut self, game: &Game) -> Result<(Claim, Verdict)> {
+        let (loader, rivals) =
+            (Loader(game), Vec::from_iter(self.queries.iter_mut().map(|own| (own.rival.take(), own.no_rival.take()))));
         let replies = self.queries.into_iter().map(|query| loader.finding(query)).collect::<Result<_>>()?;
         let answer = match (self.answer, self.bounded) {
             (Some(answer), None) if self.status != Status::Bounded => Ok(answer),
@@ -72,17 +103,20 @@ impl Saved {
             _ => return Err(rejected("it must have an answer or be bounded, and not both")),
         };
         let claim = Claim { replies, answer };
-        match referee::judge(loader.0, &claim)? {
-            earned if earned < self.status => {
-                Err(rejected(format!("it says {}, and its evidence makes it only {earned}", self.status)))
-            }
-            earned => Ok(Verdict::of(loader.0, &claim, earned, self.unique.is_some())),
+        let mut verdict = Verdict::of(game, &claim, referee::judge(game, &claim)?);
+        if let Some(unique) = self.unique {
+            verdict.say(uniqueness::verify(loader, &claim.replies, (unique, self.unique_status), rivals)?);
         }
+        // Where the answer rests on a search, the status speaks of `unique` as well.
+        if self.unique_status == Some(Status::Solved) && uniqueness::is_searched(&claim.replies) {
+            verdict.status = verdict.status.min(Status::Solved);
+        }
+        verdict.meets(self.status).map(|()| (claim, verdict))
     }
 }
 
 #[derive(Clone, Copy)]
-struct Loader<'a>(&'a Game<'a>);
+pub(super) struct Loader<'a>(pub &'a Game<'a>);
 
 impl Loader<'_> {
     fn cell(self, name: &str) -> Result<Cell> {
@@ -130,7 +164,15 @@ impl Loader<'_> {
         })
     }
 
-    fn solution(self, solution: Solution) -> Result<outcome::Solution> {
+    pub fn placements(self, solutions: Vec<Solution>) -> Result<Vec<Placement>> {
+        let placement = |solution| match self.solution(solution)? {
+            outcome::Solution::Placement(placement) => Ok(placement),
+            _ => Err(rejected("a listed solution is no placement")),
+        };
+        solutions.into_iter().map(placement).collect()
+    }
+
+    pub fn solution(self, solution: Solution) -> Result<outcome::Solution> {
         Ok(match solution {
             Solution::Route(route) => outcome::Solution::Route(self.cells(&route)?),
             Solution::Routes(routes) => {
@@ -198,6 +240,12 @@ impl Loader<'_> {
             Certificate::FirstLoss { rim_only, bound } => outcome::Certificate::FirstLoss { rim_only, bound },
             Certificate::Prices(prices) => outcome::Certificate::Prices(prices),
             Certificate::Table(table) => outcome::Certificate::Table(table),
+            Certificate::Search { solutions, refutations } => {
+                outcome::Certificate::Search(Arc::new(Search { placements: self.placements(solutions)?, refutations }))
+            }
+            Certificate::Tree(tree) => outcome::Certificate::Tree(
+                tree.iter().map(|(parent, cell)| Ok((*parent, self.cell(cell)?))).collect::<Result<_>>()?,
+            ),
             Certificate::Potentials(potentials) => outcome::Certificate::Potentials(potentials),
             Certificate::CellLabels(labels) if labels.contains(&Some(i64::NONE)) => {
                 return Err(rejected("a label is out of range"));

@@ -2,6 +2,8 @@
 
 mod load;
 mod store;
+mod survey;
+mod uniqueness;
 mod verdict;
 
 use std::sync::Arc;
@@ -11,8 +13,10 @@ use serde::{Deserialize, Serialize};
 
 use gridproof_models::expr::arithmetic::Sense;
 use gridproof_models::outcome::{Prices, Status, Table};
+use gridproof_models::refutation::Refutation;
 pub(crate) use load::parse;
 pub(crate) use store::left_out;
+pub(crate) use survey::{Evidence, Survey, Told};
 
 /// The format of saved results that this release writes and reads.
 const FORMAT: u64 = 1;
@@ -32,7 +36,13 @@ pub(crate) struct Saved {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     bounded: Option<Bounded>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub unique: Option<bool>,
+    unique: Option<bool>,
+    /// How far `unique` can be trusted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unique_status: Option<Status>,
+    /// Why a proof is missing that was to be made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unproved: Option<String>,
     #[serde(default)]
     sizes: IndexMap<String, usize>,
     /// In seconds.
@@ -53,6 +63,11 @@ struct Query {
     value: Reply,
     solution: Option<Solution>,
     certificate: Option<Certificate>,
+    /// A second solution, or the proof that there is none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rival: Option<Solution>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    no_rival: Option<Refutation>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -131,6 +146,11 @@ enum Certificate {
     Prices(Prices),
     Table(Arc<Table>),
     Potentials(Vec<i64>),
+    Search {
+        solutions: Vec<Solution>,
+        refutations: Vec<Refutation>,
+    },
+    Tree(Vec<(u32, String)>),
     FirstLoss {
         rim_only: bool,
         bound: i64,

@@ -9,7 +9,7 @@ use gridproof_models::grid::Cell;
 use gridproof_models::id::{LayerId, Node};
 use gridproof_models::labels::Labels;
 use gridproof_models::layer::{Marks, Site};
-use gridproof_models::outcome::{self, Ask, CellLabels, Fronts, StateLabels, Value};
+use gridproof_models::outcome::{self, Ask, CellLabels, Fronts, Placement, StateLabels, Value};
 use gridproof_models::play::Game;
 use gridproof_models::rules::{Place, Verb};
 
@@ -33,6 +33,8 @@ impl Saved {
             value: reply(&finding.value),
             solution: finding.solution.as_ref().map(|own| solution(game, own)),
             certificate: finding.certificate.as_ref().and_then(|own| certificate(game, finding.ask, own)),
+            rival: None,
+            no_rival: None,
         });
         let bounded = report.claim.answer.as_ref().err().map(|unfinished| Bounded {
             reason: unfinished.reason.clone(),
@@ -61,6 +63,8 @@ impl Saved {
             queries: queries.collect(),
             bounded,
             unique: None,
+            unique_status: None,
+            unproved: report.unproved.clone(),
             sizes: sizes.map(|(what, size)| (what.to_owned(), size)).collect(),
             times: times.into_iter().map(|(phase, time)| (phase.to_owned(), time.as_secs_f64())).collect(),
         }
@@ -102,7 +106,11 @@ fn lines(game: &Game, links: &Marks) -> Vec<String> {
     links.sites().flat_map(|site| std::iter::repeat_n(name(site), links.at(site) as usize)).collect()
 }
 
-fn solution(game: &Game, solution: &outcome::Solution) -> Solution {
+pub(super) fn placements(game: &Game, placements: &[Placement]) -> Vec<Solution> {
+    placements.iter().map(|placement| solution(game, &outcome::Solution::Placement(placement.clone()))).collect()
+}
+
+pub(super) fn solution(game: &Game, solution: &outcome::Solution) -> Solution {
     let layer =
         |find: fn(&Place) -> Option<LayerId>| if let Verb::Place(place) = &game.verb { find(place) } else { None };
     match solution {
@@ -183,6 +191,13 @@ fn certificate(game: &Game, ask: Ask, certificate: &outcome::Certificate) -> Opt
         }
         outcome::Certificate::Prices(prices) => Certificate::Prices(prices.clone()),
         outcome::Certificate::Table(table) => Certificate::Table(table.clone()),
+        outcome::Certificate::Search(search) => Certificate::Search {
+            solutions: placements(game, &search.placements),
+            refutations: search.refutations.clone(),
+        },
+        outcome::Certificate::Tree(tree) => {
+            Certificate::Tree(tree.iter().map(|&(parent, cell)| (parent, name(cell))).collect())
+        }
         outcome::Certificate::Potentials(potentials) => Certificate::Potentials(potentials.clone()),
         &outcome::Certificate::FirstLoss { rim_only, bound } => Certificate::FirstLoss { rim_only, bound },
     })

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use gridproof_models::error::quoted;
+use gridproof_models::error::{Result, quoted};
 use gridproof_models::outcome::{Ask, Claim, Finding, Status, Value};
 use gridproof_models::play::Game;
 use gridproof_models::rules::Verb;
 use indexmap::{IndexMap, IndexSet};
+
+use super::load::rejected;
 
 /// The status that a result has earned, and how far each of its parts was checked.
 #[derive(Debug)]
@@ -17,7 +19,7 @@ pub(crate) struct Verdict {
 
 impl Verdict {
     /// The verdict on a claim that the referee has passed.
-    pub(super) fn of(game: &Game, claim: &Claim, status: Status, says_unique: bool) -> Self {
+    pub(super) fn of(game: &Game, claim: &Claim, status: Status) -> Self {
         let mut queries: IndexMap<&str, IndexSet<String>> = IndexMap::new();
         for finding in claim.replies.findings() {
             let query = quoted(&game.describe(Ask::of(finding.ask.query)));
@@ -41,8 +43,23 @@ impl Verdict {
             }
             Ok(_) => None,
         };
-        clauses.extend(rest.into_iter().chain(says_unique.then_some("`unique` is not checked")).map(String::from));
+        clauses.extend(rest.map(String::from));
         Self { status, clauses }
+    }
+
+    /// The verdict on a result that has nothing to check.
+    pub(super) fn bounded() -> Self {
+        Self { status: Status::Bounded, clauses: vec!["a limit was reached, and nothing is checked".into()] }
+    }
+
+    pub(super) fn say(&mut self, clause: &str) {
+        self.clauses.push(clause.into());
+    }
+
+    /// Rejects a result that claims more than it has earned.
+    pub(super) fn meets(&self, claimed: Status) -> Result<()> {
+        let short = || rejected(format!("it says {claimed}, and its evidence makes it only {}", self.status));
+        (self.status >= claimed).then_some(()).ok_or_else(short)
     }
 }
 

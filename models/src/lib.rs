@@ -25,6 +25,7 @@ pub mod parallel;
 pub mod play;
 pub mod quadratic;
 pub mod referee;
+pub mod refutation;
 pub mod routes;
 pub mod rules;
 pub mod stencil;

@@ -12,6 +12,8 @@ pub const EDGES: usize = 40_000_000;
 pub const VARIABLES: usize = 2_000_000;
 /// States that a search may hold, unless the caller sets another limit.
 pub const STATES: usize = 4_000_000;
+/// Numbers in the log of a search, from which a proof is made; and in all the solutions that a proof lists.
+pub const PROOF: usize = 40_000_000;
 /// Cells in all pieces together, each turn and flip counted; and the size of any number in a piece's shape.
 pub const PIECE: usize = 1000;
 /// Bytes in one rules file.

@@ -15,6 +15,7 @@ use crate::labels::Labels;
 pub use crate::layer::Placement;
 use crate::limits;
 use crate::lists::Lists;
+use crate::refutation::Search;
 pub use crate::value::{Value, Values};
 
 /// How far an answer can be trusted. A weaker status is less than a stronger one.
@@ -194,6 +195,10 @@ pub enum Certificate {
     Prices(Prices),
     /// For local rules on a narrow board, of a placement or of a route that lands on no cell twice.
     Table(Arc<Table>),
+    /// For any placement.
+    Search(Arc<Search>),
+    /// For blasts: the states of a search but the first, each as an earlier one and the blast that leads on from it.
+    Tree(Vec<(u32, Cell)>),
     /// For several walkers: a number for each node of their [traffic](crate::play::Traffic).
     Potentials(Vec<i64>),
     /// For blasts: no plan scores more than all the gain, less the least that a first blast wastes.
@@ -276,6 +281,20 @@ impl Replies {
             self.unasked[query] = Some(self.findings.len());
         }
         self.findings.push(finding);
+    }
+
+    /// Puts a finding in the place of the one for its ask.
+    pub fn replace(&mut self, finding: Finding) {
+        let place = self.index[&finding.ask];
+        self.findings[place] = finding;
+    }
+
+    /// The same findings, but that of `ask` has this placement.
+    pub fn showing(&self, ask: Ask, placement: &Placement) -> Self {
+        let solution = |finding: &Finding| {
+            if finding.ask == ask { Some(Solution::Placement(placement.clone())) } else { finding.solution.clone() }
+        };
+        self.findings.iter().map(|finding| Finding { solution: solution(finding), ..finding.clone() }).collect()
     }
 
     /// All findings.

@@ -71,7 +71,7 @@ fn placements() {
     let sudoku = Case::new("sudoku", &[], "4 4\n1 2 3 4\n3 4 1 2\n2 1 4 3\n4 3 2 -");
     sudoku.rejects(&[("solution/placement/picks/15", json!(2))], "in conflict");
     sudoku.rejects(&[("solution/placement/picks/15", json!(5))], "not one of the picks");
-    sudoku.rejects(&[("/status", json!("certified"))], "only solved");
+    sudoku.rejects(&[("certificate", Value::Null)], "only solved");
     let hitori = Case::new("hitori", &[], "2 2\n1 1\n2 3");
     hitori.rejects(&[placing(json!(["A1", "B2"]), json!(["B1", "A2"]))], "connected(!placed)");
 }
@@ -110,14 +110,14 @@ fn verify_says_what_it_did_not_check() {
         let solved = gridproof_in(folder.path(), &[&["solve", "rules.toml", "board", "--json"], flags].concat(), "");
         gridproof_in(folder.path(), &["verify", "rules.toml", "board", "-"], &solved.out).out
     };
-    let sat = ["--backend", "sat"];
+    let sat = ["--backend", "sat", "--no-proof"];
     assert_eq!(said("{count(solutions)}", "true", &[]), "certified: the placements were counted anew\n");
     assert_eq!(said("{count(solutions)}", "true", &sat), "solved: one solution stands, but the count is not checked\n");
     assert_eq!(said("{max}", "placed", &sat), "solved: no solution is given, and that there is none is not checked\n");
     assert_eq!(
-        said("{max} {count(solutions) == 3}", "true", &["--unique"]),
+        said("{max} {count(solutions) == 3}", "true", &["--unique", "--no-proof"]),
         "solved: for `max`, the solution stands, and so does the proof that none is better; \
-         for `count(solutions)`, one solution stands, but the count is not checked; `unique` is not checked\n"
+         for `count(solutions)`, one solution stands, but the count is not checked; a second solution stands\n"
     );
 }
 

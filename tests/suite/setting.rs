@@ -122,9 +122,13 @@ fn several_boards_as_text_and_as_json() {
     assert_eq!(run(&["--all", "--show"]).out.matches("the solution").count(), 2);
 
     let objects = |flag| Vec::from_iter(run(&[flag, "--json"]).out.lines().map(|line| line.parse::<Value>().unwrap()));
-    assert_eq!(objects("--forced")[0], json!({ "format": 1, "status": "solved", "answer": forced, "open": 4 }));
+    let fields = |object: &Value, keys: &[&str]| Value::from_iter(keys.iter().map(|&key| object[key].clone()));
+    assert_eq!(
+        fields(&objects("--forced")[0], &["format", "status", "answer", "open"]),
+        json!([1, "certified", forced, 4])
+    );
     assert_eq!(objects("--all")[0]["answers"].as_array().unwrap().len(), 2);
-    assert_eq!(objects("--all")[1], json!({ "format": 1, "status": "solved", "answers": [], "complete": true }));
+    assert_eq!(fields(&objects("--all")[1], &["status", "answers", "complete"]), json!(["certified", [], true]));
 }
 
 #[test]

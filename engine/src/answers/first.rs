@@ -1,24 +1,24 @@
 //! The first solution, which the others are held against.
 
+use std::time::Instant;
+
 use gridproof_models::board::Board;
 use gridproof_models::clock::Clock;
 use gridproof_models::error::{Error, Result};
-use gridproof_models::expr::arithmetic::Sense;
-use gridproof_models::expr::{Cause, Expr, Viewpoint};
-use gridproof_models::generic::Constraint;
+use gridproof_models::expr::{Cause, Expr};
+use gridproof_models::grid::Cell;
 use gridproof_models::outcome::{Ask, Finding, Placement, Solution};
 use gridproof_models::play::{Game, Outline, Printer, Spot};
-use gridproof_models::referee;
-use gridproof_models::rules::query::Stage;
+use gridproof_models::referee::{self, Rest};
+use gridproof_models::refutation::Refutation;
 use gridproof_models::rules::{Place, Rules, Verb};
 
 use crate::context::{Context, Stop};
-use crate::ground::formula::Sum;
 use crate::ground::grounder::Grounder;
 use crate::options::{Backend, Budget, Options, Spent};
-use crate::search::alarms;
+use crate::prove::{self, Proof};
 use crate::solve::{Report, solve_bound};
-use crate::strategy::constraints;
+use crate::strategy::place_rival;
 
 /// A game with one answer.
 pub(super) struct First<'a> {
@@ -26,6 +26,7 @@ pub(super) struct First<'a> {
     pub budget: Budget,
     pub report: Report,
     pub text: String,
+    start: Instant,
 }
 
 impl<'a> First<'a> {
@@ -34,10 +35,19 @@ impl<'a> First<'a> {
             let error = Error::unsupported("only the solutions of [place] rules can be listed or compared");
             return Err(error.help("for routes, `count(solutions)` counts them and `--unique` looks for a second"));
         }
-        let report = solve_for_any(rules, board, options)?;
+        let (start, report) = (Instant::now(), solve_for_any(rules, board, &options.clone().expecting_more())?);
         let text = report.claim.answer.clone().map_err(|unfinished| Spent(unfinished.reason))?;
         let budget = Budget::on(report.clock.clone(), options).with(Backend::Auto);
-        Ok(Self { game: indifferent(rules, board, report.clock.clone(), options), budget, report, text })
+        Ok(Self { game: indifferent(rules, board, report.clock.clone(), options), budget, report, text, start })
+    }
+
+    /// Proves what is said of the `rest` of the solutions of `ask`.
+    pub fn close(&mut self, ask: Ask, others: Vec<Placement>, rest: Rest) -> Result<Closing> {
+        let (budget, replies) = (&prove::allowance(&self.budget, self.start.elapsed()), &self.report.claim.replies);
+        self.game.clock = budget.clock.clone();
+        let finding = replies.finding(ask).expect("the answer shows a finding");
+        let proof = prove::rest(Context { game: &self.game, budget, replies }, finding, &others, rest, None)?;
+        Ok(Closing { ask, others, rest, proof })
     }
 
     /// The placement that the answer shows; `None` if it shows none, or is `otherwise`.
@@ -55,7 +65,7 @@ impl<'a> First<'a> {
         let context = Context { game: &self.game, budget: &self.budget, replies };
         Ok(match (&self.game.verb, finding) {
             (Verb::Place(place), Some(finding @ Finding { solution: Some(Solution::Placement(placement)), .. })) => {
-                Some(Shown { context, place, outline, finding, placement })
+                Some(Shown { context, place, printer, outline, finding, placement })
             }
             _ => None,
         })
@@ -68,21 +78,29 @@ pub(crate) fn solve_for_any(rules: &Rules, board: &Board, options: &Options) -> 
 }
 
 fn indifferent<'a>(rules: &'a Rules, board: &'a Board, clock: Clock, options: &Options) -> Game<'a> {
-    let mut game = Game::new(rules, board, clock);
+    let game = Game::new(rules, board, clock);
     // Brute force reads the queries as they were written, and has listed every solution anyway.
-    let ties = game
-        .queries
-        .iter_mut()
-        .filter(|query| query.breaks_ties && options.backend != Backend::Brute)
-        .filter_map(|query| query.stages.last_mut());
-    ties.for_each(|stage| *stage = Stage::Best(Sense::Max, Expr::int(0)));
-    game
+    if options.backend == Backend::Brute { game } else { game.indifferent() }
+}
+
+/// The solutions that were found besides the first, and the proof that they leave nothing to add.
+#[derive(Clone, Debug)]
+pub struct Closing {
+    /// The query that they all answer.
+    pub ask: Ask,
+    /// The solutions.
+    pub others: Vec<Placement>,
+    /// What is said of the rest.
+    pub rest: Rest,
+    /// The proof of that.
+    pub proof: Proof<Refutation>,
 }
 
 /// The placement that an answer shows, and how.
 pub(super) struct Shown<'a> {
     pub context: Context<'a>,
     place: &'a Place,
+    printer: &'a Printer<'a>,
     pub outline: Outline<'a>,
     pub finding: &'a Finding,
     pub placement: &'a Placement,
@@ -91,7 +109,7 @@ pub(super) struct Shown<'a> {
 impl<'a> Shown<'a> {
     /// The model of the other solutions.
     pub fn rivals(&self) -> Result<Grounder<'a>, Stop> {
-        constraints::rivals(self.context, self.place, self.finding, self.placement)
+        place_rival::rivals(self.context, self.place, self.finding, self.placement)
     }
 
     /// Puts another solution before the referee.
@@ -102,24 +120,11 @@ impl<'a> Shown<'a> {
 
     /// What `placement` prints at each of the spots.
     pub fn texts(&self, spots: &[Spot], placement: &Placement) -> Result<Vec<String>, Stop> {
-        let eval = self.context.eval();
-        let eval = eval.placing(placement);
-        Ok(spots.iter().map(|spot| spot.text(&eval, self.context.replies)).collect::<Result<_, _>>()?)
+        Ok(self.printer.texts(spots, self.context.replies, placement)?)
     }
 }
 
-/// For each spot, the truth that it prints other than its text. The grounder and its evaluator know expressions by
-/// their addresses, so these must outlive them.
-pub(super) fn changes(spots: &[Spot], texts: &[String]) -> Vec<Expr> {
-    spots.iter().zip(texts).map(|(spot, text)| spot.differs_from(text)).collect()
-}
-
-/// The constraint that one of some changes happens at its spot.
-pub(super) fn any_change(grounder: &mut Grounder, spots: &[Spot], changes: &[Expr]) -> Result<Constraint, Stop> {
-    let mut count = Sum::default();
-    for (spot, change) in spots.iter().zip(changes) {
-        let one = alarms::sum(grounder, change, &Viewpoint::default().member(spot.cell))?;
-        count = count.plus(1, &one).expect("a count of cells fits in 64 bits");
-    }
-    Ok(count.at_most(-1, -1).expect("a count of cells fits in 64 bits"))
+/// For each spot, its cell and the truth that it prints other than its text.
+pub(super) fn changes(spots: &[Spot], texts: &[String]) -> Vec<(Cell, Expr)> {
+    spots.iter().zip(texts).map(|(spot, text)| (spot.cell, spot.differs_from(text))).collect()
 }

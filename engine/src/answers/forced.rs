@@ -6,13 +6,16 @@
 use gridproof_models::board::Board;
 use gridproof_models::error::{Error, ErrorKind, Result};
 use gridproof_models::generic::{Constraint, Literal};
-use gridproof_models::play::{Part, Printer, Spot};
+use gridproof_models::layer::Placement;
+use gridproof_models::play::{Printer, Spot};
+use gridproof_models::referee::Rest;
 use gridproof_models::rules::Rules;
 
-use super::first::{First, Shown, any_change, changes};
+use super::first::{Closing, First, Shown, changes};
 use crate::context::Stop;
 use crate::encode;
 use crate::options::Options;
+use crate::prove::claims::any_change;
 use crate::search::sat::Sat;
 use crate::solve::Report;
 
@@ -25,36 +28,35 @@ pub struct Forced {
     pub open: Option<usize>,
     /// The first solution.
     pub first: Report,
+    /// Solutions that differ in each open cell, and the proof that none differs in another.
+    pub closing: Option<Closing>,
 }
 
 /// Finds the cells of the answer that are the same in every solution. A limit that is reached is an error.
 pub fn forced(rules: &Rules, board: &Board, options: &Options) -> Result<Forced> {
-    let first = First::of(rules, board, options)?;
+    let (mut first, mut others) = (First::of(rules, board, options)?, Vec::new());
     let printer = Printer::new(&first.game);
-    let found = first.shown(&printer).and_then(|shown| shown.as_ref().map(in_common).transpose());
-    let (text, open) = found.map_err(|stop| stop.into_error(&first.game))?.unzip();
-    Ok(Forced { text: text.unwrap_or(first.text), open, first: first.report })
+    let common = |shown: Shown| Ok((shown.finding.ask, in_common(&shown, &mut others)?));
+    let found = first.shown(&printer).and_then(|shown| shown.map(common).transpose());
+    let (ask, common) = found.map_err(|stop| stop.into_error(&first.game))?.unzip();
+    let (closing, (text, open)) = (ask.map(|ask| first.close(ask, others, Rest::Agrees)).transpose()?, common.unzip());
+    Ok(Forced { text: text.unwrap_or(first.text), open, first: first.report, closing })
 }
 
-fn in_common(shown: &Shown) -> Result<(String, usize), Stop> {
+fn in_common(shown: &Shown, others: &mut Vec<Placement>) -> Result<(String, usize), Stop> {
     let Some(spots) = shown.outline.spots() else {
         let error = Error::unsupported("the answer prints a list, which has no cell to put a `?` in");
         return Err(error.help("print a grid, as with --set 'answer={grid(pick)}'").into());
     };
     let texts = shown.texts(&spots, shown.placement)?;
-    let is_open = open(shown, &spots, &texts)?;
-    let mut cells = texts.iter().zip(&is_open).map(|(text, &is_open)| if is_open { "?" } else { text.as_str() });
-    let parts = shown.outline.parts.iter().filter_map(|part| match part {
-        Part::Text(text) => Some(text.as_str()),
-        Part::Spot(_) | Part::List => cells.next(),
-    });
-    Ok((parts.collect(), is_open.iter().filter(|&&is_open| is_open).count()))
+    let is_open = open(shown, &spots, &texts, others)?;
+    Ok((shown.outline.hiding(&texts, &is_open), is_open.iter().filter(|&&is_open| is_open).count()))
 }
 
-/// For each spot, whether some solution prints other than its text there.
-fn open(shown: &Shown, spots: &[Spot], texts: &[String]) -> Result<Vec<bool>, Stop> {
+/// For each spot, whether some solution prints other than its text there. Those that do are added to `found`.
+fn open(shown: &Shown, spots: &[Spot], texts: &[String], found: &mut Vec<Placement>) -> Result<Vec<bool>, Stop> {
     let (changes, mut grounder) = (changes(spots, texts), shown.rivals()?);
-    let each = spots.chunks(1).zip(changes.chunks(1)).map(|(spot, change)| any_change(&mut grounder, spot, change));
+    let each = changes.chunks(1).map(|change| any_change(&mut grounder, change));
     let each = each.collect::<Result<Vec<_>, _>>()?;
 
     // Each spot gets a switch, which makes it change when it is on.
@@ -75,5 +77,6 @@ fn open(shown: &Shown, spots: &[Spot], texts: &[String]) -> Result<Vec<bool>, St
             return Err(Error::new(ErrorKind::Rejected, "a solution that was to change the answer does not").into());
         }
         opened.into_iter().for_each(|at| is_open[at] = true);
+        found.push(placement);
     }
 }

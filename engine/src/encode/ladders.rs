@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cnf::Cnf;
+use super::journal::Lean;
 use super::totalizer::Ladder;
 use crate::ground::ladder;
 
@@ -41,7 +42,14 @@ impl<'a> Ladders<'a> {
     }
 
     /// Ladders and a constant that add up to `terms`, or `None` on overflow. Those of the opposite terms mirror them.
-    pub fn of(&mut self, terms: &[(i64, Literal)], fixed: Fixed, cnf: &mut Cnf) -> Option<(Vec<Ladder>, i64)> {
+    /// `leans` gets the inequalities by which the terms are no less than that.
+    pub fn of(
+        &mut self,
+        terms: &[(i64, Literal)],
+        fixed: Fixed,
+        cnf: &mut Cnf,
+        leans: &mut Vec<Lean>,
+    ) -> Option<(Vec<Ladder>, i64)> {
         // The constraint that makes a choice a choice is a count, and must not be taken for granted.
         let is_count = terms.iter().all(|term| term.0 == terms[0].0);
         let choice = |literal: Literal| self.place(literal).filter(|_| !is_count).map(|place| place.0);
@@ -51,7 +59,15 @@ impl<'a> Ladders<'a> {
         for (group, terms) in groups {
             match (group, &terms[..]) {
                 (Ok(choice), [_, _, ..]) => {
-                    let (ladder, least) = self.choice(choice, &terms, fixed, cnf)?;
+                    let ruled_out = self.choices[choice as usize].iter().filter(|&&case| fixed(case) == Some(false));
+                    let ruled_out = Vec::from_iter(ruled_out.map(|&case| (0, !case)));
+                    let (ladder, least) = self.choice(choice, &terms, fixed, cnf, &ruled_out)?;
+                    if let Some(journal) = &mut cnf.journal {
+                        let sum = journal.sum(ladder.iter().map(|&(rise, rung)| (-rise, rung)).chain(terms));
+                        let holds = journal.at_least(sum, least);
+                        journal.lemma([holds], &ruled_out);
+                        leans.push((1, holds));
+                    }
                     ladders.extend(Some(ladder).filter(|ladder| !ladder.is_empty()));
                     constant = constant.checked_add(least)?;
                 }
@@ -91,7 +107,14 @@ impl<'a> Ladders<'a> {
     }
 
     /// The terms that are cases of one choice, as a ladder and the least that they add up to.
-    fn choice(&mut self, choice: u32, terms: &[(i64, Literal)], fixed: Fixed, cnf: &mut Cnf) -> Option<(Ladder, i64)> {
+    fn choice(
+        &mut self,
+        choice: u32,
+        terms: &[(i64, Literal)],
+        fixed: Fixed,
+        cnf: &mut Cnf,
+        ruled_out: &[Lean],
+    ) -> Option<(Ladder, i64)> {
         let (mut cases, mut constant) =
             (Vec::from_iter(self.choices[choice as usize].iter().map(|&case| (0, case))), 0);
         for &(weight, literal) in terms {
@@ -107,7 +130,7 @@ impl<'a> Ladders<'a> {
         if is_mirrored {
             key.reverse();
         }
-        let mut rungs = self.rungs.entry(key).or_insert_with_key(|classes| rungs(classes, cnf)).clone();
+        let mut rungs = self.rungs.entry(key).or_insert_with_key(|classes| rungs(classes, cnf, ruled_out)).clone();
         if is_mirrored {
             rungs = rungs.into_iter().rev().map(|rung| !rung).collect();
         }
@@ -117,8 +140,9 @@ impl<'a> Ladders<'a> {
 }
 
 /// For each class of cases but the last, a literal that says the one which holds is in a later class.
-fn rungs(classes: &[Vec<Literal>], cnf: &mut Cnf) -> Vec<Literal> {
-    let rungs = Vec::from_iter(classes.iter().skip(1).map(|_| cnf.variable()));
-    ladder::tie(classes.iter().map(Vec::as_slice), &rungs, |clause| cnf.add(clause));
+fn rungs(classes: &[Vec<Literal>], cnf: &mut Cnf, ruled_out: &[Lean]) -> Vec<Literal> {
+    let classes = classes.iter().map(Vec::as_slice);
+    let rungs = Vec::from_iter(ladder::meanings(classes.clone()).map(|meaning| cnf.variable(|_| meaning)));
+    ladder::tie(classes, &rungs, |clause| cnf.add(clause, ruled_out));
     rungs
 }

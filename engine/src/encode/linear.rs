@@ -8,7 +8,12 @@ pub(crate) fn of(model: &ConstraintModel) -> LinearModel {
     lifted(model, |_| None)
 }
 
-/// The same, but a constraint need not hold where the literal that `lift` gives for its origin does.
+/// The origin of each of its constraints.
+pub(crate) fn origins(model: &ConstraintModel) -> Vec<Origin> {
+    model.constraints.iter().filter(|own| !matches!(own.0, Constraint::Lazy(_))).map(|own| own.1).collect()
+}
+
+/// The linear model, but a constraint need not hold where the literal that `lift` gives for its origin does.
 pub(crate) fn lifted(model: &ConstraintModel, mut lift: impl FnMut(Origin) -> Option<Literal>) -> LinearModel {
     let mut linear =
         LinearModel { variables: model.variables, choices: model.choices.clone(), ..LinearModel::default() };

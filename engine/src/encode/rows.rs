@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 struct Row {
     terms: Vec<(i64, usize)>,
     limit: i64,
-    is_equation: bool,
+    /// The place of its constraint in the model; and for an equation, that of its mirror image.
+    source: usize,
+    mirror: Option<usize>,
 }
 
 /// Maximise `constant` plus the gains of the columns that are 1.
@@ -28,22 +30,33 @@ fn by_column(terms: &[(i64, Literal)]) -> (Vec<(i64, usize)>, i64) {
 }
 
 impl Rows {
+    /// The parts of 1 to which duals are rounded for a bound that is all but exact.
+    pub const FINE: i64 = 1 << 40;
+
     /// The program of `model` without its connections; `None` if a constraint plainly cannot hold.
     pub fn of(model: &LinearModel) -> Option<Self> {
-        let plain: Vec<Constraint> = model.constraints.iter().filter_map(Constraint::plain).collect();
+        let plain =
+            Vec::from_iter(model.constraints.iter().zip(0..).filter_map(|(own, source)| Some((own.plain()?, source))));
         // A row and its mirror image are one equation, which the simplex method handles far better than two rows.
-        let limits: FxHashMap<&[(i64, Literal)], i64> = plain.iter().map(|row| (&row.terms[..], row.limit)).collect();
-        let row = |row: &Constraint| {
-            let mirror: Vec<(i64, Literal)> = row.terms.iter().map(|&(weight, literal)| (weight, !literal)).collect();
-            let is_equation = limits.get(&row.terms[..]) == Some(&row.limit)
-                && limits.get(&mirror[..]) == Some(&(row.reach() - row.limit));
-            let (terms, constant) = by_column(&row.terms);
-            (!is_equation || row.terms < mirror).then_some(Row { terms, limit: row.limit - constant, is_equation })
+        let limits: FxHashMap<_, _> =
+            plain.iter().map(|(row, source)| (&row.terms[..], (row.limit, *source))).collect();
+        let row = |&(ref row, source): &(Constraint, usize)| {
+            let opposite = Vec::from_iter(row.terms.iter().map(|&(weight, literal)| (weight, !literal)));
+            let mirror = limits
+                .get(&opposite[..])
+                .filter(|other| other.0 == row.reach() - row.limit && limits[&row.terms[..]].0 == row.limit);
+            let ((terms, constant), mirror) = (by_column(&row.terms), mirror.map(|other| other.1));
+            (mirror.is_none() || row.terms < opposite).then_some(Row {
+                terms,
+                limit: row.limit - constant,
+                source,
+                mirror,
+            })
         };
         let ((objective, constant), mut gains) = (by_column(&model.objective), vec![0; model.variables]);
         objective.into_iter().for_each(|(gain, column)| gains[column] += gain);
         let rows = plain.iter().filter_map(row).collect();
-        plain.iter().all(|row| row.limit >= 0).then_some(Self { rows, gains, constant })
+        plain.iter().all(|row| row.0.limit >= 0).then_some(Self { rows, gains, constant })
     }
 
     /// The greatest sum of absolute weights, in the objective or in any row.
@@ -65,11 +78,26 @@ impl Rows {
             terms.map(|(weight, column)| weight as f64 * columns[column]).sum()
         };
         let mut problem = solver(variables.maximise(sum(&mut self.gains.iter().copied().zip(0..))));
-        for Row { terms, limit, is_equation } in &self.rows {
+        for Row { terms, limit, mirror, .. } in &self.rows {
             let sum = sum(&mut terms.iter().copied());
-            problem.add_constraint(if *is_equation { sum.eq(*limit as f64) } else { sum.leq(*limit as f64) });
+            problem.add_constraint(if mirror.is_some() { sum.eq(*limit as f64) } else { sum.leq(*limit as f64) });
         }
         (problem, columns)
+    }
+
+    /// Each row with its dual, in so many parts of 1. That is never negative unless the row is an equation.
+    fn multiples(&self, duals: &[f64], unit: i64) -> impl Iterator<Item = (&Row, i128)> {
+        let multiple = move |row: &Row, dual: f64| {
+            ((dual * unit as f64) as i128).max(if row.mirror.is_some() { i128::MIN } else { 0 })
+        };
+        self.rows.iter().zip(duals).map(move |(row, &dual)| (row, multiple(row, dual))).filter(|own| own.1 != 0)
+    }
+
+    /// The constraints that a [bound](Self::bound) adds up, by their places in the model, each with its multiplier.
+    pub fn sources(&self, duals: &[f64], unit: i64) -> impl Iterator<Item = (usize, u128)> {
+        let multiples = self.multiples(duals, unit);
+        multiples
+            .map(|(row, multiple)| (row.mirror.filter(|_| multiple < 0).unwrap_or(row.source), multiple.unsigned_abs()))
     }
 
     /// A gain that no solution with the `fixed` columns beats.
@@ -77,18 +105,16 @@ impl Rows {
     /// Take any multiple of each row, never negative unless it is an equation, off the objective: what is left can
     /// only be more, and is greatest with each free column at whichever end suits it. That holds whatever the `duals`
     /// are, and is worked out in integers, so no rounding in the solver can make it wrong.
-    pub fn bound(&self, duals: &[f64], fixed: &[Option<bool>]) -> Option<i64> {
-        const UNIT: i128 = 1 << 40;
-        let mut left: Vec<i128> = self.gains.iter().map(|&gain| i128::from(gain) * UNIT).collect();
-        let mut bound = i128::from(self.constant) * UNIT;
-        for (row, dual) in self.rows.iter().zip(duals) {
-            let multiple = ((dual * UNIT as f64) as i128).max(if row.is_equation { i128::MIN } else { 0 });
+    pub fn bound(&self, duals: &[f64], unit: i64, fixed: &[Option<bool>]) -> Option<i64> {
+        let mut left: Vec<i128> = self.gains.iter().map(|&gain| i128::from(gain) * i128::from(unit)).collect();
+        let mut bound = i128::from(self.constant) * i128::from(unit);
+        for (row, multiple) in self.multiples(duals, unit) {
             bound = bound.checked_add(multiple.checked_mul(row.limit.into())?)?;
             for &(weight, column) in &row.terms {
                 left[column] = left[column].checked_sub(multiple.checked_mul(weight.into())?)?;
             }
         }
         let mut taken = left.iter().zip(fixed).filter(|&(&gain, fixed)| fixed.unwrap_or(gain > 0));
-        taken.try_fold(bound, |bound, (&gain, _)| bound.checked_add(gain))?.div_euclid(UNIT).try_into().ok()
+        taken.try_fold(bound, |bound, (&gain, _)| bound.checked_add(gain))?.div_euclid(unit.into()).try_into().ok()
     }
 }

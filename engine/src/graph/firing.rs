@@ -39,12 +39,16 @@ pub(crate) fn bound(graph: &ReachGraph) -> i64 {
 }
 
 /// Branch and bound, which stops as soon as an order meets `bound`. Exponential in the lossy firings; does not recurse.
-pub(crate) fn search(graph: &ReachGraph, bound: i64, budget: &Budget) -> FiringOrder {
+///
+/// If none does, it also returns the states that might have led to a better order: all but the first, each as the place of
+/// an earlier one and the lossy firing that leads on from that.
+pub(crate) fn search(graph: &ReachGraph, bound: i64, budget: &Budget) -> (FiringOrder, Vec<(u32, Node)>) {
     let mut state = State::new(graph);
     let mut best = FiringOrder::default();
     let mut seen: FxHashMap<Vec<u64>, i64> = FxHashMap::default();
-    // For each lossy firing so far: the point to go back to, and the alternatives left, the least lossy last.
-    let mut branches: Vec<((usize, usize), Vec<Node>)> = Vec::new();
+    // For each lossy firing so far: its state, the point to go back to, and the alternatives left, the least lossy last.
+    let mut branches: Vec<(u32, (usize, usize), Vec<Node>)> = Vec::new();
+    let (mut tree, mut last) = (Vec::new(), (0, Node::default()));
     let mut ready: Vec<Node> = graph.starts.clone();
     let mut held = 0;
     loop {
@@ -54,7 +58,7 @@ pub(crate) fn search(graph: &ReachGraph, bound: i64, budget: &Budget) -> FiringO
             budget.report(Some(best.gain), Some(bound));
         }
         if best.gain >= bound {
-            return best;
+            return (best, Vec::new());
         }
         if seen.get(&state.open).is_none_or(|&gain| gain < state.gain) {
             seen.insert(state.open.clone(), state.gain);
@@ -63,21 +67,37 @@ pub(crate) fn search(graph: &ReachGraph, bound: i64, budget: &Budget) -> FiringO
             lossy.sort_by_key(|&node| std::cmp::Reverse(state.losses[node]));
             // A state of a large graph takes the memory of many.
             held += 1 + (state.open.len() + lossy.len() / 2) / 16;
-            branches.push(((state.order.len(), state.opened.len()), lossy));
+            branches.push((tree.len() as u32, (state.order.len(), state.opened.len()), lossy));
+            tree.push((last, state.gain + state.left));
         }
         if let Err(spent) = budget.hold(held).and_then(|()| budget.check()) {
-            return FiringOrder { spent: Some(spent), ..best };
+            return (FiringOrder { spent: Some(spent), ..best }, Vec::new());
         }
         loop {
-            let Some((mark, lossy)) = branches.last_mut() else { return best };
+            let Some((parent, mark, lossy)) = branches.last_mut() else {
+                return (best.clone(), pruned(&tree, best.gain));
+            };
             state.go_back(*mark);
             match lossy.pop() {
-                Some(node) if state.is_worth_firing(node, best.gain) => break state.fire(node, &mut ready),
+                Some(node) if state.is_worth_firing(node, best.gain) => {
+                    last = (*parent, node);
+                    break state.fire(node, &mut ready);
+                }
                 Some(_) => {}
                 None => drop(branches.pop()),
             }
         }
     }
+}
+
+/// The states of a tree after the first, each given with the most that it may gain, that may gain more than `best`.
+fn pruned(tree: &[((u32, Node), i64)], best: i64) -> Vec<(u32, Node)> {
+    let (mut places, mut kept) = (vec![0], Vec::new());
+    for &((parent, node), most) in &tree[1..] {
+        kept.extend((most > best).then(|| (places[parent as usize], node)));
+        places.push(kept.len() as u32);
+    }
+    kept
 }
 
 struct State<'a> {
@@ -188,7 +208,7 @@ mod tests {
             let graph = reach_graph(&mut rng);
             let most = most_gain(&graph, &vec![false; graph.gains.len()]);
             assert!(bound(&graph) >= most, "seed {seed}");
-            assert_eq!(search(&graph, bound(&graph), &unlimited()).gain, most, "seed {seed}");
+            assert_eq!(search(&graph, bound(&graph), &unlimited()).0.gain, most, "seed {seed}");
         }
     }
 }

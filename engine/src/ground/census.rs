@@ -8,6 +8,7 @@ use gridproof_models::lists::Lists;
 
 use super::flood::Asked;
 use super::grounder::Grounder;
+use super::model::Meaning;
 use crate::context::Stop;
 
 /// Totals are compared by clauses up to the highest level that is asked, within these limits, and past that by cuts.
@@ -56,7 +57,9 @@ impl Grounder<'_> {
             let (least, mut own) = (self.floods.tallies[tally].least(cell), Vec::new());
             for &level in levels {
                 let known = asked.next_if(|asked| (asked.0, asked.1) == (cell, level));
-                own.push(known.map_or_else(|| self.model.variable(), |asked| asked.2));
+                own.push(
+                    known.map_or_else(|| self.model.variable(Meaning::Weighs(tally, cell, level)), |asked| asked.2),
+                );
                 if level <= least {
                     self.rule(own.last().copied());
                 }

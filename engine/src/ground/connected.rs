@@ -9,6 +9,7 @@ use gridproof_models::grid::Cell;
 
 use super::formula::Formula;
 use super::grounder::Grounder;
+use super::model::{Meaning, Members};
 use crate::context::Stop;
 
 impl Grounder<'_> {
@@ -30,13 +31,11 @@ impl Grounder<'_> {
                 }
             }
         }
-        let mut arcs = Vec::new();
-        for ((a, b), ways) in edges {
-            let when = self.condition(Formula::any(ways));
-            arcs.extend([(a, b, when), (b, a, when)]);
-        }
-        let nodes = members.into_iter().map(|(_, when)| self.condition(when)).collect();
-        let holds = self.model.variable();
+        let edges = Vec::from_iter(edges.into_iter().map(|((a, b), ways)| (a, b, self.condition(Formula::any(ways)))));
+        let arcs = Vec::from_iter(edges.iter().flat_map(|&(a, b, when)| [(a, b, when), (b, a, when)]));
+        let cells = Vec::from_iter(members.into_iter().map(|(cell, when)| (cell, self.condition(when))));
+        let nodes = cells.iter().map(|member| member.1).collect();
+        let holds = self.model.variable(Meaning::Connected(Box::new(Members { cells, edges })));
         self.defer(Lazy::Connected(Connection { unless: vec![!holds], ..Connection::new(nodes, &arcs, false) }));
         // Each use needs the hazards under its own guards.
         if is_shared && self.hazards.len() == hazards {

@@ -7,6 +7,7 @@ use gridproof_models::layer::{Marks, Site};
 use gridproof_models::limits;
 use gridproof_models::outcome::{Placement, Solution};
 use gridproof_models::play::Game;
+use gridproof_models::refutation::Mark;
 use gridproof_models::rules::{Decided, Role};
 
 use crate::context::Stop;
@@ -80,6 +81,14 @@ impl Decisions {
         }
     }
 
+    /// What one of their literals says, as a mark and whether that holds.
+    pub fn mark(&self, literal: Literal) -> (Mark, bool) {
+        let layer = self.layers.partition_point(|layer| layer.first <= literal.variable()) - 1;
+        let (_, site, number) = self.meaning(literal.variable());
+        let mark = Mark(layer as u32, site.index(self.layers[layer].size) as u32, number.unwrap_or(0));
+        (mark, literal.is_positive() == number.is_some())
+    }
+
     pub fn solution(&self, values: &[bool]) -> Solution {
         Solution::Placement(self.placement(values))
     }
@@ -104,7 +113,12 @@ impl Decisions {
 
     /// Literals that all hold at `placement`, and at no other that the answer tells from it.
     pub fn literals(&self, placement: &Placement) -> impl Iterator<Item = Literal> {
-        let layers = self.layers.iter().zip(&placement.layers).filter(|(layer, _)| layer.is_shown);
+        self.literals_of(placement, true)
+    }
+
+    /// The same, of all layers unless it is only of those that are `shown`.
+    pub fn literals_of(&self, placement: &Placement, shown: bool) -> impl Iterator<Item = Literal> {
+        let layers = self.layers.iter().zip(&placement.layers).filter(move |(layer, _)| layer.is_shown || !shown);
         layers.flat_map(|(layer, marks)| layer.sites.iter().filter_map(|&site| layer.holds(site, marks.at(site))))
     }
 }

@@ -7,7 +7,7 @@ use gridproof_models::generic::{Condition, Constraint, Literal};
 
 /// A truth, with every negation pushed down to the literals.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Formula {
+pub(crate) enum Formula {
     Known(bool),
     Literal(Literal),
     All(Vec<Formula>),

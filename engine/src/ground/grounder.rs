@@ -1,17 +1,19 @@
 //! A [`ConstraintModel`] in the making, and how formulas become its constraints.
 
+use std::cell::Cell;
+
 use gridproof_models::expr::Eval;
 use gridproof_models::generic::{self, Condition, Lazy, Literal};
 
 use gridproof_models::limits;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::decisions::Decisions;
-use super::flood::Floods;
+use super::flood::{Floods, Map};
 use super::formula::Formula;
 use super::known::Known;
-use super::model::{Constraint, ConstraintModel, Origin};
+use super::model::{Constraint, ConstraintModel, Meaning, Origin};
 use crate::context::{Context, Stop};
 use crate::options::Budget;
 
@@ -23,6 +25,8 @@ const SLIM: usize = 32;
 pub(crate) enum Hold {
     /// They are, so what one says outright may make the model of another smaller.
     Always,
+    /// They are, but it takes no [shortcut](Grounder::takes_shortcut) .
+    Plainly,
     /// Some may be lifted, to find which are to blame.
     Unless,
 }
@@ -41,18 +45,27 @@ pub(crate) struct Grounder<'a> {
     pub(super) known: Known,
     pub(super) floods: Floods,
     hold: Hold,
+    has_shortcut: Cell<bool>,
     /// The literals that must hold outright, if the requirements always do.
-    pub(super) facts: FxHashSet<Literal>,
+    pub(super) facts: FxHashMap<Literal, Origin>,
     /// Those that follow from what the rules say of each cell alone. They are filled in wherever else they are read.
-    pub(super) givens: FxHashSet<Literal>,
+    pub(super) givens: Map<Literal, Given>,
     terms: usize,
+}
+
+/// Why a literal holds outright: by its origin, perhaps with the help of another such literal.
+pub(super) struct Given {
+    pub origin: Origin,
+    pub cause: Option<Literal>,
+    /// Whether it was ever filled in, so that a proof must begin with it.
+    pub is_read: Cell<bool>,
 }
 
 impl<'a> Grounder<'a> {
     pub(super) fn new(context: Context<'a>, decisions: Decisions, hold: Hold) -> Self {
-        let (variables, (constraints, choices, cliques)) = (decisions.variables(), Default::default());
+        let (variables, (meanings, constraints, choices, cliques)) = (decisions.variables(), Default::default());
         Self {
-            model: ConstraintModel { decisions, variables, constraints, choices, cliques },
+            model: ConstraintModel { decisions, variables, meanings, constraints, choices, cliques },
             alarms: Vec::new(),
             eval: context.eval(),
             budget: context.budget,
@@ -62,8 +75,9 @@ impl<'a> Grounder<'a> {
             known: Known::default(),
             floods: Floods::default(),
             hold,
-            facts: FxHashSet::default(),
-            givens: FxHashSet::default(),
+            has_shortcut: Cell::new(false),
+            facts: FxHashMap::default(),
+            givens: Map::default(),
             terms: 0,
         }
     }
@@ -74,13 +88,30 @@ impl<'a> Grounder<'a> {
         Ok(limits::within(self.terms, limits::EDGES / 4, "terms in the linear model")?)
     }
 
+    /// Whether a smaller model may be had by an argument that proofs have no step for. If so, it counts as taken.
+    pub fn takes_shortcut(&self) -> bool {
+        self.has_shortcut.set(self.hold != Hold::Plainly);
+        self.has_shortcut.get()
+    }
+
+    /// Whether a search of the model should keep a journal, from which a proof can be made.
+    pub fn is_provable(&self) -> bool {
+        self.budget.proves() && !self.has_shortcut.get()
+    }
+
+    pub fn add_for(&mut self, origin: Origin, constraint: generic::Constraint) {
+        let origin = std::mem::replace(&mut self.origin, origin);
+        self.add(Constraint::Linear(constraint));
+        self.origin = origin;
+    }
+
     pub fn add(&mut self, constraint: Constraint) {
         self.terms += constraint.size();
         if let Constraint::Linear(linear) = &constraint
             && let ([], [fact], -1) = (&linear.terms[..], &linear.unless[..], linear.limit)
-            && self.hold == Hold::Always
+            && self.hold != Hold::Unless
         {
-            self.facts.insert(*fact);
+            self.facts.entry(*fact).or_insert(self.origin);
         }
         self.model.constraints.push((constraint, self.origin));
     }
@@ -124,7 +155,7 @@ impl<'a> Grounder<'a> {
                     unless.push(match part {
                         Formula::Literal(literal) => literal,
                         part => {
-                            let witness = self.model.variable();
+                            let witness = self.model.variable(Meaning::Formula(part.clone()));
                             self.define(part, !witness);
                             witness
                         }
@@ -153,7 +184,7 @@ impl<'a> Grounder<'a> {
         if let Some(&literal) = self.known.named.get(&negation) {
             return !literal;
         }
-        let literal = self.model.variable();
+        let literal = self.model.variable(Meaning::Formula(formula.clone()));
         self.known.named.insert(formula.clone(), literal);
         self.define(formula, !literal);
         self.define(negation, literal);
@@ -168,11 +199,11 @@ impl<'a> Grounder<'a> {
 
     /// A literal, or its value if that is given.
     pub(super) fn given(&self, literal: Literal) -> Formula {
-        match () {
-            () if self.givens.contains(&literal) => Formula::Known(true),
-            () if self.givens.contains(&!literal) => Formula::Known(false),
-            () => Formula::Literal(literal),
-        }
+        let is_given = |literal| self.givens.get(&literal).inspect(|given| given.is_read.set(true)).is_some();
+        [true, false]
+            .into_iter()
+            .find(|&holds| is_given(if holds { literal } else { !literal }))
+            .map_or(Formula::Literal(literal), Formula::Known)
     }
 
     /// The same truth, as a constant or a literal.

@@ -8,6 +8,7 @@ use gridproof_models::generic::Literal;
 
 use super::formula::{Formula, Term};
 use super::grounder::Grounder;
+use super::model::Meaning;
 use crate::context::Stop;
 
 impl Grounder<'_> {
@@ -62,8 +63,9 @@ impl Grounder<'_> {
     /// A literal that can hold only where what was just lowered has no value, if there may be such a placement.
     pub(super) fn alarm(&mut self) -> Option<Literal> {
         let hazards = Some(std::mem::take(&mut self.hazards)).filter(|hazards| !hazards.is_empty())?;
-        let alarm = self.model.variable();
-        self.define(Formula::any(hazards), !alarm);
+        let hazard = Formula::any(hazards);
+        let alarm = self.model.variable(Meaning::Formula(hazard.clone()));
+        self.define(hazard, !alarm);
         self.alarms.push(alarm);
         Some(alarm)
     }

@@ -5,6 +5,7 @@ use gridproof_models::generic::{Condition, Literal};
 use gridproof_models::grid::Cell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::flood::Map;
 use super::forms::Forms;
 use super::formula::{Formula, Term};
 
@@ -29,7 +30,7 @@ pub(super) struct Known {
     /// The results of each table.
     pub tables: FxHashMap<Table, Vec<(Option<i64>, Literal)>>,
     /// The literal of each `runs`, by its pattern and its line.
-    pub lines: FxHashMap<(Vec<bool>, Line), Literal>,
+    pub lines: Map<(Vec<bool>, Line), Literal>,
     /// The literal of each `connected`, by its address and its members.
     pub connections: FxHashMap<(usize, Vec<(Cell, Formula)>), Literal>,
 }

@@ -2,6 +2,15 @@
 
 use gridproof_models::generic::Literal;
 
+use super::formula::Formula;
+use super::model::Meaning;
+
+/// What each rung stands for.
+pub(crate) fn meanings<'c>(classes: impl Iterator<Item = &'c [Literal]> + Clone) -> impl Iterator<Item = Meaning> {
+    let past = move |rung| classes.clone().skip(rung).flatten().copied().map(Formula::Literal).collect();
+    (1..).map(past).take_while(|cases: &Vec<_>| !cases.is_empty()).map(|cases| Meaning::Formula(Formula::Any(cases)))
+}
+
 /// Hands `add` the clauses that tie the `rungs` to the classes, of whose cases exactly one holds.
 pub(crate) fn tie<'c>(
     classes: impl Iterator<Item = &'c [Literal]>,

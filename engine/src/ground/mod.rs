@@ -10,6 +10,7 @@ mod decisions;
 mod flood;
 mod forms;
 pub(crate) mod formula;
+pub(crate) mod glossary;
 pub(crate) mod grounder;
 mod hazards;
 mod known;

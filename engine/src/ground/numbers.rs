@@ -6,9 +6,11 @@ use gridproof_models::expr::arithmetic::Binary;
 use gridproof_models::expr::{Cause, Expr, Fault, Viewpoint};
 use gridproof_models::generic::Literal;
 
+use super::flood::Map;
 use super::formula::{Cases, Formula, Sum, Term, among};
 use super::grounder::Grounder;
 use super::ladder;
+use super::model::Meaning;
 use crate::context::Stop;
 
 /// The most values that a number may take where each must be looked at: in a product, a quotient or a root.
@@ -171,11 +173,17 @@ impl Grounder<'_> {
 
     /// A literal for each of the `values` that the pairs of cases give.
     fn results(&mut self, [a, b]: &[Vec<Literal>; 2], values: &[Option<i64>]) -> Vec<(Option<i64>, Literal)> {
-        let (mut results, mut rows) = (BTreeMap::new(), Vec::new());
-        for ((&a, &b), &value) in a.iter().flat_map(|a| b.iter().map(move |b| (a, b))).zip(values) {
-            let result = *results.entry(value).or_insert_with(|| self.model.variable());
-            self.rule([!a, !b, result]);
-            rows.push([result, a, b]);
+        let pairs = || a.iter().flat_map(|&a| b.iter().map(move |&b| [a, b])).zip(values);
+        let mut ways = Map::<Option<i64>, Vec<Formula>>::default();
+        pairs().for_each(|(pair, &value)| {
+            ways.entry(value).or_default().push(Formula::All(pair.map(Formula::Literal).into()))
+        });
+        let results =
+            ways.into_iter().map(|(value, ways)| (value, self.model.variable(Meaning::Formula(Formula::Any(ways)))));
+        let (results, mut rows) = (BTreeMap::from_iter(results), Vec::new());
+        for ([a, b], value) in pairs() {
+            self.rule([!a, !b, results[value]]);
+            rows.push([results[value], a, b]);
         }
         self.support(&mut rows);
         rows.iter_mut().for_each(|row| row.swap(1, 2));
@@ -200,7 +208,7 @@ impl Grounder<'_> {
         let cases = self.named_cases(cases);
         let key = Vec::from_iter(cases.iter().map(|case| case.1));
         if !self.known.ladders.contains_key(&key) {
-            let rungs = Vec::from_iter(key.iter().skip(1).map(|_| self.model.variable()));
+            let rungs = Vec::from_iter(ladder::meanings(key.chunks(1)).map(|meaning| self.model.variable(meaning)));
             ladder::tie(key.chunks(1), &rungs, |clause| self.rule(clause));
             self.known.ladders.insert(key.clone(), rungs);
         }

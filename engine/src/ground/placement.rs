@@ -9,7 +9,7 @@ use gridproof_models::rules::Place;
 use super::conflicts;
 use super::decisions::Decisions;
 use super::formula::Formula;
-use super::grounder::{Grounder, Hold};
+use super::grounder::{Given, Grounder, Hold};
 use super::model::{Constraint, Origin};
 use crate::context::{Context, Stop};
 
@@ -41,7 +41,7 @@ impl<'a> Grounder<'a> {
         place.joins().into_iter().for_each(|joins| this.regions(joins));
         // Givens come first, so that the other rules are grounded with them filled in.
         let is_local = |rule: &Expr| {
-            hold == Hold::Always && !rule.mentions(|op| !op.is_arithmetic() && !matches!(op, Op::Int(_) | Op::Leaf(_)))
+            hold != Hold::Unless && !rule.mentions(|op| !op.is_arithmetic() && !matches!(op, Op::Int(_) | Op::Leaf(_)))
         };
         let (local, others): (Vec<_>, Vec<_>) = place.require.iter().enumerate().partition(|rule| is_local(rule.1));
         this.everywhere(&local)?;
@@ -68,18 +68,24 @@ impl<'a> Grounder<'a> {
 
     /// Notes the facts so far, and that a piece which is given is not in the other cells of its cliques.
     fn note_givens(&mut self) {
-        let (pieces, mut struck) = (self.model.decisions.pieces(), Vec::new());
-        for clique in self.model.cliques.iter().filter(|_| !self.facts.is_empty()) {
+        let given = |origin, cause| Given { origin, cause, is_read: false.into() };
+        let (pieces, variables) = (self.model.decisions.pieces(), self.model.decisions.variables());
+        let facts = self.facts.iter().filter(|fact| fact.0.variable() < variables);
+        self.givens = facts.map(|(&fact, &origin)| (fact, given(origin, None))).collect();
+        for (place, clique) in self.model.cliques.iter().enumerate().filter(|_| !self.facts.is_empty()) {
             for &cell in clique {
-                let given =
-                    pieces.choices(cell.into()).find(|&(piece, holds)| piece != 0 && self.facts.contains(&holds));
-                let others = given.into_iter().flat_map(|(piece, _)| {
-                    clique.iter().filter(|&&other| other != cell).map(move |&other| (other, piece))
-                });
-                struck.extend(others.filter_map(|(other, piece)| pieces.holds(other, piece)));
+                let mut choices = pieces.choices(cell.into());
+                let Some((piece, fact)) = choices.find(|&(piece, holds)| piece != 0 && self.facts.contains_key(&holds))
+                else {
+                    continue;
+                };
+                for struck in
+                    clique.iter().filter(|&&other| other != cell).filter_map(|&other| pieces.holds(other, piece))
+                {
+                    self.givens.entry(!struck).or_insert_with(|| given(Origin::Conflict(place), Some(fact)));
+                }
             }
         }
-        self.givens = struck.into_iter().map(|holds| !holds).chain(self.facts.iter().copied()).collect();
     }
 
     /// No two cells of a clique hold the same piece.
@@ -100,8 +106,11 @@ impl<'a> Grounder<'a> {
     }
 
     /// Makes a truth hold wherever it has a value.
-    pub fn demand(&mut self, truth: &Expr, view: &Viewpoint) -> Result<(), Stop> {
-        self.state(truth, view).and_then(|()| self.settle())
+    pub fn demand(&mut self, origin: Origin, truth: &Expr, view: &Viewpoint) -> Result<(), Stop> {
+        self.origin = origin;
+        self.state(truth, view)?;
+        self.origin = Origin::Definition;
+        self.settle()
     }
 
     /// The same, but what it asks of floods is left to be [settled](Self::settle).

@@ -13,6 +13,7 @@ use rustc_hash::FxHashSet;
 use super::flood::{Flood, Question, Tally, Total, Use};
 use super::formula::{Formula, Sum, Term};
 use super::grounder::Grounder;
+use super::model::Meaning;
 use super::sets::Members;
 use crate::context::Stop;
 
@@ -114,7 +115,11 @@ impl Grounder<'_> {
 
     fn ask(&mut self, question: Question) -> Formula {
         let literal = self.floods.questions.entry(question).or_insert_with(|| {
-            let literal = self.model.variable();
+            let literal = self.model.variable(match question {
+                Question::Reaches(flood, from, to) => Meaning::Reaches(flood, from, to),
+                Question::AtLeast(Total { tally, cell }, level) => Meaning::Weighs(tally, cell, level),
+                Question::Less(Total { tally, cell }, other) => Meaning::Lighter(tally, cell, other),
+            });
             if let Question::AtLeast(total, level) = question {
                 self.floods.levels.entry(total).or_default().push((level, literal));
             }
@@ -128,7 +133,7 @@ impl Grounder<'_> {
         let levels = |wanted: bool| {
             let asked = self.floods.levels.get(&total).into_iter().flatten();
             asked
-                .filter(move |&&(_, meets)| self.facts.contains(&if wanted { meets } else { !meets }))
+                .filter(move |&&(_, meets)| self.facts.contains_key(&if wanted { meets } else { !meets }))
                 .map(|level| level.0)
         };
         (levels(true).max().unwrap_or(0), levels(false).min().map_or(i64::MAX, |missed| missed - 1))
@@ -138,11 +143,12 @@ impl Grounder<'_> {
     pub(super) fn ball(&self, flood: usize, first: Cell) -> Vec<Cell> {
         let (graph, asked) =
             (&self.floods.graphs[flood], |cell| self.floods.questions.get(&Question::Reaches(flood, first, cell)));
-        let is_allowed = |cell| asked(cell).is_none_or(|&reaches| !self.facts.contains(&!reaches));
+        let is_allowed =
+            |cell| asked(cell).is_none_or(|&reaches| !(self.facts.contains_key(&!reaches) && self.takes_shortcut()));
         let own = self.floods.tallies.iter().enumerate().filter(|(_, tally)| tally.flood == flood);
         let bounded = own.map(|(place, tally)| (tally, self.bounds(Total { tally: place, cell: first }).1));
         let mut ball: Option<Vec<Cell>> = None;
-        for (tally, most) in bounded.filter(|&(_, most)| most < i64::MAX) {
+        for (tally, most) in bounded.filter(|&(_, most)| most < i64::MAX && self.takes_shortcut()) {
             let within = ball.map(FxHashSet::from_iter);
             let open = |cell| within.as_ref().map_or_else(|| is_allowed(cell), |within| within.contains(&cell));
             ball = Some(graph.ball(first, |cell| tally.least(cell), most, open));

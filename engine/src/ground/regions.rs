@@ -7,6 +7,7 @@ use gridproof_models::rules::Role;
 
 use super::flood::{Asked, Map, Tally, Total};
 use super::grounder::Grounder;
+use super::model::Meaning;
 use crate::context::Stop;
 
 /// The most cells that the rectangles of a cover may have in all, and the most steps that listing them may take.
@@ -63,7 +64,8 @@ impl Grounder<'_> {
             asked.iter().filter(|(place, asked)| is_fixed(&self.floods.tallies[**place]) && asked.less.is_empty());
         let places = Vec::from_iter(places.map(|(&place, _)| place));
         let Some(layer) = places.first().and_then(|&first| joins(&self.floods.tallies[first])) else { return Ok(()) };
-        let Some(rectangles) = self.rectangles(&places)? else { return Ok(()) };
+        let rectangles = if self.takes_shortcut() { self.rectangles(&places)? } else { None };
+        let Some(rectangles) = rectangles else { return Ok(()) };
         let size = self.eval.board().size();
         let mut covering = vec![Vec::new(); size.area()];
         for rectangle in &rectangles {
@@ -77,7 +79,7 @@ impl Grounder<'_> {
             for (cell, level, literal) in asked.shift_remove(place).unwrap_or_default().levels {
                 for &(is_region, totals) in &covering[cell.index()] {
                     let follows = if totals[index] >= level { literal } else { !literal };
-                    if !self.facts.contains(&follows) {
+                    if !self.facts.contains_key(&follows) {
                         self.rule([!is_region, follows]);
                     }
                 }
@@ -89,7 +91,7 @@ impl Grounder<'_> {
 
     /// A literal that makes a region of a rectangle. Its top row and its left column tell.
     fn rectangle(&mut self, layer: LayerId, &Rectangle { corner, size, .. }: &Rectangle) -> Literal {
-        let (board, is_region) = (self.eval.board().size(), self.model.variable());
+        let (board, is_region) = (self.eval.board().size(), self.model.variable(Meaning::Untold));
         for (step, length) in [(Offset::RIGHT, size.cols), (Offset::DOWN, size.rows)] {
             let edge = std::iter::successors(Some(corner), |&cell| board.step(cell, step)).take(length);
             for (cell, side, is_joined) in

@@ -11,6 +11,7 @@ use gridproof_models::id::LayerId;
 use super::formula::Formula;
 use super::grounder::Grounder;
 use super::known::Line;
+use super::model::Meaning;
 use crate::context::Stop;
 
 /// The variable of each state, if it can be met here.
@@ -41,12 +42,16 @@ impl Grounder<'_> {
     }
 
     fn automaton(&mut self, pattern: &[bool], line: &Line) -> Result<Literal, Stop> {
-        let (accepts, mut states) = (self.model.variable(), vec![None; pattern.len()]);
+        let place = self.known.lines.len();
+        let (accepts, mut states) = (self.model.variable(Meaning::State(place, None)), vec![None; pattern.len()]);
         states[0] = Some(self.name(Formula::Known(true)));
         for (read, &member) in (1..).zip(line) {
             let window = (pattern.len() + read).saturating_sub(line.len() + 2)..=read;
-            let next: States =
-                (0..pattern.len()).map(|state| window.contains(&state).then(|| self.model.variable())).collect();
+            let next: States = (0..pattern.len())
+                .map(|state| {
+                    window.contains(&state).then(|| self.model.variable(Meaning::State(place, Some((read, state)))))
+                })
+                .collect();
             self.transitions(pattern, member, [&states, &next], accepts);
             self.fits()?;
             states = next;

@@ -11,6 +11,7 @@ use gridproof_models::grid::Cell;
 use super::flood::{Asked, Map, Question, Total};
 use super::formula::{Formula, Sum};
 use super::grounder::Grounder;
+use super::model::Meaning;
 use crate::context::Stop;
 
 impl Grounder<'_> {
@@ -60,7 +61,11 @@ impl Grounder<'_> {
     fn anchored(&mut self, tally: usize, asked: &Asked) -> bool {
         let (own, size) = (&self.floods.tallies[tally], self.eval.board().size());
         let (graph, mut sums) = (&self.floods.graphs[own.flood], vec![Sum::default(); size.area()]);
-        let are_anchors = |cells: &[Cell]| cells.iter().all(|cell| graph.anchors.contains_key(cell));
+        let is_whole = |cell: &Cell| graph.anchors[cell].len() == size.area();
+        let are_anchors = |cells: &[Cell]| {
+            cells.iter().all(|cell| graph.anchors.contains_key(cell))
+                && (cells.iter().all(is_whole) || self.takes_shortcut())
+        };
         let askers = Vec::from_iter(Map::from_iter(asked.levels.iter().map(|level| (level.0, ()))).into_keys());
         let weighty = Vec::from_iter(size.cells().filter(|&cell| own.least(cell) > 0));
         let (anchors, is_mirrored) = match own.is_fixed() {
@@ -93,7 +98,7 @@ impl Grounder<'_> {
         for (cell, node) in cells.zip(1..) {
             let own = &self.floods.tallies[tally];
             if own.least(cell) == 0 {
-                wet[node as usize].get_or_insert_with(|| self.model.variable());
+                wet[node as usize].get_or_insert_with(|| self.model.variable(Meaning::Weighs(tally, cell, 1)));
             }
             arcs.extend(own.weights[cell.index()].iter().map(|weight| (0, node, weight.1)));
             arcs.extend(self.floods.graphs[flood].from(cell).map(|(seen, when)| (1 + seen.index() as u32, node, when)));
@@ -126,7 +131,14 @@ impl Grounder<'_> {
         let ball = self.ball(flood, anchor).into_iter();
         let asked = |cell| self.floods.questions.get(&Question::Reaches(flood, anchor, cell)).copied();
         let wet: Map<Cell, Condition> = ball
-            .map(|cell| (cell, (cell != anchor).then(|| asked(cell).unwrap_or_else(|| self.model.variable()))))
+            .map(|cell| {
+                (
+                    cell,
+                    (cell != anchor).then(|| {
+                        asked(cell).unwrap_or_else(|| self.model.variable(Meaning::Reaches(flood, anchor, cell)))
+                    }),
+                )
+            })
             .collect();
         let (not, mut arcs) = (|condition: Condition| condition.map(|literal| !literal), Vec::new());
         let keys = std::mem::take(&mut self.floods.graphs[flood].keys);
@@ -141,7 +153,7 @@ impl Grounder<'_> {
                     self.rule([not(is_wet), not(is_too), when]);
                 }
             }
-            if let Some(is_wet) = is_wet.filter(|_| !keys.is_empty()) {
+            if let Some(is_wet) = is_wet.filter(|_| !keys.is_empty() && self.takes_shortcut()) {
                 let are_alike = self.are_alike(&keys, cell, anchor);
                 self.define(are_alike, !is_wet);
             }

@@ -81,7 +81,9 @@ impl Grounder<'_> {
                 clear = self.brief(Formula::all([clear, passes]));
                 members.push((cell, clear.clone()));
                 left -= horizon.map_or(0, |(weight, _)| self.eval.int(weight, &view.member(cell)).unwrap_or(0));
-                if clear == Formula::Known(false) || left < 0 {
+                if clear == Formula::Known(false)
+                    || left < 0 && self.along(cell, step).next().is_some() && self.takes_shortcut()
+                {
                     break;
                 }
             }

@@ -2,11 +2,13 @@
 
 use gridproof_models::expr::arithmetic::{Binary, Sense, Unary};
 use gridproof_models::expr::{Aggregate, Expr, Leaf, Op, Viewpoint};
+use gridproof_models::generic::Literal;
 use gridproof_models::id::LayerId;
 use gridproof_models::layer::Site;
 
 use super::formula::{Cases, Formula, Sum, Term};
-use super::grounder::Grounder;
+use super::grounder::{Given, Grounder};
+use super::model::Origin;
 use super::numbers::overflow;
 use crate::context::Stop;
 
@@ -26,8 +28,16 @@ impl Grounder<'_> {
             |sum: &Sum| sum.range().is_some_and(|(least, most)| most.checked_sub(least).is_some() && least > i64::MIN);
         let mut sum = Some(self.gated(term, &Formula::Known(true))).filter(fits).ok_or_else(|| overflow(expr, view))?;
         // With every cell required to be filled, say, there is then nothing to optimise.
-        sum.constant += sum.terms.extract_if(.., |term| self.facts.contains(&term.1)).map(|term| term.0).sum::<i64>();
+        sum.constant += sum.terms.extract_if(.., |term| self.is_required(term.1)).map(|term| term.0).sum::<i64>();
         Ok(sum)
+    }
+
+    /// Whether a requirement makes a decision outright. If so, it is a given from now on.
+    fn is_required(&mut self, literal: Literal) -> bool {
+        let Some(&origin @ Origin::Requirement(..)) = self.facts.get(&literal) else { return false };
+        let is_decision = literal.variable() < self.model.decisions.variables();
+        self.givens.extend(is_decision.then(|| (literal, Given { origin, cause: None, is_read: true.into() })));
+        is_decision
     }
 
     pub(super) fn truth(&mut self, expr: &Expr, view: &Viewpoint) -> Result<Formula, Stop> {

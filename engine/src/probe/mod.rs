@@ -87,10 +87,10 @@ impl<'a> Probe<'a> {
     /// The same, as `solve --unique` finds them: before the referee, and whatever it takes.
     pub fn two_refereed(&self, board: &Board) -> Result<Vec<Placement>> {
         self.meter.spend(100 * board.size().area() as u64);
-        let options = self.budget.what_is_left();
+        let options = self.budget.what_is_left().proving(false);
         let report = answers::solve_for_any(self.rules, board, &options)?;
         report.claim.answer.as_ref().map_err(|unfinished| Spent(unfinished.reason.clone()))?;
-        let rival = crate::rival(self.rules, board, &report, &options)?;
+        let rival = crate::uniqueness(self.rules, board, &report, &options)?.rival().cloned();
         let findings = report.claim.replies.findings().iter();
         let mut findings = findings.filter(|finding| rival.as_ref().is_none_or(|rival| rival.ask == finding.ask));
         let first = findings.find_map(|finding| finding.solution.clone());

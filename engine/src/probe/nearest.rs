@@ -81,7 +81,7 @@ impl Probe<'_> {
             let is_soft = match origin {
                 Origin::Requirement(rule, _) => rule >= firm,
                 Origin::Conflict(_) => self.demands.is_conflict_soft,
-                Origin::Definition => false,
+                _ => false,
             };
             let next = Literal::of(model.variables + switches.len());
             is_soft.then(|| !*switches.entry(origin).or_insert(next))

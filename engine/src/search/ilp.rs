@@ -99,7 +99,8 @@ fn work(mut model: LinearModel, tell: &dyn Fn(Event), is_wanted: Wanted) -> Resu
             Some(Vec::new())
         } else {
             let Some(relaxed) = finish(start(&program, false), is_wanted, &mut |_| {})? else { break };
-            let bound = relaxed.duals().and_then(|duals| program.bound(duals, &vec![None; model.variables]));
+            let bound =
+                relaxed.duals().and_then(|duals| program.bound(duals, Rows::FINE, &vec![None; model.variables]));
             tell(Event::Bound(bound.unwrap_or(i64::MAX)));
             if program.magnitude() <= TRUSTED {
                 optimum(&program, is_wanted, &mut found)?

@@ -12,6 +12,7 @@ use gridproof_models::generic::{Connection, Constraint, Lazy, LinearModel, Liter
 use gridproof_models::lists::Lists;
 
 use super::cuts::{Candidate, connection};
+use super::listener::Tape;
 
 /// The arcs that may be looked at for each value that the solver assigns.
 const RATE: isize = 50;
@@ -33,6 +34,8 @@ pub(super) struct Lookout<'a> {
     is_changed: Vec<bool>,
     /// How many more arcs it may look at.
     credit: isize,
+    /// The cuts that it has raised.
+    pub raised: Tape,
 }
 
 impl<'a> Lookout<'a> {
@@ -53,6 +56,7 @@ impl<'a> Lookout<'a> {
             changed: VecDeque::new(),
             is_changed: vec![false; floods.len()],
             credit: 0,
+            raised: Tape::default(),
             floods,
         })
     }
@@ -87,6 +91,7 @@ impl Theory for Lookout<'_> {
             if let Some(cut) = cuts.drain(..).filter(is_open).min_by_key(|cut| cut.unless.len()) {
                 solver.raise_conflict(&Vec::from_iter(cut.unless.iter().copied().map(lit)), false);
 
+                self.raised.record(cut.unless);
                 return self.changed.push_front(place);
             }
             self.is_changed[place] = false;

@@ -2,13 +2,14 @@
 
 pub(crate) mod alarms;
 #[cfg(feature = "ilp")]
-mod branch;
+pub(crate) mod branch;
 mod cuts;
 mod event;
 #[cfg_attr(not(feature = "ilp"), path = "no_ilp.rs")]
 mod ilp;
+mod listener;
 mod lookout;
 pub(crate) mod race;
 pub(crate) mod sat;
 #[cfg(feature = "ilp")]
-mod simplex;
+pub(crate) mod simplex;

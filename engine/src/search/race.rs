@@ -4,10 +4,12 @@ use std::time::{Duration, Instant};
 
 use gridproof_models::error::{Error, Result};
 use gridproof_models::generic::{Constraint, LinearModel};
+use gridproof_models::refutation::Premise;
 
 use super::event::Event;
 use super::ilp::{self, Worker};
 use super::sat::{self, Sat};
+use crate::ground::model::Origin;
 use crate::options::{Backend, Budget, Spent};
 
 /// The best values of a [`LinearModel`]'s variables.
@@ -27,7 +29,7 @@ pub(crate) struct Search<'a> {
     pub spent: Option<Spent>,
     /// Who finished it.
     pub solver: &'static str,
-    /// The SAT solver, if it has ruled out `best` and nothing else. What it has learnt makes it quick to find a rival.
+    /// The SAT solver, with what it has learnt.
     pub sat: Option<Sat<'a>>,
 }
 impl Search<'_> {
@@ -65,10 +67,22 @@ pub(crate) fn search<'a>(
     budget: &'a Budget,
     report: &dyn Fn(Option<i64>, i64),
 ) -> Result<Search<'a>> {
+    proving(model, (None, Origin::Definition), primary, budget, report)
+}
+
+/// The same, but SAT keeps a journal if it is told the `origins` of the constraints. Then `goal` is that of the demand
+/// for a better solution.
+pub(crate) fn proving<'a>(
+    model: &'a LinearModel,
+    (origins, goal): (Option<&[Origin]>, Origin),
+    primary: usize,
+    budget: &'a Budget,
+    report: &dyn Fn(Option<i64>, i64),
+) -> Result<Search<'a>> {
     let bound = model.objective.iter().map(|term| term.0.max(0)).sum();
     let mut search = Search { best: None, bound, spent: None, solver: "", sat: None };
     let (mut sat, mut worker) = match budget.backend() {
-        Backend::Auto | Backend::Sat => match Sat::new(model, budget) {
+        Backend::Auto | Backend::Sat => match Sat::proving(model, origins, budget) {
             Ok(sat) => (Some(sat), None),
             Err(spent) => return Ok(Search { spent: Some(spent), ..search }),
         },
@@ -88,7 +102,7 @@ pub(crate) fn search<'a>(
         if let Some(sat) = &mut sat {
             let interrupt = worker.as_ref().map(Worker::has_news);
             let gain = search.best.as_ref().map(|best| best.gain);
-            news.extend(sat.improve(gain, primary, summon, interrupt).map(|event| (event, sat::NAME)));
+            news.extend(sat.improve((gain, goal), primary, summon, interrupt).map(|event| (event, sat::NAME)));
         }
         if let Some(working) = &worker {
             let patience = if sat.is_some() { Duration::ZERO } else { GLANCE };
@@ -96,11 +110,7 @@ pub(crate) fn search<'a>(
         }
         for (event, solver) in news {
             match search.hear(model, event, solver) {
-                Ok(true) => {
-                    let sat =
-                        sat.filter(|sat| search.best.as_ref().is_some_and(|best| sat.has_found_only(&best.values)));
-                    return Ok(Search { sat, ..search });
-                }
+                Ok(true) => return Ok(Search { sat, ..search }),
                 Ok(false) => report(search.best.as_ref().map(|best| best.gain), search.bound),
                 Err(_) if sat.is_some() => worker = None,
                 Err(error) => return Err(error),
@@ -112,19 +122,25 @@ pub(crate) fn search<'a>(
 /// Finds one solution after another, each differing from all before in its first `primary` variables.
 pub(crate) struct Solutions<'a> {
     model: LinearModel,
-    sat: Option<Sat<'a>>,
+    pub sat: Option<Sat<'a>>,
+    found: u32,
     primary: usize,
     budget: &'a Budget,
 }
 
 impl<'a> Solutions<'a> {
-    pub fn of(model: &'a LinearModel, primary: usize, budget: &'a Budget) -> Result<Self, Spent> {
-        Ok(match budget.backend() {
-            Backend::Auto | Backend::Sat => {
-                Self { model: LinearModel::new(), sat: Some(Sat::new(model, budget)?), primary, budget }
-            }
-            _ => Self { model: LinearModel { objective: Vec::new(), ..model.clone() }, sat: None, primary, budget },
-        })
+    /// SAT keeps a journal if it is told the `origins` of the constraints.
+    pub fn of(
+        model: &'a LinearModel,
+        origins: Option<&[Origin]>,
+        primary: usize,
+        budget: &'a Budget,
+    ) -> Result<Self, Spent> {
+        let (model, sat) = match budget.backend() {
+            Backend::Auto | Backend::Sat => (LinearModel::new(), Some(Sat::proving(model, origins, budget)?)),
+            _ => (LinearModel { objective: Vec::new(), ..model.clone() }, None),
+        };
+        Ok(Self { model, sat, found: 0, primary, budget })
     }
 
     /// Who finds them.
@@ -141,7 +157,10 @@ impl<'a> Solutions<'a> {
             return Ok(spent.map_or(Ok(found), Err));
         };
         let found = sat.solve(&[]);
-        found.iter().flatten().for_each(|values| sat.add(&Constraint::other_than(&values[..self.primary])));
+        if let Ok(Some(values)) = &found {
+            sat.add_for(Origin::Claim(Premise::Other(self.found)), &Constraint::other_than(&values[..self.primary]));
+            self.found += 1;
+        }
         Ok(found)
     }
 }

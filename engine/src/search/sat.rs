@@ -4,13 +4,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-use batsat::{BasicSolver, SolverInterface, lbool};
+use batsat::{Solver, SolverInterface, lbool};
 use gridproof_models::generic::{Constraint, LinearModel, Literal};
 
 use super::cuts;
 use super::event::Event;
+use super::listener::Listener;
 use super::lookout::{Lookout, lit};
 use crate::encode::clauses::Encoder;
+use crate::encode::journal::Journal;
+use crate::ground::model::Origin;
 use crate::options::{Budget, Spent};
 
 pub(super) const NAME: &str = "batsat";
@@ -18,7 +21,7 @@ pub(super) const NAME: &str = "batsat";
 pub(crate) struct Sat<'a> {
     model: &'a LinearModel,
     budget: &'a Budget,
-    solver: BasicSolver,
+    solver: Solver<Listener>,
     encoder: Encoder<'a>,
 
     lookout: Option<Lookout<'a>>,
@@ -28,17 +31,24 @@ pub(crate) struct Sat<'a> {
     last: Vec<bool>,
     /// The gain that solutions are required to beat.
     beating: Option<i64>,
+    /// Whether it has found that no solution is left.
+    pub is_refuted: bool,
 }
 
 /// The value that a literal has in every solution, if the solver knows that yet.
-fn fixed(solver: &BasicSolver, literal: Literal) -> Option<bool> {
+fn fixed(solver: &Solver<Listener>, literal: Literal) -> Option<bool> {
     let value = solver.value_lvl_0(lit(literal));
     (value != lbool::UNDEF).then_some(value == lbool::TRUE)
 }
 
 impl<'a> Sat<'a> {
     pub fn new(model: &'a LinearModel, budget: &'a Budget) -> Result<Self, Spent> {
-        let mut solver = BasicSolver::default();
+        Self::proving(model, None, budget)
+    }
+
+    /// A solver that keeps a journal, if it is told the `origins` of the model's constraints.
+    pub fn proving(model: &'a LinearModel, origins: Option<&[Origin]>, budget: &'a Budget) -> Result<Self, Spent> {
+        let mut solver = Solver::<Listener>::default();
         // Guessing each variable the way that the objective likes makes the first solution a good one.
         let mut guesses = vec![lbool::UNDEF; model.variables];
         for &(gain, literal) in &model.objective {
@@ -54,23 +64,46 @@ impl<'a> Sat<'a> {
             found: 0,
             last: Vec::new(),
             beating: None,
+            is_refuted: false,
         };
-        // Facts come first and sums last, so that those are encoded with all that follows outright taken out.
-        let mut constraints = Vec::from_iter(&model.constraints);
-        constraints.sort_by_key(|constraint| (!constraint.terms.is_empty(), constraint.unless.len() != 1));
-        for constraint in constraints {
-            budget.tick(16 * (constraint.terms.len() + constraint.unless.len()))?;
-            sat.add(constraint);
+        if origins.is_some() {
+            sat.encoder.cnf.journal = Some(Journal::new(model.variables));
+            sat.solver.cb_mut().learnt.0 = Some(Default::default());
+            sat.lookout.iter_mut().for_each(|lookout| lookout.raised.0 = Some(Default::default()));
+        }
+        let origins = origins.unwrap_or_default().iter().copied().chain(std::iter::repeat(Origin::Definition));
+        let (mut constraints, is_alarm) =
+            (Vec::from_iter(model.constraints.iter().zip(origins)), |origin| matches!(origin, Origin::Excluded { .. }));
+        // An alarm is ruled out anew, from what came before it.
+        for stretch in constraints.split_inclusive_mut(|own| is_alarm(own.1)) {
+            // Facts come first and sums last, so that those are encoded with all that follows outright taken out.
+            stretch.sort_by_key(|&(own, origin)| (is_alarm(origin), !own.terms.is_empty(), own.unless.len() != 1));
+            for &(constraint, origin) in &*stretch {
+                budget.tick(16 * (constraint.terms.len() + constraint.unless.len()))?;
+                if is_alarm(origin) {
+                    sat.solve(&[!constraint.unless[0]])?;
+                }
+                sat.add_for(origin, constraint);
+            }
         }
         Ok(sat)
     }
 
+    pub fn journal(&mut self) -> &mut Option<Journal> {
+        &mut self.encoder.cnf.journal
+    }
+
     pub fn add(&mut self, constraint: &Constraint) {
+        self.add_for(Origin::Definition, constraint);
+    }
+
+    pub fn add_for(&mut self, origin: Origin, constraint: &Constraint) {
         if constraint.terms.is_empty() && constraint.limit < 0 {
+            self.journal().iter_mut().for_each(|journal| journal.state(&constraint.unless, origin));
             _ = self.solver.add_clause_reuse(&mut constraint.unless.iter().copied().map(lit).collect());
             return;
         }
-        self.encoder.add(constraint, &|literal| fixed(&self.solver, literal));
+        self.encoder.add(constraint, origin, &|literal| fixed(&self.solver, literal));
         (self.solver.num_vars() as usize..self.encoder.cnf.variables).for_each(|_| _ = self.solver.new_var_default());
         let mut own = Vec::new();
         // Without all its clauses the solver must not answer, and once the budget is spent it never does.
@@ -104,11 +137,11 @@ impl<'a> Sat<'a> {
                 || budget.check().is_err()
         };
         // The solver asks at every decision, and once told to stop it asks again and must hear the same.
-        self.solver.cb_mut().set_stop(move || {
+        self.solver.cb_mut().must_stop = Some(Box::new(move || {
             let stops = turns.get().is_multiple_of(64) && must_stop();
             turns.set(turns.get() + usize::from(!stops));
             stops
-        });
+        }));
         let assumed = Vec::from_iter(assumed.iter().copied().map(lit));
         loop {
             self.budget.check().ok()?;
@@ -116,6 +149,17 @@ impl<'a> Sat<'a> {
                 Some(lookout) => self.solver.solve_limited_th(lookout, &assumed),
                 None => self.solver.solve_limited(&assumed),
             };
+            if let Some(journal) = &mut self.encoder.cnf.journal {
+                let raised = self.lookout.as_mut().map(|lookout| lookout.raised.take()).unwrap_or_default();
+                raised.iter().for_each(|cut| journal.lemma(cut.iter().copied(), &[]));
+                self.solver
+                    .cb_mut()
+                    .learnt
+                    .take()
+                    .iter()
+                    .for_each(|learnt| journal.note(learnt.iter().copied(), None, &[]));
+            }
+            self.is_refuted |= result == lbool::FALSE && assumed.is_empty();
             match result {
                 result if result == lbool::FALSE => return Some(None),
                 result if result == lbool::TRUE => {}
@@ -145,28 +189,35 @@ impl<'a> Sat<'a> {
     }
 
     /// Whether `improve` has ruled out these values, and no others.
-    pub(super) fn has_found_only(&self, values: &[bool]) -> bool {
+    pub fn has_found_only(&self, values: &[bool]) -> bool {
         self.found == 1 && self.beating.is_none() && self.last == values
     }
 
-    /// Looks for a solution that beats `gain`.
+    /// Looks for a solution that beats `gain`, as a `goal` says that it must.
     pub(super) fn improve(
         &mut self,
-        gain: Option<i64>,
+        (gain, goal): (Option<i64>, Origin),
         primary: usize,
         until: Option<Instant>,
         interrupt: Option<Arc<AtomicBool>>,
     ) -> Option<Event> {
         // Many puzzles have one solution. Asking for any second shows that, without encoding the objective.
-        if let Some(gain) = gain.filter(|_| self.found != 1 && self.beating < gain) {
-            let losses = self.model.objective.iter().map(|&(weight, literal)| (-weight, literal));
-            self.add(&Constraint::at_most(losses, -gain - 1).expect("the objective's range fits in 64 bits"));
-            self.beating = Some(gain);
+        if let Some(gain) = gain.filter(|_| self.found != 1) {
+            self.beat(gain, goal);
         }
         let Some(values) = self.solve_until(&[], until, interrupt)? else { return Some(Event::Finished) };
         self.found += 1;
         self.last.clone_from(&values);
-        self.add(&Constraint::other_than(&values[..primary]));
+        self.add_for(Origin::Met, &Constraint::other_than(&values[..primary]));
         Some(Event::Found(values))
+    }
+
+    /// Requires solutions to beat `gain`.
+    pub fn beat(&mut self, gain: i64, goal: Origin) {
+        if self.beating < Some(gain) {
+            let losses = self.model.objective.iter().map(|&(weight, literal)| (-weight, literal));
+            self.add_for(goal, &Constraint::at_most(losses, -gain - 1).expect("the objective's range fits in 64 bits"));
+            self.beating = Some(gain);
+        }
     }
 }

@@ -8,24 +8,24 @@ use crate::encode::rows::Rows;
 
 /// Why a solve has no result.
 #[derive(Debug)]
-pub(super) enum Halt {
+pub(crate) enum Halt {
     /// It is no longer wanted.
     Stopped,
     Failed(String),
 }
 
 /// Says whether the work is still wanted.
-pub(super) type Wanted<'a> = &'a dyn Fn() -> bool;
+pub(crate) type Wanted<'a> = &'a dyn Fn() -> bool;
 
 /// Starts microlp on the program or its relaxation. It pauses after a moment.
-pub(super) fn start(rows: &Rows, integral: bool) -> Result<SolveOutcome, microlp::Error> {
+pub(crate) fn start(rows: &Rows, integral: bool) -> Result<SolveOutcome, microlp::Error> {
     let mut options = SolveOptions::default();
     options.time_limit = Some(Duration::from_millis(20));
     rows.load(integral, good_lp::microlp).0.as_inner().solve_with(options)
 }
 
 /// Resumes a paused solve until it is done; `None` if there is no solution. `glimpse` sees the best at each pause.
-pub(super) fn finish(
+pub(crate) fn finish(
     mut outcome: Result<SolveOutcome, microlp::Error>,
     is_wanted: Wanted,
     glimpse: &mut dyn FnMut(&Solution),

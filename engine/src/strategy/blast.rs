@@ -16,6 +16,7 @@ use crate::graph::petgraph;
 use crate::ground::blasts;
 use crate::options::Backend::{Auto, Ilp, Kernel, Petgraph};
 use crate::options::Spent;
+use crate::prove::{Draft, Trace};
 use crate::recognise::attempt::{Attempt, pass};
 use crate::recognise::side_steps;
 use crate::search::race;
@@ -31,15 +32,19 @@ const STRATEGIES: &[Strategy<Method>] = &[
     Strategy { name: "integer program", backends: &[Ilp], attempt: by_program },
 ];
 
-pub(super) struct BlastSolver<'a>(pub &'a Blast);
+pub(super) struct BlastSolver<'a>(pub &'a Blast, pub Trace);
 
 impl Solver for BlastSolver<'_> {
     fn ask(&mut self, context: Context, ask: Ask, notes: &mut Notes) -> Result<Finding, Stop> {
         notes.say("model", "a reachability graph with gain accounting: a blast opens the cells that it clears");
         let field = notes.lower(|| context.game.field(self.0))?;
-        let mut task = BlastTask { context, blast: self.0, ask, field: &field, fallback: None };
+        let mut task = BlastTask { context, blast: self.0, ask, field: &field, fallback: None, trace: &mut self.1 };
         let because = "`sat` is for placements";
         table::first(STRATEGIES, context.budget.backend(), because, notes, |attempt, notes| attempt(&mut task, notes))
+    }
+
+    fn trace(&mut self) -> Trace {
+        std::mem::take(&mut self.1)
     }
 }
 
@@ -50,6 +55,7 @@ struct BlastTask<'a> {
     field: &'a Field,
     /// The gain, bound and runs of a plan that fell short, to report if the graph is too large to search.
     fallback: Option<(i64, i64, Vec<Run>)>,
+    trace: &'a mut Trace,
 }
 
 impl BlastTask<'_> {
@@ -76,8 +82,7 @@ impl BlastTask<'_> {
             return Err(Stop::short(spent, Some(best.gain), Some(bound), solution).into());
         }
         if best.gain < bound {
-            let short = format!("the best plan falls short of the bound, {bound}");
-            notes.say("bound", format!("{short}, so it is the search's word that none is better"));
+            notes.say("bound", format!("the best plan falls short of the bound, {bound}"));
         }
         let certificate = (best.gain == bound).then_some(Certificate::FirstLoss { rim_only: true, bound });
         Ok(Finding { ask: self.ask, value: Value::Int(best.gain), solution, certificate })
@@ -129,7 +134,10 @@ fn by_side_steps(task: &mut BlastTask, notes: &mut Notes) -> Attempt<Finding> {
 fn by_branch_and_bound(task: &mut BlastTask, notes: &mut Notes) -> Attempt<Finding> {
     let (graph, bound) = task.graph(notes)?;
     notes.ran("kernel::branch_and_bound", "lossless blasts at once, and branch and bound over the lossy ones");
-    task.finding(firing::search(&graph, bound, task.context.budget), bound, notes)
+    let (best, tree) = firing::search(&graph, bound, task.context.budget);
+    let tree = tree.into_iter().map(|(parent, node)| (parent, Cell::new(node.index()))).collect();
+    task.trace.draft = (best.gain < bound).then_some(Draft::Ready(Certificate::Tree(tree)));
+    task.finding(best, bound, notes)
 }
 
 fn by_every_order(task: &mut BlastTask, notes: &mut Notes) -> Attempt<Finding> {

@@ -1,11 +1,12 @@
 //! For each verb, an ordered table of strategies. The first that does not pass answers the query.
 
 mod blast;
-pub(crate) mod constraints;
+mod constraints;
 mod frontier;
 mod fronts;
 mod packing;
 mod place;
+pub(crate) mod place_rival;
 pub(crate) mod place_task;
 mod programs;
 pub(crate) mod routes;
@@ -26,7 +27,9 @@ pub(crate) fn solver<'a>(game: &'a Game, budget: &'a Budget) -> Box<dyn Solver +
     match &game.verb {
         _ if budget.backend() == Backend::Brute => Box::new(Brute::default()),
         Verb::Walk(walk) => Box::new(walk::WalkSolver::new(game, walk, budget.backend())),
-        Verb::Place(place) => Box::new(place::PlaceSolver { place, frontier: Default::default() }),
-        Verb::Blast(blast) => Box::new(blast::BlastSolver(blast)),
+        Verb::Place(place) => {
+            Box::new(place::PlaceSolver { place, frontier: Default::default(), trace: Default::default() })
+        }
+        Verb::Blast(blast) => Box::new(blast::BlastSolver(blast, Default::default())),
     }
 }

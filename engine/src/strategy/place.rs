@@ -1,5 +1,6 @@
 //! Placements: structure first, and linear constraints for whatever has none.
 
+use std::cell::Cell;
 use std::time::Duration;
 
 use gridproof_models::outcome::{Ask, Finding};
@@ -11,6 +12,7 @@ use super::table::{self, Strategy};
 use super::{constraints, packing, programs};
 use crate::context::{Context, Notes, Stop};
 use crate::options::Backend::{Auto, Ilp, Kernel, Petgraph, Sat};
+use crate::prove::Trace;
 use crate::recognise::attempt::{Attempt, pass};
 use crate::solver::Solver;
 
@@ -35,6 +37,7 @@ const BRIEF_OPTIMUM: Duration = Duration::from_secs(3);
 pub(super) struct PlaceSolver<'a> {
     pub place: &'a Place,
     pub frontier: Frontier,
+    pub trace: Trace,
 }
 
 impl Solver for PlaceSolver<'_> {
@@ -46,8 +49,12 @@ impl Solver for PlaceSolver<'_> {
             context.budget.check()?;
             attempt(&mut task, notes)
         });
-        self.frontier = task.frontier;
+        (self.frontier, self.trace) = (task.frontier, task.trace);
         finding
+    }
+
+    fn trace(&mut self) -> Trace {
+        std::mem::take(&mut self.trace)
     }
 }
 
@@ -58,6 +65,7 @@ fn by_frontier(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Finding> {
         return Err(pass(SEARCH_IS_SOONER));
     }
     // A puzzle with many clues can have a vast frontier and yet few solutions, and the ILP proves some optima at once.
+    let trace = Cell::new(Trace::default());
     let briefly = |notes: &mut Notes| {
         let (time, room) = if query.tally.is_some() {
             (BRIEF_COUNT, 64 + context.game.board.size().area() / 2)
@@ -65,10 +73,11 @@ fn by_frontier(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Finding> {
             (BRIEF_OPTIMUM, usize::MAX)
         };
         let (budget, mut own) = (&context.budget.within(room).for_at_most(time), notes.clone());
-        let finding =
-            constraints::attempt(&mut PlaceTask::new(Context { budget, ..context }, place, ask), &mut own).ok()?;
+        let mut task = PlaceTask::new(Context { budget, ..context }, place, ask);
+        let finding = constraints::attempt(&mut task, &mut own).ok()?;
         *notes = own;
+        trace.set(task.trace);
         Some(finding)
     };
-    task.frontier.attempt(context, ask, notes, is_auto.then_some(&briefly))
+    task.frontier.attempt(context, ask, notes, is_auto.then_some(&briefly)).inspect(|_| task.trace = trace.take())
 }

@@ -12,6 +12,7 @@ use super::frontier::Frontier;
 use crate::context::{Context, Notes, Stop};
 use crate::ground::grounder::Grounder;
 use crate::options::Backend;
+use crate::prove::Trace;
 use crate::recognise::attempt::{Attempt, Miss, pass};
 use crate::recognise::conflicts::Conflicts;
 use crate::recognise::gains::Gains;
@@ -29,11 +30,13 @@ pub(crate) struct PlaceTask<'a> {
     conflicts: Option<Result<Conflicts, String>>,
     program: Option<Result<Rc<Program>, &'static str>>,
     pub(super) frontier: Frontier,
+    pub trace: Trace,
 }
 
 impl<'a> PlaceTask<'a> {
     pub fn new(context: Context<'a>, place: &'a Place, ask: Ask) -> Self {
-        Self { context, place, ask, grounder: None, conflicts: None, program: None, frontier: Frontier::default() }
+        let (grounder, conflicts, program, frontier, trace) = Default::default();
+        Self { context, place, ask, grounder, conflicts, program, frontier, trace }
     }
 
     /// Whether a solution or a few will do, and `auto` is free to find them by a search.
@@ -58,9 +61,12 @@ impl<'a> PlaceTask<'a> {
         self.program.insert(known).clone().map_err(pass)
     }
 
-    pub fn grounder(&mut self, notes: &mut Notes) -> Result<&mut Grounder<'a>, Stop> {
-        let grounder =
-            self.grounder.take().map_or_else(|| notes.lower(|| alarms::ground(self.context, self.place)), Ok)?;
+    pub fn take_grounder(&mut self, notes: &mut Notes) -> Result<Grounder<'a>, Stop> {
+        self.grounder.take().map_or_else(|| notes.lower(|| alarms::ground(self.context, self.place)), Ok)
+    }
+
+    fn grounder(&mut self, notes: &mut Notes) -> Result<&mut Grounder<'a>, Stop> {
+        let grounder = self.take_grounder(notes)?;
         Ok(self.grounder.insert(grounder))
     }
 

@@ -1,6 +1,7 @@
 //! Whether a solver fails on one board.
 
 use gridproof_engine::Options;
+use gridproof_engine::Uniqueness;
 use gridproof_models::error::{Error, ErrorKind, Result};
 use gridproof_models::rules::query::Print;
 
@@ -57,7 +58,8 @@ fn skip(error: Error) -> Result<Verdict> {
 
 /// Whether the answer draws a solution that is not known to be the only one.
 fn is_ambiguous(outcome: &Outcome, options: &Options) -> bool {
-    outcome.board.rules.answer.iter().any(Print::draws_a_solution) && !matches!(outcome.rival(options), Ok(None))
+    outcome.board.rules.answer.iter().any(Print::draws_a_solution)
+        && !matches!(outcome.uniqueness(&options.clone().proving(false)), Ok(Uniqueness::Only(_)))
 }
 
 /// Plays the back ends against each other. What they said is given without times, so that a report can be repeated.

@@ -4,6 +4,7 @@ use super::watched::watched;
 use crate::board::Board;
 use crate::clock::Clock;
 use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::expr::arithmetic::Sense;
 use crate::expr::bind::Binder;
 use crate::expr::{Cause, Env, Eval, Expr, Fault, Poses, Viewpoint, Watch};
 use crate::grid::Cell;
@@ -84,6 +85,14 @@ impl<'a> Game<'a> {
             _ => Watch::default(),
         };
         Self { rules, board, clock, verb, queries, watch, poses }
+    }
+
+    /// The same game, but content with any placement where a gain that the rules do not state would pick one.
+    pub fn indifferent(mut self) -> Self {
+        let ties =
+            self.queries.iter_mut().filter(|query| query.breaks_ties).filter_map(|query| query.stages.last_mut());
+        ties.for_each(|stage| *stage = Stage::Best(Sense::Max, Expr::int(0)));
+        self
     }
 
     /// The board and the clock.

@@ -5,7 +5,7 @@ use crate::expr::arithmetic::Binary;
 use crate::expr::{Eval, Expr, Fault, Viewpoint};
 use crate::grid::Cell;
 use crate::id::QueryId;
-use crate::outcome::{Ask, Replies};
+use crate::outcome::{Ask, Placement, Replies};
 use crate::rules::query::Print;
 use crate::text::pack;
 
@@ -38,12 +38,6 @@ pub struct Spot<'a> {
 }
 
 impl Spot<'_> {
-    /// Its text, for the placement of `eval`.
-    pub fn text(self, eval: &Eval, replies: &Replies) -> Result<String, Fault> {
-        let mut text = String::new();
-        print(self.piece, eval, replies, &Viewpoint::default().member(self.cell), &mut text).map(|()| text)
-    }
-
     /// The truth, to be read at its cell, that it prints anything but `text`.
     pub fn differs_from(self, text: &str) -> Expr {
         prints(self.piece, text).negated()
@@ -72,6 +66,17 @@ fn prints(piece: &Print, text: &str) -> Expr {
 }
 
 impl Printer<'_> {
+    /// What `placement` prints at each of the spots.
+    pub fn texts(&self, spots: &[Spot], replies: &Replies, placement: &Placement) -> Result<Vec<String>, Fault> {
+        let eval = Eval::new(self.game.env()).replying(replies);
+        let eval = &eval.placing(placement);
+        let text = |spot: &Spot| {
+            let mut text = String::new();
+            print(spot.piece, eval, replies, &Viewpoint::default().member(spot.cell), &mut text).map(|()| text)
+        };
+        spots.iter().map(text).collect()
+    }
+
     /// The outline of the answer that `replies` give. They must be all that it needs.
     pub fn outline(&self, replies: &Replies) -> Result<Outline<'_>, Fault> {
         let (eval, mut outline) = (Eval::new(self.game.env()).replying(replies), Outline::default());
@@ -111,6 +116,16 @@ impl<'a> Outline<'a> {
             }
             self.parts.push(Part::Spot(Spot { piece, cell: size.cell(row, col) }));
         }
+    }
+
+    /// The answer with these texts at its spots, but with `?` at those that are open.
+    pub fn hiding(&self, texts: &[String], is_open: &[bool]) -> String {
+        let mut cells = texts.iter().zip(is_open).map(|(text, &is_open)| if is_open { "?" } else { text.as_str() });
+        let parts = self.parts.iter().filter_map(|part| match part {
+            Part::Text(text) => Some(text.as_str()),
+            Part::Spot(_) | Part::List => cells.next(),
+        });
+        parts.collect()
     }
 
     /// The cells of its grids; `None` if it has a list, so that those do not tell the whole answer.

@@ -42,15 +42,20 @@ impl Referee<'_> {
         Ok(())
     }
 
-    fn rim_bound(self, blast: &Blast, field: &Field) -> Ruling<i64> {
-        let board = self.game.board;
-        let (mut reachable, mut on_a_rim) = (field.from.clone(), CellSet::empty(board.size()));
+    /// The cells that some reachable blast has on its rim. No other can ever score.
+    pub(super) fn on_a_rim(self, blast: &Blast, field: &Field) -> Ruling<CellSet> {
+        let (mut reachable, mut on_a_rim) = (field.from.clone(), CellSet::empty(self.game.board.size()));
         let mut pending: Vec<Cell> = reachable.iter().collect();
         while let Some(site) = pending.pop() {
             let (rim, wasted) = self.game.footprint(blast, field, site)?;
             rim.iter().for_each(|&cell| _ = on_a_rim.insert(cell));
             pending.extend(rim.into_iter().chain(wasted).filter(|&cell| reachable.insert(cell)));
         }
+        Ok(on_a_rim)
+    }
+
+    fn rim_bound(self, blast: &Blast, field: &Field) -> Ruling<i64> {
+        let (board, on_a_rim) = (self.game.board, self.on_a_rim(blast, field)?);
         let (collectable, mut bound) = (field.gain.sum(board, &on_a_rim) as i64, 0);
         for start in field.from.iter() {
             let wasted =

@@ -40,6 +40,12 @@ pub fn judge_findings(game: &Game, replies: &Replies) -> Result<Status> {
     Ok(status)
 }
 
+/// Checks one finding, which may read the `replies`.
+pub fn judge_finding(game: &Game, replies: &Replies, finding: &Finding) -> Result<()> {
+    let referee = Referee { game, replies };
+    referee.ruling(Some(finding.ask), || referee.finding(finding, &mut Built::default()))
+}
+
 /// Checks that `solution` is legal and is one of those that `finding` ends with, like the finding's own.
 pub fn judge_rival(game: &Game, replies: &Replies, finding: &Finding, solution: &Solution) -> Result<()> {
     let (referee, built) = (Referee { game, replies }, &mut Built::default());
@@ -107,12 +113,22 @@ impl<'a> Referee<'a> {
                 self.cell_labels(query, labels, value, &mut built.step_graph)
             }
             (Verb::Place(place), Some(Certificate::Cover(cover))) => self.cover(place, query, cover, value),
-            (_, Some(Certificate::Table(_) | Certificate::Prices(_) | Certificate::Potentials(_)))
-                if matches!(value, Value::ForEveryCell(_)) =>
-            {
+            (
+                _,
+                Some(
+                    Certificate::Table(_)
+                    | Certificate::Prices(_)
+                    | Certificate::Potentials(_)
+                    | Certificate::Search(_),
+                ),
+            ) if matches!(value, Value::ForEveryCell(_)) => {
                 flaw("this certificate cannot prove replies for every cell")
             }
             (_, Some(Certificate::Table(table))) => self.table(finding, table, scores.as_deref()),
+            (Verb::Place(place), Some(Certificate::Search(search))) => self.search(place, finding, search, scores),
+            (Verb::Blast(blast), Some(Certificate::Tree(tree))) => {
+                self.tree(blast, built.field(self.game, blast)?, tree, value)
+            }
             (Verb::Place(place), Some(Certificate::Prices(prices))) => {
                 self.found(finding).and_then(|()| self.prices(place, finding, prices, scores.as_deref()))
             }

@@ -6,6 +6,7 @@
 //! that is a proof. This crate cannot see a solver, and the referee builds for itself all that it reads.
 
 mod blast;
+mod blast_tree;
 mod cell_labels;
 mod cliques;
 mod counts;
@@ -16,9 +17,12 @@ mod labels;
 mod place;
 mod potentials;
 mod prices;
+mod refutation;
 mod route;
 mod ruling;
+mod search;
 mod table;
 mod walk;
 
-pub use judge::{judge, judge_findings, judge_rival};
+pub use judge::{judge, judge_finding, judge_findings, judge_rival};
+pub use search::{Rest, changes, judge_rest};

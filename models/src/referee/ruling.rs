@@ -12,6 +12,8 @@ use crate::rules::query::{Query, Stage};
 pub(super) enum Objection {
     /// The evidence is wrong.
     Flaw(String),
+    /// The evidence cannot be followed, for this reason. It may be right.
+    Doubt(&'static str),
     /// The rules have no value where the evidence leads.
     Fault(Fault),
     /// The rules cannot be played on this board at all, or not in time.
@@ -75,6 +77,9 @@ impl<'a> Referee<'a> {
             Ok(value) => return Ok(value),
             Err(Objection::Error(error)) => return Err(error),
             Err(Objection::Flaw(flaw)) => flaw,
+            Err(Objection::Doubt(why)) => {
+                return Err(Error::unsupported(format!("the referee cannot follow the proof: {why}")));
+            }
             Err(Objection::Fault(fault)) => match fault.cause() {
                 Cause::Unanswered(ask) => format!("there is no finding for `{}`", self.game.describe(ask)),
                 Cause::Expired(expired) => return Err(expired.into()),

@@ -4,11 +4,14 @@
 //! the length of a ray, and not only a bit. And all bounds on a sum, from above and below, share one tree, of which only
 //! the variables and the directions that they need are ever made.
 
+mod reasons;
+
 use gridproof_models::generic::Literal;
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::cnf::Cnf;
+use crate::ground::model::Meaning;
 
 /// Past so many pairs of values, a sum is taken to have every value in its range.
 const MOST_PAIRS: usize = 1 << 14;
@@ -27,24 +30,30 @@ struct Node {
     values: Vec<i64>,
     /// For each value, the literal for having at least that, and whether its being false, and true, is enforced.
     at_least: Vec<Option<(Literal, [bool; 2])>>,
+    /// The place of its terms among the journal's sums.
+    terms: usize,
 }
 
 #[derive(Default)]
 pub(super) struct Totalizer {
     nodes: IndexMap<Parts, Node, FxBuildHasher>,
+    /// The journal's own inequality for a sum and a bound; and the sums and levels whose gaps it knows to be empty.
+    inequalities: FxHashMap<(usize, i64), Literal>,
+    gaps: FxHashSet<(usize, usize)>,
 }
 
 impl Totalizer {
     /// The sum of some numbers. Recurses as deep as their logarithm.
-    pub fn sum(&mut self, ladders: &[Ladder]) -> usize {
+    pub fn sum(&mut self, ladders: &[Ladder], cnf: &mut Cnf) -> usize {
         let parts = match ladders.split_at(ladders.len() / 2) {
             ([], [ladder]) => Parts::Leaf(ladder.clone()),
-            (first, second) => Parts::Sum(self.sum(first), self.sum(second)),
+            (first, second) => Parts::Sum(self.sum(first, cnf), self.sum(second, cnf)),
         };
         if let Some(known) = self.nodes.get_index_of(&parts) {
             return known;
         }
-        let mut node = Node { values: vec![0], at_least: vec![None] };
+        let terms = cnf.journal.as_mut().map_or(0, |journal| journal.sum(ladders.iter().flatten().copied()));
+        let mut node = Node { values: vec![0], at_least: vec![None], terms };
         match parts {
             Parts::Leaf(ref ladder) => {
                 for &(weight, literal) in ladder {
@@ -68,7 +77,8 @@ impl Totalizer {
             return Err((level == 0) == wanted);
         }
         let (bound, slot) = (node.values[level], &mut node.at_least[level]);
-        let (at_least, is_enforced) = slot.get_or_insert_with(|| (cnf.variable(), [false; 2]));
+        let (at_least, is_enforced) =
+            slot.get_or_insert_with(|| (cnf.variable(|_| Meaning::AtLeast(node.terms, bound)), [false; 2]));
         let enforcer = if wanted { *at_least } else { !*at_least };
         if let (&Parts::Sum(a, b), false) = (parts, std::mem::replace(&mut is_enforced[usize::from(wanted)], true)) {
             self.enforce(enforcer, [a, b], bound, wanted, cnf);
@@ -84,12 +94,13 @@ impl Totalizer {
             [other[other.len() - 1], other[0]].map(|rest| own.partition_point(|&value| value + rest < bound));
         for place in first.saturating_sub(wanted.into())..(last + usize::from(!wanted)).min(own.len()) {
             let value = self.nodes[a].values[place];
-            let ways = [
-                self.enforcer(a, value + i64::from(wanted), wanted, cnf),
-                self.enforcer(b, bound - value, wanted, cnf),
-            ];
+            let parts = [(a, value + i64::from(wanted)), (b, bound - value)];
+            let ways = parts.map(|(part, bound)| self.enforcer(part, bound, wanted, cnf));
             if !ways.contains(&Err(true)) {
-                cnf.add(ways.into_iter().flatten().chain([!enforcer]));
+                let mut leans = Vec::new();
+                parts.into_iter().for_each(|(part, bound)| self.lean(part, bound, !wanted, cnf, &mut leans));
+                leans.extend(cnf.journal.as_ref().map(|_| (1, enforcer)));
+                cnf.add(ways.into_iter().flatten().chain([!enforcer]), &leans);
             }
         }
     }
