@@ -2,19 +2,29 @@
 
 use std::io;
 use std::process::{Child, Command};
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
-/// A flag that the first Ctrl-C raises. A second one ends the process.
+static RAISED: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+
+/// A flag that the first Ctrl-C raises, which also kills the programs that are running. A second one ends the process.
 pub(crate) fn interrupt() -> Arc<AtomicBool> {
-    let raised = Arc::<AtomicBool>::default();
-    // Without a handler the first one ends it, which is no reason to refuse.
-    let _ = flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, raised.clone())
-        .and_then(|_| flag::register(SIGINT, raised.clone()));
-    raised
+    let register = || {
+        let raised = Arc::<AtomicBool>::default();
+        // Without a handler the first one ends it, which is no reason to refuse.
+        let _ = flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, raised.clone())
+            .and_then(|_| flag::register(SIGINT, raised.clone()));
+        raised
+    };
+    RAISED.get_or_init(register).clone()
+}
+
+/// Whether that flag is raised.
+pub(crate) fn is_interrupted() -> bool {
+    RAISED.get().is_some_and(|raised| raised.load(Ordering::Relaxed))
 }
 
 /// The leaders of the groups that are running now.
@@ -56,11 +66,14 @@ fn pass_on_signals() {
     };
     // If no thread can start, nor can those of the program's pipes, and that is reported.
     let _ = std::thread::Builder::new().spawn(move || {
-        let Some(signal) = signals.forever().next() else { return };
-        // The lock is held to the end, so that nothing else starts.
-        let running = running();
-        running.iter().copied().for_each(kill_group);
-        std::process::exit(128 + signal);
+        for signal in signals.forever() {
+            // The lock is held to the end, so that nothing else starts.
+            let running = running();
+            running.iter().copied().for_each(kill_group);
+            if signal != SIGINT || RAISED.get().is_none() {
+                std::process::exit(128 + signal);
+            }
+        }
     });
 }
 

@@ -14,6 +14,7 @@ use crate::files;
 use crate::outcome::Outcome;
 use crate::puzzle::Board;
 use crate::saved::{self, Evidence, Told};
+use crate::write::text;
 
 /// Joins `--all 3` into `--all=3`. Any other word after `--all` is then the puzzle or its board, which clap would
 /// take for the number.
@@ -66,7 +67,7 @@ impl Survey<'_> {
             for (index, board) in boards.iter().enumerate() {
                 let name = Some(format!("board {}", index + 1)).filter(|_| boards.len() > 1);
                 let subject = name.as_ref().map_or(String::new(), |name| format!("{name}: "));
-                let case = Case { board, prefix: common::prefix(board, index), subject };
+                let case = Case { board, prefix: text::prefix(board, index), subject };
                 exit = match self.question {
                     Question::All(most) => self.all(&case, most, if index > 0 { "\n\n" } else { "" }, out)?,
                     Question::Forced => self.forced(&case, out)?,

@@ -10,6 +10,7 @@ use super::common::{self, BoardArgs, Exit, Input, LimitArgs, tell};
 use crate::files;
 use crate::outcome::{Comparison, Outcome};
 use crate::puzzle::Board;
+use crate::write::text;
 
 /// How long each back end may take, unless the user says.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -74,7 +75,7 @@ fn compare_all(boards: &[Board], options: &Options, text: &mut String, exits: &m
             Some(Ok(_)) => Exit::Done,
             None => comparison.trials[0].result.as_ref().map(|_| Exit::Bounded).map_err(Clone::clone)?,
         });
-        answers += &format!("{}{}\n", common::prefix(board, index), first.and_then(Result::ok).unwrap_or_default());
+        answers += &format!("{}{}\n", text::prefix(board, index), first.and_then(Result::ok).unwrap_or_default());
     }
     Ok(answers)
 }

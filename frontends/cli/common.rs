@@ -26,6 +26,7 @@ pub(super) enum Exit {
     Found = 1,
     Refused = 2,
     Bounded = 3,
+    Interrupted = 130,
 }
 
 /// Says something on standard error. If that is closed, there is nobody to tell.
@@ -220,9 +221,4 @@ impl LimitArgs {
             .into_iter()
             .fold(Options::default().state_limit(self.state_limit), Options::time_limit)
     }
-}
-
-/// What stands before the answer of the board with this place in its file.
-pub(super) fn prefix(board: &Board, index: usize) -> String {
-    board.rules.layout.cases.as_deref().unwrap_or_default().replace("{case}", &(index + 1).to_string())
 }

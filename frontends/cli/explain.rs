@@ -4,14 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use gridproof_engine::{Backend, Options, Reason};
+use gridproof_engine::{Backend, Options};
 use gridproof_models::board::Kind;
 use gridproof_models::error::{Result, counted, printable};
 use gridproof_models::id::ListId;
 use gridproof_models::outcome::{Certificate, Finding};
 use gridproof_models::play::Game;
-use gridproof_models::rules::Verb;
-use indexmap::IndexMap;
 
 use super::common::{self, BoardArgs, Exit, LimitArgs};
 use crate::draw::Scene;
@@ -127,35 +125,13 @@ fn contradiction(outcome: &Outcome, options: &Options) -> Lines {
     let game = Game::new(&outcome.board.rules, &outcome.board.board, outcome.report.clock.clone());
     let findings = outcome.report.claim.replies.findings();
     let is_unsolvable = outcome.answer().is_some() && findings.iter().all(|finding| finding.solution.is_none());
-    let (Verb::Place(place), true) = (&game.verb, is_unsolvable && game.rules.written.has_verb) else {
+    if !is_unsolvable || !game.rules.written.has_verb {
         return Vec::new();
-    };
-    let reasons = match gridproof_engine::contradiction(&game, options) {
-        Ok(Some(reasons)) => reasons,
-        Ok(None) => return Vec::new(),
-        Err(error) => return vec![("contradiction", format!("none was isolated: {}", error.message()))],
-    };
-    let (mut required, mut conflicts): (IndexMap<usize, Vec<String>>, _) = (IndexMap::new(), Vec::new());
-    for reason in reasons {
-        match reason {
-            Reason::Requirement(index, cell) => required.entry(index).or_default().push(game.board.name(cell)),
-            Reason::Conflict(cells) => conflicts.push(format!(
-                "`conflict` among {}",
-                cells.iter().map(|&cell| game.board.name(cell)).collect::<Vec<_>>().join(" ")
-            )),
-        }
     }
-    let required = required.iter().map(|(&index, cells)| match &place.require[index] {
-        requirement if requirement.reads.is_global() => format!("`{}`", game.rules.text(requirement.span)),
-        requirement => format!("`{}` at {}", game.rules.text(requirement.span), cells.join(" ")),
-    });
-    vec![(
-        "contradiction",
-        ["these cannot all hold:".to_owned()]
-            .into_iter()
-            .chain(required)
-            .chain(conflicts)
-            .collect::<Vec<_>>()
-            .join("\n"),
-    )]
+    let remark = match gridproof_engine::contradiction(&game, options) {
+        Ok(Some(rules)) => format!("these cannot all hold:\n{}", rules.join("\n")).trim_end().to_owned(),
+        Ok(None) => return Vec::new(),
+        Err(error) => format!("none was isolated: {}", error.message()),
+    };
+    vec![("contradiction", remark)]
 }

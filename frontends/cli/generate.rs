@@ -75,7 +75,7 @@ impl Generate {
         let subject = format!("the board of seed {seed}");
         let outcome = board.solve(&self.limits.options(None)).map_err(|error| error.about(&subject))?;
         let bounded = || Error::new(ErrorKind::Limit, outcome.shortfall().unwrap_or_default()).about(&subject);
-        Ok(text::output(board, outcome.answer().ok_or_else(bounded)?))
+        Ok(text::output(board, 0, outcome.answer().ok_or_else(bounded)?))
     }
 
     fn pairs(&self, puzzle: &Puzzle, folder: &Path, count: u32) -> Result<()> {

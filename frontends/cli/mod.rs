@@ -8,6 +8,7 @@ mod experiment;
 mod explain;
 mod export;
 mod generate;
+mod judge;
 mod solve;
 mod stress;
 mod verify;
@@ -31,7 +32,7 @@ struct Cli {
 const EXITS: &str = "\
 Exit status:
   0  answered, agreed, verified
-  1  back ends disagree, the referee rejects a result, a second solution or a failing board was found
+  1  back ends disagree, a result or an output is wrong, a second solution or a failing board was found
   2  bad usage, rules or input, or input past a size limit
   3  a time or state limit was reached
 
@@ -45,6 +46,8 @@ enum Command {
     Check(check::Check),
     /// Put a saved --json result before the referee
     Verify(verify::Verify),
+    /// Decide from the rules whether a program's output is a right answer
+    Judge(judge::Judge),
     /// Show the board as it was read, and which model and algorithm solve it
     Explain(explain::Explain),
     /// Make random boards, with their answers if asked
@@ -93,6 +96,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Solve(solve) => solve.run(),
         Command::Check(check) => check.run(),
         Command::Verify(verify) => verify.run(),
+        Command::Judge(judge) => judge.run(),
         Command::Explain(explain) => explain.run(),
         Command::Generate(generate) => generate.run(),
         Command::Stress(stress) => stress.run(),

@@ -14,6 +14,7 @@ use super::common::{self, BoardArgs, Exit, LimitArgs, tell};
 use crate::draw::Scene;
 use crate::outcome::Outcome;
 use crate::saved::Saved;
+use crate::write::text;
 use crate::{files, signals};
 
 #[derive(Args)]
@@ -85,7 +86,7 @@ impl Solve {
             let rival = uniqueness.as_ref().and_then(Uniqueness::rival);
             spinner.suspend(|| exit = exit.max(self.report(&outcome, uniqueness.as_ref(), &subject)));
 
-            let prefix = common::prefix(board, index);
+            let prefix = text::prefix(board, index);
             if self.json {
                 let mut saved = Saved::of(&outcome, read).prefixed(&prefix);
                 uniqueness.iter().for_each(|uniqueness| saved.add_uniqueness(&outcome, uniqueness));

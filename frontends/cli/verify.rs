@@ -7,7 +7,8 @@ use gridproof_engine::Options;
 use gridproof_models::error::{Error, ErrorKind, Result, counted, printable};
 use gridproof_models::limits;
 
-use super::common::{self, Exit, Input, PuzzleArgs, ReadArgs};
+use super::common::{Exit, Input, PuzzleArgs, ReadArgs};
+use crate::write::text;
 use crate::{files, read, saved};
 
 #[derive(Args)]
@@ -36,7 +37,7 @@ impl Verify {
         }
         let mut text = String::new();
         for (index, (board, result)) in boards.iter().zip(results).enumerate() {
-            let verdict = result.verify(board, &common::prefix(board, index));
+            let verdict = result.verify(board, &text::prefix(board, index));
             let about =
                 |error: Error| if boards.len() > 1 { error.about(&format!("board {}", index + 1)) } else { error };
             text += &printable(&format!("{}\n", verdict.map_err(about)?));

@@ -9,4 +9,8 @@ pub(crate) enum Ending {
     TimedOut,
     /// It printed more than is kept.
     Flooded,
+    /// It took more memory than it may.
+    Swollen,
+    /// gridproof was told to stop, and so stopped it.
+    Interrupted,
 }

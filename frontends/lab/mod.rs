@@ -1,11 +1,10 @@
 //! Tools that make boards, and run solvers on them.
 
-mod ending;
+pub(crate) mod ending;
 #[cfg(feature = "cli")]
 pub(crate) mod experiment;
 pub(crate) mod generate;
 #[cfg(feature = "cli")]
 pub(crate) mod program;
-#[cfg(feature = "cli")]
 pub(crate) mod setter;
 pub(crate) mod stress;

@@ -1,7 +1,8 @@
 //! Running somebody's program on one input, and leaving nothing of it behind.
 
+use std::fs;
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{self, Path};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
@@ -34,9 +35,47 @@ enum Pipe {
     Errors(Vec<u8>),
 }
 
+/// What a program may take.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allowance {
+    pub time: Duration,
+    /// Bytes.
+    pub memory: Option<u64>,
+}
+
+impl From<Duration> for Allowance {
+    fn from(time: Duration) -> Self {
+        Self { time, memory: None }
+    }
+}
+
+/// Runs `command` in a fresh folder, where `input` is in the first of the `files`, and its output in the second.
+pub(crate) fn run_on_files(command: &[String], files: [&str; 2], input: &str, allowance: Allowance) -> Result<Ran> {
+    let folder = tempfile::tempdir().map_err(|error| files::failed("make", "a folder for the program", &error))?;
+    let [given, made] = files.map(|name| folder.path().join(name));
+    fs::write(&given, input).map_err(|error| files::failed("write", given.display(), &error))?;
+    // What the command names from here must be found from there. A bare program is looked for on the path, as ever.
+    let found = |(place, word): (usize, &String)| {
+        let is_local = Path::new(word).is_file()
+            && !files.contains(&word.as_str())
+            && (place > 0 || word.contains(path::is_separator));
+        path::absolute(word).ok().filter(|_| is_local).map_or_else(|| word.clone(), |path| path.display().to_string())
+    };
+    let ran = run(&Vec::from_iter(command.iter().enumerate().map(found)), Some(folder.path()), "", allowance)?;
+    let ending = match ran.ending {
+        Ending::Printed(_) if made.metadata().is_ok_and(|file| file.len() > MOST_OUTPUT as u64) => Ending::Flooded,
+        Ending::Printed(_) => match fs::read(made) {
+            Ok(bytes) => Ending::Printed(String::from_utf8_lossy(&bytes).into_owned()),
+            Err(error) => Ending::Crashed(format!("it left no {}: {error}", files[1])),
+        },
+        ending => ending,
+    };
+    Ok(Ran { ending, ..ran })
+}
+
 /// Runs `command`, without a shell, with `input` on its standard input. When this returns, or on Ctrl-C, the program
 /// and every process in its group have been killed. The only error is that it cannot start.
-pub(crate) fn run(command: &[String], folder: Option<&Path>, input: &str, limit: Duration) -> Result<Ran> {
+pub(crate) fn run(command: &[String], folder: Option<&Path>, input: &str, allowance: Allowance) -> Result<Ran> {
     let mut child = spawn(command, folder)?;
     let start = Instant::now();
     let (sender, receiver) = mpsc::channel();
@@ -50,10 +89,12 @@ pub(crate) fn run(command: &[String], folder: Option<&Path>, input: &str, limit:
         }
         output.len() > MOST_OUTPUT
     };
-    let status = loop {
-        let status = child.try_wait().ok().flatten();
-        if attended.is_err() || status.is_some() || start.elapsed() >= limit || receiver.try_iter().any(&mut keep) {
-            break status;
+    let (status, is_swollen) = loop {
+        let is_swollen = allowance.memory.is_some_and(|most| peak_memory(child.id()) > most);
+        let (status, is_late) =
+            (child.try_wait().ok().flatten(), start.elapsed() >= allowance.time || signals::is_interrupted());
+        if attended.is_err() || status.is_some() || is_swollen || is_late || receiver.try_iter().any(&mut keep) {
+            break (status, is_swollen);
         }
         thread::sleep(POLL);
     };
@@ -64,12 +105,25 @@ pub(crate) fn run(command: &[String], folder: Option<&Path>, input: &str, limit:
         keep(pipe);
     }
     let ending = match status {
+        _ if signals::is_interrupted() => Ending::Interrupted,
+        _ if is_swollen => Ending::Swollen,
         _ if output.len() > MOST_OUTPUT => Ending::Flooded,
         None => Ending::TimedOut,
         Some(status) if status.success() => Ending::Printed(String::from_utf8_lossy(&output).into_owned()),
         Some(status) => Ending::Crashed(crash(status, &errors)),
     };
     Ok(Ran { ending, time })
+}
+
+/// The most bytes that a process has held at once, added to those of its living descendants. Only Linux tells.
+///
+/// The figure that comes with a process's exit status will not do: it starts at that of the process that spawned it.
+fn peak_memory(process: u32) -> u64 {
+    let read = |file: &str| fs::read_to_string(format!("/proc/{process}/{file}")).unwrap_or_default();
+    let (status, children) = (read("status"), read(&format!("task/{process}/children")));
+    let own =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<u64>().ok());
+    own.unwrap_or(0) * 1024 + children.split_whitespace().flat_map(str::parse).map(peak_memory).sum::<u64>()
 }
 
 /// Keeps the files that `command` names from being overwritten, when it runs in `folder`.

@@ -5,8 +5,10 @@ use gridproof_models::rules::Rules;
 use gridproof_models::rules::alphabet::Alphabet;
 use gridproof_models::rules::spelling::Spelling;
 
-/// Adds the header and the parts of `board` to `text`.
-pub(super) fn append(text: &mut String, rules: &Rules, board: &Board) {
+use super::style::Style;
+
+/// Adds the header and the parts of `board` to `text`, and says whether the `style` could hold the tokens of its grids.
+pub(super) fn append(text: &mut String, rules: &Rules, board: &Board, style: Style) -> bool {
     let (layout, spelling) = (&rules.layout, Spelling::of(rules, board));
     let token = |(&param, alphabet): (&usize, &Alphabet)| match spelling.params[param] {
         None if layout.has_short_header && layout.header.last() == Some(&param) => None,
@@ -15,9 +17,17 @@ pub(super) fn append(text: &mut String, rules: &Rules, board: &Board) {
         Some(value) => alphabet.token_for(value).or_else(|| alphabet.tokens.keys().next().cloned()),
     };
     let header: Vec<String> = layout.header.iter().zip(&layout.header_tokens).filter_map(token).collect();
-    let rows = spelling.parts.iter().flat_map(|part| part.tokens.chunks(part.form.lines(spelling.size).1.max(1)));
-    for line in [&header[..]].into_iter().chain(rows).filter(|line| !line.is_empty()) {
-        *text += &line.join(" ");
-        text.push('\n');
+    text.extend((!header.is_empty()).then(|| header.join(" ") + "\n"));
+    let mut fits = true;
+    for part in spelling.parts.iter().filter(|part| !part.tokens.is_empty()) {
+        let (lines, length) = part.form.lines(spelling.size);
+        let style = if lines == spelling.size.rows && length == spelling.size.cols && !part.form.is_lists() {
+            style
+        } else {
+            Style::Spaced
+        };
+        let rows = part.tokens.chunks(length.max(1)).map(|row| row.iter().map(String::as_str));
+        fits &= style.append(text, rows) || style == Style::Spaced;
     }
+    fits
 }

@@ -3,13 +3,14 @@
 use std::fmt::Write;
 
 use gridproof_models::board::{self, Face};
-use gridproof_models::error::Result;
+use gridproof_models::error::{Error, Result};
 use gridproof_models::grid::{Address, Offset};
 use gridproof_models::id::ListId;
 use gridproof_models::rules::Rules;
 use gridproof_models::rules::layout::{Alphabet, Layout};
 
 use super::parts;
+use super::style::{Form, Style};
 use crate::puzzle::Board;
 use crate::url;
 
@@ -19,7 +20,9 @@ impl Board {
     /// [`Puzzle::board`](crate::Puzzle::board) reads the text back to the same board, less what only a workbook can
     /// hold: fills, and a corner other than A1.
     pub fn to_text(&self) -> String {
-        input(self, false)
+        let mut text = opening(&self.rules.layout, false, 1);
+        append(&mut text, &self.rules, &self.board, self.rules.layout.has_cases(), None);
+        text + &closing(&self.rules.layout)
     }
 
     /// The board as a puzz.link URL, which [`Puzzle::board`](crate::Puzzle::board) reads as well.
@@ -37,26 +40,46 @@ impl Board {
     }
 }
 
-/// A whole input that holds one board. It ends as the rules say, or starts with a count if they or `cases` ask for one.
-pub(crate) fn input(board: &Board, cases: bool) -> String {
-    let layout = &board.rules.layout;
-    let among_cases = cases || layout.cases.is_some() || layout.until.is_some();
-    let mut text = String::from(if among_cases && layout.until.is_none() { "1\n" } else { "" });
-    append(&mut text, &board.rules, &board.board, among_cases);
-    text.extend(layout.until.iter().filter(|line| !line.is_empty()).map(|line| format!("{line}\n")));
-    text
+/// A whole input that holds these boards. It ends as the rules say, or starts with a count if they or the `form` ask
+/// for one.
+pub(crate) fn input(boards: &[&Board], form: Form) -> Result<String> {
+    let layout = &boards[0].rules.layout;
+    let mut text = opening(layout, form.cases, boards.len());
+    for board in boards {
+        if !append(&mut text, &board.rules, &board.board, form.cases || layout.has_cases(), form.style) {
+            let error =
+                Error::input("this layout cannot hold every token of the board: a blank, or one of two characters");
+            return Err(error.help("use another --layout, or narrow the values, as in --set 'value=[0,9]'"));
+        }
+    }
+    Ok(text + &closing(layout))
 }
 
-/// What a judge expects for that input, given the board's answer.
-pub(crate) fn output(board: &Board, answer: &str) -> String {
-    format!("{}{answer}\n", board.rules.layout.cases.as_deref().unwrap_or_default().replace("{case}", "1"))
+fn opening(layout: &Layout, cases: bool, count: usize) -> String {
+    if (cases || layout.cases.is_some()) && layout.until.is_none() { format!("{count}\n") } else { String::new() }
 }
 
-fn append(text: &mut String, rules: &Rules, board: &board::Board, among_cases: bool) {
+fn closing(layout: &Layout) -> String {
+    layout.until.iter().filter(|line| !line.is_empty()).map(|line| format!("{line}\n")).collect()
+}
+
+/// What stands before the answer of the board with this place in its input.
+pub(crate) fn prefix(board: &Board, place: usize) -> String {
+    board.rules.layout.cases.as_deref().unwrap_or_default().replace("{case}", &(place + 1).to_string())
+}
+
+/// What a judge expects for that board, given its answer.
+pub(crate) fn output(board: &Board, place: usize, answer: &str) -> String {
+    format!("{}{answer}\n", prefix(board, place))
+}
+
+/// Adds a board to `text`, and says whether the `style` could hold its tokens.
+fn append(text: &mut String, rules: &Rules, board: &board::Board, among_cases: bool, style: Option<Style>) -> bool {
     let layout = &rules.layout;
     if !layout.parts.is_empty() {
-        parts::append(text, rules, board);
-        return walls(text, board);
+        let fits = parts::append(text, rules, board, style.unwrap_or(Style::Spaced));
+        walls(text, board);
+        return fits;
     }
     // `--set` may have given a count another meaning than the length of its list.
     let value = |&param: &usize| match layout.lists.iter().position(|list| list.count == Some(param)) {
@@ -68,8 +91,12 @@ fn append(text: &mut String, rules: &Rules, board: &board::Board, among_cases: b
         _ => params.iter().map(value).collect::<Vec<_>>().join(" ") + "\n",
     };
     *text += &line(&layout.header);
+    let mut fits = true;
     if let Some(alphabet) = &layout.alphabet {
-        grid(text, layout, alphabet, board);
+        match style {
+            Some(style) => fits = styled(text, layout, board, style),
+            None => grid(text, layout, alphabet, board),
+        }
         if layout.has_open_list() && (layout.rows.is_none() || layout.cols.is_none()) {
             text.push('\n');
         }
@@ -88,6 +115,16 @@ fn append(text: &mut String, rules: &Rules, board: &board::Board, among_cases: b
         }
     }
     walls(text, board);
+    fits
+}
+
+fn styled(text: &mut String, layout: &Layout, board: &board::Board, style: Style) -> bool {
+    let (size, faces) = (board.size(), board.faces());
+    let tokens: Vec<_> =
+        faces.palette.iter().map(|&face| (!layout.is_padding(face)).then(|| layout.token(face))).collect();
+    let tokens = &tokens;
+    let row = |row| (0..size.cols).map_while(move |col| tokens[faces.code(size.cell(row, col))].as_deref());
+    style.append(text, (0..size.rows).map(row))
 }
 
 fn grid(text: &mut String, layout: &Layout, alphabet: &Alphabet, board: &board::Board) {

@@ -302,6 +302,15 @@ impl Replies {
         &self.findings
     }
 
+    /// The placement that `query` finds.
+    pub fn placement(&self, query: QueryId) -> Option<&Placement> {
+        if let Solution::Placement(placement) = self.finding(Ask::of(query))?.solution.as_ref()? {
+            Some(placement)
+        } else {
+            None
+        }
+    }
+
     /// The finding for exactly `ask`.
     pub fn finding(&self, ask: Ask) -> Option<&Finding> {
         self.index.get(&ask).map(|&index| &self.findings[index])

@@ -16,6 +16,7 @@ mod limits;
 mod lists;
 mod manual;
 mod metamorphic;
+mod outputs;
 mod parts;
 mod pasting;
 mod pencil;

@@ -6,6 +6,7 @@ use gridproof_models::generic::Constraint;
 use gridproof_models::grid::Cell;
 use gridproof_models::layer::Placement;
 use gridproof_models::outcome::Ask;
+use gridproof_models::play::Sign;
 use gridproof_models::refutation::Premise;
 use gridproof_models::rules::query::Stage;
 
@@ -64,4 +65,13 @@ pub(crate) fn any_change(grounder: &mut Grounder, changes: &[(Cell, Expr)]) -> R
         count = count.plus(1, &one).expect("a count of cells fits in 64 bits");
     }
     Ok(count.at_most(-1, -1).expect("a count of cells fits in 64 bits"))
+}
+
+/// For each sign, the constraint that it holds. They too must outlive the grounder.
+pub(crate) fn showing(grounder: &mut Grounder, signs: &[Sign]) -> Result<Vec<Constraint>, Stop> {
+    let holds = |sign: &Sign| {
+        let truth = alarms::sum(grounder, &sign.truth, &Viewpoint::default().member(sign.cell))?;
+        Ok(as_good_as(&truth, Sense::Max, 1, false))
+    };
+    signs.iter().map(holds).collect()
 }

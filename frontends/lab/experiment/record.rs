@@ -41,7 +41,10 @@ pub(super) struct Record {
     pub answer: Option<String>,
     /// What exact back ends must have in common: the answer, unless it shows one of several best solutions.
     pub verdict: Option<String>,
-    /// Why there is no answer.
+    /// Whether a program's answer is right, where that takes more than to compare it with a back end's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub is_right: Option<bool>,
+    /// Why there is no answer, or what is wrong with it.
     pub note: String,
     /// The board's rows and columns.
     pub shape: Option<(usize, usize)>,

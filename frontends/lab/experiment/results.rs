@@ -1,6 +1,7 @@
 //! The records side by side: each board's optimum, each run's gap, and where exact back ends disagree.
 
 use gridproof_models::error::quoted;
+use gridproof_models::rules::query::Print;
 
 use super::folder::Folder;
 use super::plan::{Case, Plan, Solver};
@@ -68,13 +69,26 @@ impl<'a> Results<'a> {
             results.disputes.extend(dispute.map(|verdicts| (case, verdicts + &settings.collect::<String>())));
             for (solver, record) in runs {
                 let gap = record.answer.as_ref().zip(optimum.as_ref()).and_then(|(answer, optimum)| {
-                    if solver.is_exact() { Some(Gap::NONE) } else { Gap::between(answer, optimum) }
+                    match record.is_right.or(solver.is_exact().then_some(true)) {
+                        Some(true) => Some(Gap::NONE),
+                        Some(false) => {
+                            Gap::between(&head(case, answer), &head(case, optimum)).filter(|gap| gap.absolute > 0)
+                        }
+                        None => Gap::between(answer, optimum),
+                    }
                 });
                 results.rows.push(Row { case, solver, record, optimum: optimum.clone(), gap });
             }
         }
         results
     }
+}
+
+/// The words of an answer that come before it shows a solution.
+fn head(case: Case, answer: &str) -> String {
+    let pieces = case.setting.puzzle.rules.answer.iter().take_while(|piece| !piece.draws_a_solution());
+    let form: String = pieces.map(|piece| if let Print::Text(text) = piece { text } else { "0" }).collect();
+    Vec::from_iter(answer.split_whitespace().take(form.split_whitespace().count())).join(" ")
 }
 
 /// Who said what, if two back ends reached different verdicts or the referee rejected one.

@@ -3,8 +3,9 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use gridproof_engine::Backend;
+use gridproof_engine::{Backend, Options};
 use gridproof_models::error::{Error, ErrorKind, Result};
+use gridproof_models::rules::query::Print;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
@@ -13,6 +14,7 @@ use super::plan::{Case, Plan, Solver};
 use super::record::{End, Record};
 use super::worker::{self, Job};
 use crate::files;
+use crate::judge::Judgement;
 use crate::lab::ending::Ending;
 use crate::lab::program::{self, Ran};
 
@@ -55,10 +57,12 @@ pub(crate) fn run(plan: &Plan, folder: &Folder, shard: Shard) -> Result<usize> {
     let pool = pool.map_err(|error| Error::new(ErrorKind::Io, format!("cannot start {} jobs: {error}", plan.jobs)))?;
     let done = pool.install(|| {
         work.into_iter().par_bridge().try_for_each(|(case, solvers)| {
-            let board = plan.board(case).map(|board| ((board.rows(), board.cols()), board.to_text()));
+            let board = plan.board(case).map(|board| (board.to_text(), board));
             solvers.into_iter().try_for_each(|solver| {
                 let record = match &board {
-                    Ok((shape, text)) => Record { shape: Some(*shape), ..once(plan, case, solver, text)? },
+                    Ok((text, board)) => {
+                        Record { shape: Some((board.rows(), board.cols())), ..once(plan, case, solver, text)? }
+                    }
                     Err(error) => Record::failure(End::Error, error.message()),
                 };
                 folder.keep(case, solver, &record).inspect(|()| bar.inc(1))
@@ -74,11 +78,26 @@ fn once(plan: &Plan, case: Case, solver: usize, board: &str) -> Result<Record> {
         Solver::Backend(backend) => return in_a_worker(plan, case, *backend, board),
         Solver::Program { command, .. } => command,
     };
-    let answered = |text: &str| Record { status: End::Answered, answer: Some(text.trim().into()), ..Record::default() };
-    Ok(match program::run(command, Some(&plan.home), board, plan.time_limit) {
+    let answered = |text: &str| judged(plan, case, board, text);
+    Ok(match program::run(command, Some(&plan.home), board, plan.time_limit.into()) {
         Ok(ran) => record(ran, answered),
         Err(error) => Record::failure(End::Crashed, error.message()),
     })
+}
+
+/// The record of a program that has printed `output`. A grid or a route is judged, as another may be just as right.
+fn judged(plan: &Plan, case: Case, board: &str, output: &str) -> Record {
+    let (puzzle, options) = (&case.setting.puzzle, Options::default().time_limit(plan.time_limit));
+    let is_free = puzzle.rules.answer.iter().any(|piece| piece.draws_a_solution() || matches!(piece, Print::Grid(..)));
+    let judgement = is_free.then(|| puzzle.board(board)?.judge(output, &options)).and_then(Result::ok);
+    let prefix = puzzle.rules.layout.cases.as_deref().unwrap_or_default().replace("{case}", "1");
+    Record {
+        status: End::Answered,
+        answer: Some(output.trim().strip_prefix(prefix.trim()).unwrap_or(output).trim().into()),
+        is_right: judgement.as_ref().map(|judgement| *judgement == Judgement::Right),
+        note: if let Some(Judgement::Wrong(why)) = judgement { why } else { String::new() },
+        ..Record::default()
+    }
 }
 
 fn in_a_worker(plan: &Plan, case: Case, backend: Backend, board: &str) -> Result<Record> {
@@ -92,7 +111,7 @@ fn in_a_worker(plan: &Plan, case: Case, backend: Backend, board: &str) -> Result
     let gridproof = std::env::current_exe().map_err(|error| files::failed("find", "gridproof itself", &error))?;
     let command = [gridproof.to_string_lossy().into_owned(), worker::COMMAND.into()];
     let job = serde_json::to_string(&job).expect("a job has only text for keys");
-    Ok(record(program::run(&command, None, &job, plan.time_limit + GRACE)?, |text| {
+    Ok(record(program::run(&command, None, &job, (plan.time_limit + GRACE).into())?, |text| {
         serde_json::from_str(text).unwrap_or_else(|_| Record::failure(End::Crashed, text))
     }))
 }
@@ -104,6 +123,7 @@ fn record(ran: Ran, read: impl FnOnce(&str) -> Record) -> Record {
         Ending::Crashed(why) => Record::failure(End::Crashed, why),
         Ending::TimedOut => Record::failure(End::Timeout, "it was killed at the time limit"),
         Ending::Flooded => Record::failure(End::Crashed, "it printed too much"),
+        Ending::Swollen | Ending::Interrupted => unreachable!("an experiment limits no memory, and ends at Ctrl-C"),
     };
     Record { time: record.time.or(Some(ran.time.as_secs_f64())), ..record }
 }

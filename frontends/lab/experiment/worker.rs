@@ -42,16 +42,9 @@ pub(crate) fn serve(job: &[u8]) -> Result<String> {
 }
 
 impl Job {
-    fn source(&self, place: usize) -> Result<Source> {
-        let text = self.rules.get(place).ok_or_else(|| Error::input("the job lacks a rules file"))?;
-        Ok(Source { name: "rules".into(), text: text.clone() })
-    }
-
     fn run(&self) -> Result<Record> {
-        let parent = |_: &str, child: &Source| {
-            self.source(self.rules.iter().take_while(|text| **text != child.text).count() + 1)
-        };
-        let puzzle = Puzzle { rules: Arc::new(Rules::load(self.source(0)?, &self.overrides, &parent)?) };
+        let files = Vec::from_iter(self.rules.iter().map(|text| Source { name: "rules".into(), text: text.clone() }));
+        let puzzle = Puzzle { rules: Arc::new(Rules::of_files(&files, &self.overrides)?) };
         let options = Options::default().backend(self.backend.parse()?).time_limit(self.time_limit);
         let start = Instant::now();
         let board = puzzle.board(&self.board)?;
@@ -69,6 +62,7 @@ impl Job {
             answer: outcome.answer().map(str::to_owned),
             verdict: verdict(&outcome),
             note: outcome.shortfall().unwrap_or_default(),
+            is_right: None,
             shape: None,
             sizes: outcome.report.notes.sizes.iter().map(|(&what, &count)| (what.into(), count)).collect(),
         })

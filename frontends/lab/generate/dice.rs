@@ -40,6 +40,17 @@ impl Dice {
         range.start().wrapping_add_unsigned(self.scaled(u128::from(range.end().abs_diff(*range.start())) + 1))
     }
 
+    /// A number of `range` whose distance from its start is as likely to have few digits as many.
+    pub(crate) fn spread(&mut self, range: &RangeInclusive<i64>) -> i64 {
+        let width = range.end().abs_diff(*range.start());
+        let bits = self.below(width.checked_ilog2().map_or(1, |bits| bits as usize + 2));
+        range.start().wrapping_add_unsigned(self.scaled((u128::from(width) + 1).min(1 << bits)))
+    }
+
+    pub(crate) fn one_in(&mut self, count: usize) -> bool {
+        self.below(count) == 0
+    }
+
     pub(crate) fn happens(&mut self, chance: Chance) -> bool {
         Chance::from(self.0.next_u32()) < chance
     }

@@ -3,10 +3,16 @@
 //! A board's size and parameters are drawn from `ranges`; `paint` fills a `draft` with faces from the `repertoire`, or
 //! its `parts` with tokens from a `vocabulary`; and `repair` makes it valid. Any change to the order of the draws
 //! changes every seed's board, and tests pin those.
+//!
+//! A stress test also wants boards that are hard on purpose. Those have a `design` over a `carve`d shape, or are another
+//! board `mutate`d. No seed of theirs is pinned.
 
+mod carve;
+mod design;
 mod dice;
 mod draft;
 mod entries;
+mod mutate;
 mod paint;
 mod palette;
 mod parts;
@@ -15,13 +21,17 @@ mod repair;
 mod repertoire;
 mod vocabulary;
 
+use std::ops::RangeInclusive;
+
 use gridproof_engine::Options;
 use gridproof_models::board::{self, Codes, Face, Faces, Kind};
 use gridproof_models::clock::Clock;
 use gridproof_models::error::{Error, ErrorKind, Result};
+use gridproof_models::expr::Expr;
 use gridproof_models::grid::Size;
 use gridproof_models::id::ListId;
 use gridproof_models::limits;
+use gridproof_models::rules::Rules;
 use gridproof_models::rules::alphabet::Alphabet;
 use gridproof_models::rules::generate::Pattern;
 
@@ -75,6 +85,10 @@ pub(crate) struct Generator<'a> {
     has_fills: bool,
     /// The time limit for making one draft satisfy `valid`.
     limits: Options,
+    /// The same rules, but for a `valid` that boards must satisfy as well.
+    promised: Option<Box<Rules>>,
+    /// The conditions of both.
+    valid: Vec<Expr>,
 }
 
 impl<'a> Generator<'a> {
@@ -87,6 +101,8 @@ impl<'a> Generator<'a> {
             repertoire,
             has_fills: false,
             limits: Options::default(),
+            promised: None,
+            valid: puzzle.rules.layout.valid.clone(),
         })
     }
 
@@ -98,6 +114,10 @@ impl<'a> Generator<'a> {
         Self { limits, ..self }
     }
 
+    pub fn promising(self, promised: Rules) -> Self {
+        Self { valid: [&self.valid[..], &promised.layout.valid].concat(), promised: Some(promised.into()), ..self }
+    }
+
     pub fn seeded(&self, seed: u64) -> Result<Board> {
         self.random(&self.ranges, &mut Dice::new(seed, 0))
     }
@@ -106,18 +126,15 @@ impl<'a> Generator<'a> {
         let (rules, mut painted, mut attempts) = (&*self.puzzle.rules, 0, 0);
         loop {
             let rows = dice.within(&ranges.rows);
-            let size = Size::checked(rows, ranges.cols.as_ref().map_or(rows, |cols| dice.within(cols)))?;
-            let mut params: Vec<i64> =
-                ranges.params.iter().map(|range| range.as_ref().map_or(0, |range| dice.within(range))).collect();
-            rules.layout.rows.into_iter().for_each(|param| params[param] = size.rows as i64);
-            rules.layout.cols.into_iter().for_each(|param| params[param] = size.cols as i64);
-            let clock = self.limits.clock();
+            let size =
+                Size::checked(rows, ranges.cols.as_ref().map_or(rows, |_| dice.within(&ranges.cols_beside(rows))))?;
+            let (params, clock) = (self.params(size, |range| dice.within(range)), self.limits.clock());
             let board = match self.misfit(size, &params, &clock) {
                 Some(blank) => Ok(blank),
                 None => {
                     let draft = self.draft(size, params, dice)?;
                     painted += size.area() * draft.parts.len().max(1) + draft.lists.iter().map(Vec::len).sum::<usize>();
-                    repair::repair(rules, &self.repertoire, draft, dice, &clock)
+                    repair::repair(rules, &self.valid, &self.repertoire, draft, dice, &clock)
                 }
             };
             // A repair that was cut short would give the seed another board.
@@ -137,8 +154,66 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// The board, if it is valid and can be written with the parameters that the rules fix.
+    /// One try at a board of `size` that is hard on purpose, with parameters at their edges. The `recipe` decides
+    /// its look, whatever the size.
+    pub fn designed(&self, size: Size, recipe: u64, dice: &mut Dice) -> Result<Board> {
+        let rules = &self.puzzle.rules;
+        let (params, clock) = (self.params(size, |range| design::edgy(range, size, dice)), self.limits.clock());
+        if let Some(blank) = self.misfit(size, &params, &clock) {
+            return self.admit(blank);
+        }
+        let mut draft = self.draft(size, params, dice)?;
+        // A pattern that the user asks for is kept to.
+        if rules.layout.alphabet.is_some() && rules.generate.pattern.is_none() && !dice.one_in(8) {
+            design::paint(rules, &self.repertoire, &self.families(), &mut draft, &mut Dice::new(recipe, 0), dice);
+        }
+        self.admit(repair::repair(rules, &self.valid, &self.repertoire, draft, dice, &clock)?)
+    }
+
+    /// One try at a board that is a little different.
+    pub fn mutated(&self, board: &Board, dice: &mut Dice) -> Result<Board> {
+        let rules = &self.puzzle.rules;
+        let mut draft = Draft::of(rules, &board.board);
+        for _ in 0..dice.pick(&[1, 1, 2, 3]) {
+            mutate::mutate(rules, &self.ranges, &self.repertoire, &self.families(), &mut draft, dice);
+        }
+        self.admit(draft.board(rules)?)
+    }
+
+    /// The families of faces that no share of 0 rules out.
+    fn families(&self) -> Vec<usize> {
+        (0..self.repertoire.len())
+            .filter(|&family| self.weights.as_ref().is_none_or(|weights| weights[family] > 0))
+            .collect()
+    }
+
+    fn params(&self, size: Size, choose: impl FnMut(&RangeInclusive<i64>) -> i64) -> Vec<i64> {
+        let (layout, mut choose) = (&self.puzzle.rules.layout, choose);
+        let mut params: Vec<i64> =
+            self.ranges.params.iter().map(|range| range.as_ref().map_or(0, &mut choose)).collect();
+        layout.rows.into_iter().for_each(|param| params[param] = size.rows as i64);
+        layout.cols.into_iter().for_each(|param| params[param] = size.cols as i64);
+        params
+    }
+
+    /// The board, if it is valid, keeps the promises, has an allowed area, and can be written.
     pub fn admit(&self, board: board::Board) -> Result<Board> {
+        if !self.ranges.area.contains(&(board.squares().area() as i64)) {
+            return Err(Error::input(format!(
+                "a board of {} does not have the `area` that is asked for",
+                board.squares()
+            )));
+        }
+        self.promised(self.writable(board)?)
+    }
+
+    /// The board, if it keeps the promises.
+    pub fn promised(&self, board: Board) -> Result<Board> {
+        self.promised.iter().try_for_each(|rules| rules.admit(&board.board, &self.limits.clock())).map(|()| board)
+    }
+
+    /// The board, if it is valid and can be written with the parameters that the rules fix.
+    pub fn writable(&self, board: board::Board) -> Result<Board> {
         let rules = &self.puzzle.rules;
         rules.admit(&board, &self.limits.clock())?;
         for (id, list) in ListId::all(rules.layout.lists.len()).zip(&rules.layout.lists) {
@@ -182,7 +257,7 @@ impl<'a> Generator<'a> {
         let blank = board::Board::new(size, faces, params.to_vec());
         let fails = |condition| !repair::reads_cells(condition) && !repair::holds(condition, &blank, clock);
         // The length of a list is a parameter that painting may still change, and a blank board has no parts to read.
-        (layout.lists.is_empty() && layout.parts.is_empty() && layout.valid.iter().any(fails)).then_some(blank)
+        (layout.lists.is_empty() && layout.parts.is_empty() && self.valid.iter().any(fails)).then_some(blank)
     }
 
     fn draft(&self, size: Size, params: Vec<i64>, dice: &mut Dice) -> Result<Draft> {

@@ -16,6 +16,8 @@ pub(crate) struct Ranges {
     pub rows: RangeInclusive<i64>,
     /// `None` if boards are square.
     pub cols: Option<RangeInclusive<i64>>,
+    /// The number of cells.
+    pub area: RangeInclusive<i64>,
     /// For each parameter. `None` is one that the board itself gives: a size, or a list's length that is left open.
     pub params: Vec<Option<RangeInclusive<i64>>>,
     /// For each list, those of its own fields.
@@ -52,22 +54,38 @@ impl Ranges {
         };
         let field = |name: &String| guide.fields.iter().find(|own| own.0 == *name).map_or(PARAM, |own| own.1.clone());
         let fields = layout.lists.iter().map(|list| list.fields.iter().map(field).collect()).collect();
-        let ranges = Self { rows, cols, fields, params: (0..rules.params.len()).map(range).collect() };
+        let (area, params) = (guide.area.clone().unwrap_or(1..=i64::MAX), (0..rules.params.len()).map(range).collect());
+        let mut ranges = Self { rows, cols, area, fields, params };
         Size::checked(*ranges.rows.start(), *ranges.cols().start())?;
-        rules.cells_for(Size::checked(*ranges.rows.end(), *ranges.cols().end())?)?;
+        let (most, narrowest) = (*ranges.area.end().max(&0), *ranges.cols().start());
+        let tallest = if ranges.cols.is_some() { most / narrowest } else { most.isqrt() };
+        ranges.rows = *ranges.rows.start()..=tallest.min(*ranges.rows.end());
+        let (tallest, widest) = (*ranges.rows.end(), *ranges.cols().end());
+        if ranges.rows.is_empty() || tallest.saturating_mul(widest) < *ranges.area.start() {
+            return Err(Error::input("no size in the ranges of the rows and the columns has such an `area`"));
+        }
+        for rows in [*ranges.rows.start(), most.isqrt().clamp(*ranges.rows.start(), tallest), tallest] {
+            rules.cells_for(Size::checked(rows, *ranges.cols_beside(rows).end())?)?;
+        }
         Ok(ranges)
+    }
+
+    /// The numbers of columns that come nearest to an allowed area, with so many `rows`.
+    pub fn cols_beside(&self, rows: i64) -> RangeInclusive<i64> {
+        let Some(cols) = &self.cols else { return rows..=rows };
+        let within = |count: i64| count.clamp(*cols.start(), *cols.end());
+        let most = within(self.area.end() / rows);
+        within((self.area.start().saturating_sub(1)) / rows + 1).min(most)..=most
+    }
+
+    /// The allowed size that is nearest to this one.
+    pub fn nearest(&self, rows: i64, cols: i64) -> Size {
+        let rows = rows.clamp(*self.rows.start(), *self.rows.end());
+        let range = self.cols_beside(rows);
+        Size { rows: rows as usize, cols: cols.clamp(*range.start(), *range.end()) as usize }
     }
 
     pub fn cols(&self) -> &RangeInclusive<i64> {
         self.cols.as_ref().unwrap_or(&self.rows)
-    }
-
-    /// The same, with only the smallest `part` in `whole` of the sizes.
-    pub fn narrowed(&self, part: usize, whole: usize) -> Self {
-        let narrow = |range: &RangeInclusive<i64>| {
-            let width = (range.end() - range.start()) as u128 * part.min(whole) as u128;
-            *range.start()..=range.start() + width.div_ceil(whole.max(1) as u128) as i64
-        };
-        Self { rows: narrow(&self.rows), cols: self.cols.as_ref().map(narrow), ..self.clone() }
     }
 }

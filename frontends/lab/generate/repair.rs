@@ -55,12 +55,13 @@ pub(super) fn reads_cells(condition: &Expr) -> bool {
 /// The board of the draft, after changes that may have made it valid.
 pub(super) fn repair(
     rules: &Rules,
+    valid: &[Expr],
     repertoire: &Repertoire,
     mut draft: Draft,
     dice: &mut Dice,
     clock: &Clock,
 ) -> Result<Board> {
-    let (valid, mut board) = (&rules.layout.valid, draft.board(rules)?);
+    let mut board = draft.board(rules)?;
     let parts = rules.layout.parts.iter().enumerate().filter(|(_, part)| part.form != PartForm::Labels);
     let parts: Vec<_> = parts.map(|(at, part)| (at, Vocabulary::of(rules, part, draft.size))).collect();
     let part_with = |kind| parts.iter().find(|(_, own)| (0..own.len()).any(|family| own.is(family, kind)));

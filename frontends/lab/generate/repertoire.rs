@@ -58,6 +58,23 @@ impl<'a> Repertoire<'a> {
         self.rules.layout.alphabet.as_ref().and_then(|alphabet| alphabet.number(value)).unwrap_or_default()
     }
 
+    /// The rank of the greatest face of a family.
+    pub(super) fn top(&self, family: usize) -> u64 {
+        match &self.families[family] {
+            Family::Listed(faces) => faces.len() as u64 - 1,
+            Family::Numbers(_) => self.values.end().abs_diff(*self.values.start()),
+        }
+    }
+
+    /// The face of a family that has this `rank`, or else its greatest.
+    pub(super) fn ranked(&self, family: usize, rank: u64) -> Face {
+        let rank = rank.min(self.top(family));
+        match &self.families[family] {
+            Family::Listed(faces) => faces[rank as usize],
+            Family::Numbers(_) => self.number(self.values.start().wrapping_add_unsigned(rank)),
+        }
+    }
+
     /// Whether a cell is of `kind` by its face alone, and not by an entry or by the length of its row.
     pub(super) fn can_paint(&self, kind: Kind) -> bool {
         let layout = &self.rules.layout;

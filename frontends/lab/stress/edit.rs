@@ -1,5 +1,7 @@
 //! The ways to make a board simpler. Each leaves it strictly simpler, so shrinking ends.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use gridproof_models::board::Face;
@@ -23,6 +25,8 @@ pub(super) enum Edit {
     /// Gives each of these cells the plainest face that is plainer than its own.
     Clear(Range<usize>),
     Face(usize, Face),
+    /// The same as `Clear`, for every cell with this value. A key goes only with its door.
+    Purge(i64),
     /// Drops these entries of a list.
     Drop(usize, Range<usize>),
     /// Puts a simpler entry at this place of a list.
@@ -32,7 +36,7 @@ pub(super) enum Edit {
 }
 
 /// `0..length` whole, then in halves, then in quarters, and so on.
-fn pieces(length: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+pub(super) fn pieces(length: usize) -> impl Iterator<Item = Range<usize>> + Clone {
     let widths = std::iter::successors(Some(length), |&width| (width > 1).then(|| width.div_ceil(2)));
     let cut = move |width: usize| (0..length).step_by(width).map(move |start| start..length.min(start + width));
     widths.take_while(move |width| length / width <= MOST_PIECES).flat_map(cut)
@@ -61,7 +65,10 @@ pub(super) fn edits(generator: &Generator, draft: &Draft) -> Vec<Edit> {
         let walled = pieces(area).filter(|cells| draft.walls[cells.clone()].iter().any(|walls| walls[side]));
         edits.extend(walled.map(|cells| Edit::Open(cells, side)));
     }
+    let values = BTreeSet::from_iter(draft.faces.iter().filter_map(|face| face.value()));
     let can_clear = |face: &Face| !generator.repertoire.plainer(*face).is_empty();
+    let is_held = |&&value: &&i64| draft.faces.iter().any(|face| face.value() == Some(value) && can_clear(face));
+    edits.extend(values.iter().rev().take(8).filter(is_held).map(|&value| Edit::Purge(value)));
     for cells in pieces(area) {
         match draft.faces[cells.clone()] {
             [face] => {
@@ -70,6 +77,15 @@ pub(super) fn edits(generator: &Generator, draft: &Draft) -> Vec<Edit> {
             ref faces => edits.extend(faces.iter().any(can_clear).then_some(Edit::Clear(cells))),
         }
     }
+    // A board that loses its mistake to every bold cut may keep it once half of its cells are plain.
+    edits.sort_by_key(|edit| {
+        Reverse(match edit {
+            Edit::Cut(rows, cols) => 4 * (area - (draft.size.rows - rows.len()) * (draft.size.cols - cols.len())),
+            Edit::Open(cells, _) | Edit::Clear(cells) => cells.len(),
+            Edit::Param(..) | Edit::Purge(_) | Edit::Drop(..) => area / 4,
+            Edit::Face(..) | Edit::Entry(..) | Edit::Part(..) => 1,
+        })
+    });
     edits
 }
 
@@ -114,6 +130,7 @@ impl Edit {
     /// The simpler draft, unless the edit would tear a room apart.
     pub fn apply(&self, generator: &Generator, draft: &Draft) -> Option<Draft> {
         let (rules, mut draft) = (&generator.puzzle.rules, draft.clone());
+        let clear = |face: &mut Face| *face = generator.repertoire.plainer(*face).first().copied().unwrap_or(*face);
         match self {
             Self::Cut(rows, cols) => {
                 let old = draft.size;
@@ -135,11 +152,8 @@ impl Edit {
             }
             Self::Param(param, value) => draft.params[*param] = *value,
             Self::Open(cells, side) => draft.walls[cells.clone()].iter_mut().for_each(|walls| walls[*side] = false),
-            Self::Clear(cells) => {
-                for face in &mut draft.faces[cells.clone()] {
-                    *face = generator.repertoire.plainer(*face).first().copied().unwrap_or(*face);
-                }
-            }
+            Self::Clear(cells) => draft.faces[cells.clone()].iter_mut().for_each(clear),
+            Self::Purge(value) => draft.faces.iter_mut().filter(|face| face.value() == Some(*value)).for_each(clear),
             Self::Face(at, face) => draft.faces[*at] = *face,
             Self::Drop(list, some) => drop(draft.lists[*list].drain(some.clone())),
             Self::Entry(list, at, entry) => draft.lists[*list][*at] = entry.clone(),

@@ -1,125 +1,145 @@
-//! The search for a failing board, and its shrinking.
+//! The search for a failing input.
 
-use std::collections::{BTreeMap, HashSet};
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
+use gridproof_engine::Options;
+use gridproof_models::clock::Clock;
 use gridproof_models::error::Result;
 
-use super::edit::edits;
+use super::examiner::{Examiner, Verdict};
 use super::first::first;
-use super::judge::Verdict;
-use super::report::{Failure, FailureKind, StressReport};
-use super::tiny;
-use crate::lab::generate::{Dice, Draft, Generator};
-use crate::puzzle::Board;
+use super::report::{Failure, FailureKind, Skip, StressReport};
+use super::sampler::Sampler;
+use super::shrink::Shrinker;
+use super::supply::{Run, Supply};
 
-/// The most edits that shrinking tries.
-const TRIES: usize = 5000;
-/// What an edit that still times out counts as, in tries: it has taken the whole time limit.
-const SLOW: usize = 250;
+/// How many runs are made before their supply learns from them.
+const WAVE: usize = 32;
+/// A board of no more cells is not worth a search for a smaller one.
+const PLAIN: usize = 4;
 
 /// What a hunt is doing, for a progress bar.
 pub(crate) enum Step<'a> {
-    Judged,
-    Shrinking(&'a Board),
+    Judged(usize),
+    Shrinking(&'a Failure),
 }
 
 pub(crate) struct Hunt<'a> {
-    pub generator: Generator<'a>,
-    pub judge: &'a (dyn Fn(&Board) -> Result<Verdict> + Sync),
+    pub sampler: &'a Sampler<'a>,
+    pub examiner: &'a dyn Examiner,
+    /// How long the search may take, and how long shrinking.
+    pub times: [Option<Duration>; 2],
+    /// These may interrupt it.
+    pub options: &'a Options,
     pub watch: &'a (dyn Fn(Step) + Sync),
 }
 
-/// The small boards that have passed. Different edits often lead to the same one, and a run of a program is slow.
-#[derive(Default)]
-struct Passed(Mutex<HashSet<String>>);
-
-impl Passed {
-    fn key(board: &Board) -> Option<String> {
-        (board.board.size().area() <= 64).then(|| board.to_text())
-    }
-
-    fn has(&self, board: &Board) -> bool {
-        Self::key(board).is_some_and(|key| self.0.lock().unwrap_or_else(PoisonError::into_inner).contains(&key))
-    }
-
-    fn add(&self, board: &Board) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).extend(Self::key(board));
-    }
+/// A run that has not failed, and what became of each board that it was to have.
+struct Tried {
+    run: Run,
+    skips: Vec<Option<Skip>>,
 }
 
 impl Hunt<'_> {
-    fn verdict(&self, board: &Board, passed: &Passed) -> Result<Verdict> {
-        let verdict = (self.judge)(board)?;
-        if matches!(verdict, Verdict::Passed) {
-            passed.add(board);
+    /// Tries the runs of `supply` in order, and shrinks the first that fails.
+    pub fn run(&self, supply: &mut dyn Supply) -> Result<StressReport> {
+        let mut report = self.search(supply)?;
+        if let Some(failure) = report.failure.take() {
+            self.shrink(failure, supply, &mut report)?;
         }
-        Ok(verdict)
+        Ok(report)
     }
 
-    /// Tries `runs` boards: up to three fifths of them the tiniest there are, and then random ones that grow.
-    pub fn search(&self, seed: u64, runs: usize) -> Result<StressReport> {
-        let tiny = tiny::boards(&self.generator, runs / 5 * 3, &mut Dice::new(seed, 0));
-        let random = runs - tiny.len();
-        self.among(runs, |run| match run.checked_sub(tiny.len()) {
-            None => Ok(tiny[run].clone()),
-            // The last quarter has the full range of sizes.
-            Some(index) => {
-                let ranges = self.generator.ranges.narrowed(index + 1, random - random / 4);
-                let board = self.generator.random(&ranges, &mut Dice::new(seed, index as u64 + 1));
-                board.or_else(|_| self.generator.random(&self.generator.ranges, &mut Dice::new(seed, index as u64 + 1)))
-            }
-        })
+    fn clock(&self, time: Option<Duration>) -> Clock {
+        self.options.clone().time_limit(time.unwrap_or(Duration::MAX)).clock()
     }
 
-    /// Tries `count` boards in order, and shrinks the first that fails.
-    pub fn among(&self, count: usize, board: impl Fn(usize) -> Result<Board> + Sync) -> Result<StressReport> {
-        let (skips, passed) = (Mutex::new(Vec::new()), Passed::default());
-        let hit = first(count, |run| {
-            let verdict = board(run).and_then(|board| self.verdict(&board, &passed));
-            (self.watch)(Step::Judged);
-            if let Ok(Verdict::Skipped(skip)) = verdict {
-                skips.lock().unwrap_or_else(PoisonError::into_inner).push((run, skip));
-            }
-            failure(verdict)
-        });
-        // Other cores may have gone past the failure, and what they saw must not show.
-        let before = hit.as_ref().map_or(count, |hit| hit.0);
-        let mut reasons = BTreeMap::new();
-        let skips = skips.into_inner().unwrap_or_else(PoisonError::into_inner);
-        skips.iter().filter(|skip| skip.0 < before).for_each(|skip| *reasons.entry(skip.1).or_insert(0) += 1);
-        let skipped = reasons.values().sum();
-        let failure = hit.map(|(_, failure)| self.shrink(failure?, &passed)).transpose()?;
-        Ok(StressReport { passed: before - skipped, skipped, failure, reasons })
+    /// The same, but the failure is as it was found.
+    pub fn search(&self, supply: &mut dyn Supply) -> Result<StressReport> {
+        let report = self.among(supply, &self.clock(self.times[0]), self.watch)?;
+        if report.passed == 0 && report.failure.is_none() && report.reasons.keys().eq([&Skip::Unpromised]) {
+            // If no board is valid at all, this says why.
+            self.sampler.generator.seeded(0)?;
+        }
+        Ok(report)
     }
 
-    /// Makes edits, while the board stays valid and fails in the same way, until none is left or the tries run out.
-    fn shrink(&self, mut worst: Failure, passed: &Passed) -> Result<Failure> {
-        let (generator, kind) = (&self.generator, worst.kind);
-        let (mut tries, mut start) = (TRIES, 0);
-        while tries > 0 {
-            (self.watch)(Step::Shrinking(&worst.board));
-            let draft = Draft::of(&generator.puzzle.rules, &worst.board.board);
-            let mut edits = edits(generator, &draft);
-            // Edits that have just been tried in vain are left for last.
-            let skipped = if start < edits.len() { start } else { 0 };
-            edits.rotate_left(skipped);
-            let hit = first(edits.len().min(tries), |at| {
-                let board = edits[at].apply(generator, &draft)?.board(&generator.puzzle.rules).ok()?;
-                let board = generator.admit(board).ok().filter(|board| !passed.has(board))?;
-                failure(self.verdict(&board, passed))
-                    .filter(|found| found.as_ref().map_or(true, |found| found.kind == kind))
+    /// Puts a failure in `report`, as small as edits and a second search can make it.
+    pub fn shrink(&self, failure: Failure, supply: &dyn Supply, report: &mut StressReport) -> Result<()> {
+        let (clock, watch) = (&self.clock(self.times[1]), &|failure: &Failure| (self.watch)(Step::Shrinking(failure)));
+        let shrinker = Shrinker { sampler: self.sampler, examiner: self.examiner, watch };
+        // Edits get stuck where a mistake needs much of its board, and so they leave some time for another start.
+        let share =
+            |part: u32| self.clock(clock.remaining().filter(|_| self.times[1].is_some()).map(|left| left / 4 * part));
+        let edits = &share(3);
+        let mut worst = shrinker.shrink(failure, edits)?;
+        report.is_cut_short = edits.check().is_err();
+        while worst.area() > PLAIN && worst.kind != FailureKind::TimeOut && clock.check().is_ok() {
+            let Some(mut smaller) = supply.smaller(worst.area()) else { break };
+            let Some(other) = self.among(&mut *smaller, &share(2), &|_| ())?.failure else { break };
+            worst = shrinker.shrink(other, clock)?;
+            report.is_cut_short = clock.check().is_err();
+        }
+        report.failure = Some(worst);
+        Ok(())
+    }
+
+    fn among(&self, supply: &mut dyn Supply, clock: &Clock, watch: &(dyn Fn(Step) + Sync)) -> Result<StressReport> {
+        let (mut report, runs) = (StressReport::default(), supply.runs());
+        for start in (0..runs).step_by(WAVE) {
+            let (tried, shared) = (Mutex::new(Vec::new()), &*supply);
+            let hit = first(WAVE.min(runs - start), |number| {
+                clock.check().ok()?;
+                let own = match shared.run(start + number).and_then(|run| self.examine(run)) {
+                    Ok(Ok(own)) => own,
+                    Ok(Err(failure)) => return Some(Ok(*failure)),
+                    Err(error) => return Some(Err(error)),
+                };
+                watch(Step::Judged(own.skips.len()));
+                tried.lock().unwrap_or_else(PoisonError::into_inner).push((number, own));
+                None
             });
-            let Some((at, simpler)) = hit else { break };
-            worst = simpler?;
-            start = if worst.board.board.squares() == draft.size { (skipped + at) % edits.len() } else { 0 };
-            tries = tries.saturating_sub(at + if kind == FailureKind::TimeOut { SLOW } else { 1 });
+            // Other cores may have gone past the failure, and what they saw must not show.
+            let mut tried = tried.into_inner().unwrap_or_else(PoisonError::into_inner);
+            tried.retain(|own| hit.as_ref().is_none_or(|hit| own.0 < hit.0));
+            tried.sort_by_key(|own| own.0);
+            for (_, Tried { run, skips }) in tried {
+                supply.learn(&run);
+                let passed = run.samples.iter().zip(&skips).filter(|(_, skip)| skip.is_none());
+                report.passed += passed.map(|(sample, _)| report.coverage.add(sample)).count();
+                skips.into_iter().flatten().for_each(|skip| *report.reasons.entry(skip).or_insert(0) += 1);
+            }
+            report.failure = hit.map(|hit| hit.1).transpose()?;
+            report.is_cut_short = clock.check().is_err();
+            if report.failure.is_some() || report.is_cut_short {
+                break;
+            }
         }
-        Ok(worst)
+        report.reasons.remove(&Skip::Interrupted);
+        report.skipped = report.reasons.values().sum();
+        Ok(report)
     }
-}
 
-/// What stops a search: a failure, or an error.
-fn failure(verdict: Result<Verdict>) -> Option<Result<Failure>> {
-    verdict.map(|verdict| if let Verdict::Failed(failure) = verdict { Some(*failure) } else { None }).transpose()
+    fn examine(&self, run: Run) -> Result<Result<Tried, Box<Failure>>> {
+        let mut skips = run.samples.iter().map(|sample| self.examiner.excuse(sample)).collect::<Result<Vec<_>>>()?;
+        let samples = run.samples.iter().zip(&skips).filter(|(_, skip)| skip.is_none()).map(|own| own.0.clone());
+        let kept = Run { text: run.text.clone(), ..Run::of(samples.collect()) };
+        let verdict = match skips.iter().flatten().next() {
+            // No board can be left out of somebody else's text.
+            Some(&skip) if run.text.is_some() => Verdict::Skipped(skip),
+            _ if kept.samples.is_empty() => Verdict::Passed,
+            _ => match self.examiner.examine(&kept)? {
+                Verdict::Failed(failure) => self.examiner.confirm(*failure)?,
+                verdict => verdict,
+            },
+        };
+        match verdict {
+            Verdict::Failed(failure) => return Ok(Err(failure)),
+            Verdict::Skipped(skip) => skips.iter_mut().for_each(|own| *own = own.or(Some(skip))),
+            Verdict::Passed => {}
+        }
+        skips.extend(std::iter::repeat_n(Some(Skip::Unpromised), run.missing));
+        Ok(Ok(Tried { run, skips }))
+    }
 }

@@ -97,9 +97,9 @@ pub(super) fn print(
         }
         Print::Placing(query, piece) => {
             eval.reply(Ask::of(*query), Default::default())?;
-            match replies.finding(Ask::of(*query)).and_then(|finding| finding.solution.as_ref()) {
-                Some(Solution::Placement(placement)) => print(piece, &eval.placing(placement), replies, view, out)?,
-                _ => print(piece, eval, replies, view, out)?,
+            match replies.placement(*query) {
+                Some(placement) => print(piece, &eval.placing(placement), replies, view, out)?,
+                None => print(piece, eval, replies, view, out)?,
             }
         }
         Print::Route(query, pieces) => {

@@ -15,6 +15,7 @@ mod metric;
 mod outline;
 mod pieces;
 mod place;
+mod showing;
 mod step_graph;
 mod stepper;
 mod traffic;
@@ -22,6 +23,7 @@ mod traffic;
 mod trend;
 #[warn(clippy::wildcard_enum_match_arm)]
 mod watched;
+mod words;
 
 pub use answer::{Answer, Printer};
 pub use blast::{Field, Replay};
@@ -34,8 +36,10 @@ pub use landings::Landing;
 pub use metric::Metric;
 pub use outline::{Outline, Part, Spot};
 pub use place::ConflictShape;
+pub use showing::{Misreading, Sequel, Showing, Sign, Stride};
 pub use step_graph::{Move, StepGraph};
 pub(crate) use stepper::standing;
 pub use stepper::{Stepper, Vars};
 pub use traffic::Traffic;
 pub use trend::{Change, Trend, only_forbids};
+pub use words::{Words, evened};

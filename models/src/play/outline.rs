@@ -45,7 +45,7 @@ impl Spot<'_> {
 }
 
 /// The truth that one cell of a grid prints `text`.
-fn prints(piece: &Print, text: &str) -> Expr {
+pub(super) fn prints(piece: &Print, text: &str) -> Expr {
     match piece {
         Print::Text(own) => Expr::int((own == text).into()),
         Print::Number(number) => match text.parse::<i64>() {

@@ -228,6 +228,14 @@ impl<'a> Stepper<'a> {
         self.eval.holds(&self.walk.end, &Viewpoint { stuck: self.end_reads_stuck && stuck()?, ..standing(cell, vars) })
     }
 
+    /// The same, where nobody knows yet whether a move is left.
+    pub fn ends(&self, cell: Cell, vars: &[i64]) -> Result<bool, Fault> {
+        self.may_end(cell, vars, || {
+            let mut stuck = true;
+            self.moves(cell, vars, |_, _| stuck = false).map(|()| stuck)
+        })
+    }
+
     /// The value of a query's expression for a route that ends with these variables, as `ask` asks it.
     #[inline]
     pub fn read(eval: &Eval, expr: &Expr, cell: Cell, vars: &[i64], ask: Ask) -> Result<i64, Fault> {

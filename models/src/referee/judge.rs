@@ -1,12 +1,12 @@
 //! A claim stands if each finding does, and its text is the one that the findings give. A finding stands if its
 //! solution is legal and has its value; it is certified if its certificate also passes the check for its kind.
 
-use super::ruling::{Referee, Ruling, ensure, flaw};
+use super::ruling::{Objection, Referee, Ruling, ensure, flaw};
 use crate::error::{Result, quoted};
 use crate::outcome::{Ask, Certificate, Claim, Finding, Replies, Solution, Status, Unfinished, Value};
 use crate::play::{Field, Game, Printer, StepGraph};
 use crate::routes::StateGraph;
-use crate::rules::query::{Stage, Tally};
+use crate::rules::query::Tally;
 use crate::rules::{Blast, Verb, Walk};
 
 /// Checks a claim, and returns the status that it has earned.
@@ -48,7 +48,7 @@ pub fn judge_finding(game: &Game, replies: &Replies, finding: &Finding) -> Resul
 
 /// Checks that `solution` is legal and is one of those that `finding` ends with, like the finding's own.
 pub fn judge_rival(game: &Game, replies: &Replies, finding: &Finding, solution: &Solution) -> Result<()> {
-    let (referee, built) = (Referee { game, replies }, &mut Built::default());
+    let referee = Referee { game, replies };
     referee.ruling(Some(finding.ask), || {
         let differs = |own: &&Solution| match (&game.verb, own, solution) {
             (Verb::Place(place), Solution::Placement(own), Solution::Placement(other)) => place
@@ -60,12 +60,26 @@ pub fn judge_rival(game: &Game, replies: &Replies, finding: &Finding, solution: 
         };
         let own = finding.solution.as_ref().filter(differs);
         let Some(own) = own else { return flaw("the second solution is the first again") };
-        let (first, second) = (referee.play(finding.ask, own, built)?, referee.play(finding.ask, solution, built)?);
-        let demanded =
-            referee.query(finding.ask)?.demands().iter().filter(|stage| matches!(stage, Stage::Best(..))).count();
-        ensure!(first[..demanded] == second[..demanded], "the second solution scores {second:?}, not {first:?}");
-        Ok(())
+        referee.as_good(finding.ask, own, solution)
     })
+}
+
+/// What is wrong with `solution`, unless it is legal and as good as the solution of `finding`.
+pub fn flaw_in(game: &Game, replies: &Replies, finding: &Finding, solution: &Solution) -> Result<Option<String>> {
+    let referee = Referee { game, replies };
+    referee.ruling(Some(finding.ask), || {
+        let Some(own) = &finding.solution else { return flaw("there is no solution to compare it with") };
+        match referee.as_good(finding.ask, own, solution) {
+            Err(Objection::Flaw(flaw)) => Ok(Some(flaw)),
+            ruling => ruling.map(|()| None),
+        }
+    })
+}
+
+/// Plays a solution by the rules, and returns its score at each stage of `ask` that optimises.
+pub fn scores(game: &Game, replies: &Replies, ask: Ask, solution: &Solution) -> Result<Vec<i64>> {
+    let referee = Referee { game, replies };
+    referee.ruling(Some(ask), || referee.play(ask, solution, &mut Built::default()))
 }
 
 /// What the referee has built for one finding, and can use for the next.
@@ -139,6 +153,17 @@ impl<'a> Referee<'a> {
                 self.first_loss(blast, built.field(self.game, blast)?, *rim_only, *bound, value)
             }
             _ => flaw("the certificate is of the wrong kind for these rules"),
+        }
+    }
+
+    /// Checks that `other` is legal, and scores as the `best` does at all that the rules ask for.
+    fn as_good(self, ask: Ask, best: &Solution, other: &Solution) -> Ruling {
+        let built = &mut Built::default();
+        let (best, other) = (self.play(ask, best, built)?, self.play(ask, other, built)?);
+        let demanded = self.query(ask)?.demands().iter().filter(|stage| !stage.is_filter()).count();
+        match best.iter().zip(other).take(demanded).find(|(best, other)| *best != other) {
+            Some((best, other)) => flaw(format!("the solution scores {other}, and the best is {best}")),
+            None => Ok(()),
         }
     }
 

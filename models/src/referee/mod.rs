@@ -24,5 +24,5 @@ mod search;
 mod table;
 mod walk;
 
-pub use judge::{judge, judge_finding, judge_findings, judge_rival};
+pub use judge::{flaw_in, judge, judge_finding, judge_findings, judge_rival, scores};
 pub use search::{Rest, changes, judge_rest};

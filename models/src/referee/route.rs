@@ -5,7 +5,7 @@
 use super::ruling::{Referee, Ruling, ensure, flaw};
 use crate::grid::Cell;
 use crate::outcome::Ask;
-use crate::play::{Stepper, Vars};
+use crate::play::{Stepper, Vars, standing};
 use crate::rules::Walk;
 use crate::rules::query::Pool;
 
@@ -29,20 +29,42 @@ impl Referee<'_> {
         let name = |cell| self.game.board.name(cell);
         let (Some(&first), Some(&last)) = (route.first(), route.last()) else { return flaw("the route has no cell") };
         let Some(mut vars) = stepper.begin(before, first)? else {
-            return flaw(format!("the route cannot start at {}", name(first)));
+            let keys: &[&str] = if stepper.on.contains(first) { &["start"] } else { &["on"] };
+            return flaw(format!("the route cannot start at {}: {}", name(first), self.failing(keys)));
         };
         for &[from, to] in route.array_windows() {
             self.game.clock.tick(16 + vars.len() / 16)?;
             let Some(after) = stepper.step(from, &vars, to)? else {
-                return flaw(format!("{} to {} is not a legal move", name(from), name(to)));
+                let why = self.obstacle(stepper, from, &vars, to)?;
+                return flaw(format!("{} to {} is not a legal move: {why}", name(from), name(to)));
             };
             vars = after;
         }
-        let stuck = || {
-            let mut stuck = true;
-            stepper.moves(last, &vars, |_, _| stuck = false).map(|()| stuck)
-        };
-        ensure!(stepper.may_end(last, &vars, stuck)?, "the route cannot end at {}", name(last));
+        ensure!(stepper.ends(last, &vars)?, "the route cannot end at {}: {}", name(last), self.failing(&["end"]));
         Ok(vars)
+    }
+
+    /// Which rule forbids an illegal move.
+    fn obstacle(self, stepper: &Stepper, from: Cell, vars: &[i64], to: Cell) -> Ruling<String> {
+        let (walk, is_walled) = (&stepper.walk, self.game.board.walled(from, to));
+        Ok(if !self.eval().contains(&walk.moves, &standing(from, vars), to)? {
+            "it is not among `moves`".into()
+        } else if !stepper.on.contains(to) {
+            self.failing(&["on"])
+        } else if is_walled && walk.cross.constant() == Some(0) {
+            "a wall is in the way".into()
+        } else {
+            // The part of `on` that reads `visited` is asked along with `allow`.
+            let keys = [("on", stepper.visits), ("cross", is_walled), ("allow", true)];
+            self.failing(&Vec::from_iter(keys.into_iter().filter(|key| key.1).map(|key| key.0)))
+        })
+    }
+
+    /// The complaint that one of these keys of `[walk]` fails.
+    fn failing(self, keys: &[&str]) -> String {
+        let rules = self.game.rules;
+        let written =
+            |key: &&str| Some(format!("`{key} = {}`", rules.text(rules.written.keys.get(*key)?.first()?.span)));
+        Vec::from_iter(keys.iter().filter_map(written)).join(" or ") + " fails"
     }
 }

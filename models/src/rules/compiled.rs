@@ -2,6 +2,7 @@
 
 use super::document::{self, Source};
 use super::names::{Param, Written};
+use super::statement::Statement;
 use super::verbs::Verb;
 use super::{drawing, generate, layout, query};
 use crate::error::{Error, ErrorKind};
@@ -30,6 +31,8 @@ pub struct Rules {
     pub spaces: Vec<query::Space>,
     /// What generated boards should look like.
     pub generate: generate::Guide,
+    /// What the problem's statement says of its boards.
+    pub statement: Statement,
     /// What pictures show.
     pub drawings: Vec<drawing::Drawing>,
     /// Boards with their answers.
@@ -38,6 +41,10 @@ pub struct Rules {
     pub written: Written,
     /// The texts that they were loaded from: the file, those it extends, and the overrides.
     pub sources: Vec<Source>,
+    /// How many of those are files.
+    pub files: usize,
+    /// The overrides, as they were given.
+    pub overrides: Vec<String>,
 }
 
 /// A board with its answer.

@@ -17,7 +17,7 @@ use crate::limits;
 pub const FORMAT: i64 = 1;
 
 /// The keys that stand in no table.
-pub(super) const TOP: [&str; 14] = [
+pub(super) const TOP: [&str; 15] = [
     "about",
     "answer",
     "otherwise",
@@ -28,6 +28,7 @@ pub(super) const TOP: [&str; 14] = [
     "params",
     "let",
     "generate",
+    "stress",
     "draw",
     "example",
     "format",
@@ -111,9 +112,11 @@ impl Document {
         }
         let mut base = self.read(parent, resolve)?;
         base.shift_remove("example");
-        // A URL names its genre, and other rules are another genre.
-        if let Some(Node { value: Value::Table(input), .. }) = base.get_mut("input") {
-            input.shift_remove("url");
+        // A URL names its genre and a promise is one statement's, and other rules are another genre and statement.
+        for (name, key) in [("input", "url"), ("stress", "promise")] {
+            if let Some(Node { value: Value::Table(inner), .. }) = base.get_mut(name) {
+                inner.shift_remove(key);
+            }
         }
         merge(&mut base, table, "");
         Ok(base)
@@ -307,7 +310,7 @@ pub(super) fn merge(base: &mut Table, over: Table, name: &str) {
     for (key, node) in over {
         match (base.get_mut(&key), node) {
             (Some(Node { value: Value::Table(inner), .. }), Node { value: Value::Table(over), .. })
-                if (name, key.as_str()) != ("input", "cells") && name != "tokens" =>
+                if !matches!((name, key.as_str()), ("input", "cells") | ("stress", "limits") | ("tokens", _)) =>
             {
                 merge(inner, over, &key);
             }

@@ -48,6 +48,8 @@ pub struct Guide {
     pub cols: Option<RangeInclusive<i64>>,
     /// The side of a square board, where no parameter is called `n`.
     pub side: Option<RangeInclusive<i64>>,
+    /// The number of cells.
+    pub area: Option<RangeInclusive<i64>>,
     /// The range of each parameter that has one.
     pub params: Vec<(usize, RangeInclusive<i64>)>,
     /// The range of each part or field that has one, by its name.
@@ -63,7 +65,7 @@ pub struct Guide {
 }
 
 /// The keys of `[generate]`, other than the names of kinds, parameters and fields.
-pub(super) const KEYS: [&str; 6] = ["rows", "cols", "n", "value", "walls", "pattern"];
+pub(super) const KEYS: [&str; 7] = ["rows", "cols", "n", "area", "value", "walls", "pattern"];
 
 impl Loader {
     pub(super) fn guide(&self, node: Option<&Node>) -> Result<Guide> {
@@ -80,6 +82,8 @@ impl Loader {
                 ("cols", ..) => guide.cols = Some(self.range(node)?),
                 (_, Some(param), _) => guide.params.push((param, self.range(node)?)),
                 ("n", ..) => guide.side = Some(self.range(node)?),
+                ("area", ..) if let Value::Int(most) = node.value => guide.area = Some(1..=most),
+                ("area", ..) => guide.area = Some(self.range(node)?),
                 ("value", ..) => guide.value = Some(self.range(node)?),
                 ("walls", ..) => guide.walls = Some(self.share(node)?),
                 _ => {

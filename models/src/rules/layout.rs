@@ -82,6 +82,11 @@ impl Layout {
         self.padding.is_some_and(|padding| self.bare(face) == padding && !is_token(padding))
     }
 
+    /// Whether an input holds several boards.
+    pub fn has_cases(&self) -> bool {
+        self.cases.is_some() || self.until.is_some()
+    }
+
     /// Whether a board is just a full grid, as a workbook can hold.
     pub fn is_table(&self) -> bool {
         self.alphabet.is_some() && self.lists.is_empty() && self.padding.is_none()

@@ -31,8 +31,8 @@ impl Rules {
         let (files, mut bare) = (loader.document.sources.len(), Vec::new());
         for setting in overrides {
             for (key, node) in loader.setting(setting)? {
-                // A parameter or a kind may be called `draw`.
-                let is_own_name = key == "draw" && !matches!(node.value, Value::Table(_));
+                // A parameter or a kind may be called `draw` or `stress`.
+                let is_own_name = ["draw", "stress"].contains(&key.as_str()) && !matches!(node.value, Value::Table(_));
                 if TOP.contains(&key.as_str()) && key != "extends" && !is_own_name {
                     merge(&mut top, Table::from([(key, node)]), "");
                 } else {
@@ -40,7 +40,19 @@ impl Rules {
                 }
             }
         }
-        loader.rules(top, bare, files)
+        Ok(Self { overrides: overrides.to_vec(), ..loader.rules(top, bare, files)? })
+    }
+
+    /// Loads a chain of `files`, each of which extends the next, without looking for any other.
+    pub fn of_files(files: &[Source], overrides: &[String]) -> Result<Self> {
+        let rest = std::cell::RefCell::new(files.iter().cloned());
+        let next = || rest.borrow_mut().next().ok_or_else(|| Error::input("a rules file is missing"));
+        Self::load(next()?, overrides, &|_, _| next())
+    }
+
+    /// The same rules under more overrides.
+    pub fn amended(&self, more: &[String]) -> Result<Self> {
+        Self::of_files(&self.sources[..self.files], &[&self.overrides, more].concat())
     }
 }
 
@@ -105,6 +117,9 @@ impl Loader {
             about: words("about", "")?,
             otherwise: words("otherwise", "no solution")?,
             generate: self.guide(top.get("generate"))?,
+            statement: self.statement(top.get("stress"))?,
+            overrides: Vec::new(),
+            files,
             examples: items(top.get("example")).iter().map(|node| self.example(node)).collect::<Result<_>>()?,
             kinds: self.kinds,
             params: self.params,

@@ -25,6 +25,7 @@ pub mod pattern;
 mod plan;
 pub mod query;
 pub mod spelling;
+mod statement;
 pub mod url;
 mod verbs;
 
@@ -32,4 +33,5 @@ pub use compiled::{Example, Rules};
 pub use document::{FORMAT, Source};
 pub use names::{Param, Written};
 pub(crate) use plan::slope;
+pub use statement::Statement;
 pub use verbs::{Blast, Contact, Decided, Pieces, Place, Role, Var, Verb, Walk, Walkers};

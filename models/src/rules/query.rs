@@ -32,6 +32,16 @@ pub enum Print {
 }
 
 impl Print {
+    /// Whether a piece of a grid or a list depends on the placement.
+    pub fn reads_picks(&self) -> bool {
+        match self {
+            Self::Number(expr) | Self::Word(expr) => expr.reads.picks,
+            Self::If(condition, a, b) => condition.reads.picks || a.reads_picks() || b.reads_picks(),
+            Self::Text(_) | Self::Route(..) | Self::Moves(..) => false,
+            Self::Grid(..) | Self::Cells(..) | Self::Entries(..) | Self::Placing(..) => true,
+        }
+    }
+
     /// Whether it draws one solution, where another might be just as good.
     pub fn draws_a_solution(&self) -> bool {
         match self {
