@@ -22,7 +22,7 @@ pub(crate) fn protect(path: &Path) {
 }
 
 /// Refuses an `output` that is an input under any name. [`write`] asks too; a command asks before it does long work.
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiments")]
 pub(crate) fn check_output(output: &Path) -> Result<()> {
     use same_file::Handle;
     // Only plain files are opened: a pipe would block, and a device is not overwritten.
@@ -76,7 +76,7 @@ pub(crate) fn name(path: &Path) -> String {
 }
 
 /// Writes a file beside `path` and then renames it, so that a full disk or a kill leaves nothing half-written.
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiments")]
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     if is_standard(path) {
         return print(|out| out.write_all(bytes));

@@ -7,7 +7,7 @@ use gridproof_models::outcome::Status;
 
 use crate::outcome::Outcome;
 use crate::puzzle::Board;
-use crate::saved::{self, Saved};
+use crate::saved::{self, Record, Saved};
 
 impl Outcome {
     /// The whole result, with its solutions and certificates, as `--json` prints it.
@@ -23,9 +23,19 @@ impl Board {
     /// [`Rejected`](crate::ErrorKind::Rejected) if the result does not stand, and [`Input`](crate::ErrorKind::Input)
     /// if it is no result at all.
     pub fn verify(&self, json: &str) -> Result<Status> {
-        match <[_; 1]>::try_from(saved::parse("result", json)?) {
-            Ok([saved]) => saved.verify(self, "").map(|verdict| verdict.status),
-            Err(results) => Err(Error::input(format!("the text holds {} results; expected one", results.len()))),
-        }
+        only(json)?.verify(self, "").map(|verdict| verdict.status)
     }
+
+    /// The outcome that was saved as `json`, once the referee has passed it. It does not know which algorithms ran.
+    ///
+    /// # Errors
+    /// As for [`verify`](Self::verify).
+    pub fn restore(&self, json: &str) -> Result<Outcome> {
+        only(json)?.restore(self)
+    }
+}
+
+fn only(json: &str) -> Result<Record> {
+    let several = |results: Vec<_>| Error::input(format!("the text holds {} results; expected one", results.len()));
+    <[_; 1]>::try_from(saved::parse("result", json)?).map(|[record]| record).map_err(several)
 }

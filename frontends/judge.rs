@@ -4,18 +4,9 @@ use gridproof_engine::Options;
 use gridproof_models::error::Result;
 use gridproof_models::play::{Sequel, Words, evened};
 
-use crate::outcome::Outcome;
+use crate::outcome::{Judgement, Outcome};
 use crate::puzzle::Board;
 use crate::write::text;
-
-/// Whether an output is a right answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Judgement {
-    /// It is, though it may show another solution than gridproof's own.
-    Right,
-    /// It is not, for this reason.
-    Wrong(String),
-}
 
 impl Board {
     /// Decides from the rules whether `output` is a right answer for [the board's text](Self::to_text).
@@ -44,8 +35,9 @@ pub(crate) fn first_flaw(outcomes: &[&Outcome], output: &str, options: &Options)
     let mut words = Words::new(&output);
     for (place, Outcome { board, report }) in outcomes.iter().enumerate() {
         let is_last = place + 1 == outcomes.len();
-        let sequel = Sequel { text: &if is_last { String::new() } else { text::prefix(board, place + 1) }, is_last };
-        let flaw = match words.expect(&format!("\n{}", text::prefix(board, place))) {
+        let sequel =
+            Sequel { text: &if is_last { String::new() } else { text::prefix(&board.rules, place + 1) }, is_last };
+        let flaw = match words.expect(&format!("\n{}", text::prefix(&board.rules, place))) {
             Ok(()) => gridproof_engine::judge_output(&board.rules, &board.board, report, &mut words, sequel, options)?,
             Err(flaw) => Some(flaw),
         };

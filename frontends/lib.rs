@@ -12,8 +12,8 @@
 //! # Ok::<(), gridproof::Error>(())
 //! ```
 //!
-//! A [`Puzzle`] reads a [`Board`], and a board is solved to an [`Outcome`]. The [`generic`] models take any petgraph
-//! graph, and know no grid.
+//! A [`Puzzle`] reads a [`Board`], and a board is solved to an [`Outcome`], which holds a [`Solution`]. A [`Solver`] of
+//! one's own can be held against that. The [`generic`] models take any petgraph graph, and know no grid.
 
 // The command uses more of the shared modules than the library does. What neither uses shows in the default build.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -23,10 +23,11 @@
 struct Manual;
 
 mod catalogue;
+mod cells;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "cli")]
+#[cfg(feature = "pictures")]
 mod draw;
 #[cfg(feature = "cli")]
 mod export;
@@ -34,24 +35,32 @@ mod files;
 mod json;
 mod judge;
 mod lab;
+mod model;
 mod outcome;
 mod puzzle;
 mod read;
 mod rooms;
 mod saved;
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiments")]
 mod signals;
+mod solution;
+mod solver;
 mod url;
 mod workbook;
 mod write;
 
-pub use gridproof_engine::{Backend, Options};
+pub use cells::Cell;
+pub use gridproof_engine::{Backend, Cancel, Options, Progress};
 pub use gridproof_models::error::{Error, ErrorKind, Result};
 pub use gridproof_models::outcome::Status;
-pub use judge::Judgement;
+#[cfg(feature = "experiments")]
+pub use lab::experiment::{Experiment, ExperimentReport};
 pub use lab::stress::{Failure, FailureKind, StressReport};
-pub use outcome::{Comparison, Outcome};
+pub use model::{Model, Vertex};
+pub use outcome::{Comparison, Judgement, Outcome};
 pub use puzzle::{Board, Puzzle};
+pub use solution::{Finding, Placement, Solution};
+pub use solver::{Reply, Solver};
 
 /// The generic models that puzzles are lowered to, on their own.
 ///

@@ -8,6 +8,15 @@ use gridproof_models::play::Game;
 
 use crate::puzzle::Board;
 
+/// Whether an output is a right answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Judgement {
+    /// It is, though it may show another solution than gridproof's own.
+    Right,
+    /// It is not, for this reason.
+    Wrong(String),
+}
+
 impl Board {
     /// Solves the board, and puts the result before the referee.
     ///
@@ -42,6 +51,16 @@ impl Outcome {
         self.report.status
     }
 
+    /// The board that was solved.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The algorithms that ran, such as `petgraph::dinics`.
+    pub fn algorithms(&self) -> Vec<&str> {
+        self.report.notes.algorithms.iter().copied().collect()
+    }
+
     /// The rules bound to the board, to show the result with. If the solve ran out of time, this has only a moment.
     pub(crate) fn game(&self) -> Game<'_> {
         let clock = if self.answer().is_some() { Clock::default() } else { Clock::grace() };
@@ -59,7 +78,7 @@ impl Outcome {
     }
 
     /// Where the search stood, in a sentence, if it reached a limit.
-    pub(crate) fn shortfall(&self) -> Option<String> {
+    pub fn shortfall(&self) -> Option<String> {
         let Unfinished { ask, reason, best, bound, .. } = self.report.claim.answer.as_ref().err()?;
         let query = ask.map(|ask| &self.board.rules.queries[ask.query]);
         let best = match (best, query.is_some_and(|query| query.tally.is_some())) {
@@ -81,17 +100,24 @@ impl Outcome {
 pub struct Comparison {
     pub(crate) trials: Vec<Trial>,
     agree: bool,
+    pub(crate) own: Vec<(String, Judgement)>,
 }
 
 impl Comparison {
     pub(crate) fn of(board: &Board, backends: &[Backend], options: &Options) -> Self {
         let trials = gridproof_engine::cross_check(&board.rules, &board.board, backends, options);
-        Self { agree: gridproof_engine::agree(&board.rules, &trials), trials }
+        Self { agree: gridproof_engine::agree(&board.rules, &trials), trials, own: Vec::new() }
     }
 
-    /// Whether the referee rejected nothing, and all back ends that reached a verdict reached the same.
+    /// Whether the referee rejected nothing, and all back ends that reached a verdict reached the same, as did any
+    /// solvers of one's own.
     pub fn agree(&self) -> bool {
-        self.agree
+        self.agree && self.own.iter().all(|own| own.1 == Judgement::Right)
+    }
+
+    /// The name of each solver of one's own, and whether it was right.
+    pub fn judgements(&self) -> &[(String, Judgement)] {
+        &self.own
     }
 
     /// Each back end that reached a verdict, with its answer or its error.

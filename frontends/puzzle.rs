@@ -57,6 +57,27 @@ impl Puzzle {
         Ok(Self { rules: Arc::new(Rules::load(rules, overrides, &resolve)?) })
     }
 
+    /// The same puzzle under more overrides.
+    ///
+    /// # Errors
+    /// If one is malformed.
+    pub fn with(&self, overrides: &[&str]) -> Result<Self> {
+        Ok(Self { rules: Arc::new(self.rules.amended(&Vec::from_iter(overrides.iter().map(|&own| own.to_owned())))?) })
+    }
+
+    /// All that the puzzle is made of, for [`from_parts`](Self::from_parts): each file's name and text, and the overrides.
+    #[doc(hidden)]
+    pub fn to_parts(&self) -> (Vec<(String, String)>, Vec<String>) {
+        let files = self.rules.sources[..self.rules.files].iter().map(|file| (file.name.clone(), file.text.clone()));
+        (files.collect(), self.rules.overrides.clone())
+    }
+
+    #[doc(hidden)]
+    pub fn from_parts(files: Vec<(String, String)>, overrides: &[String]) -> Result<Self> {
+        let files = Vec::from_iter(files.into_iter().map(|(name, text)| Source { name, text }));
+        Ok(Self { rules: Arc::new(Rules::of_files(&files, overrides)?) })
+    }
+
     /// What the puzzle is, in a sentence.
     pub fn about(&self) -> &str {
         &self.rules.about
@@ -125,6 +146,11 @@ pub struct Board {
 }
 
 impl Board {
+    /// The puzzle that it is a board of.
+    pub fn puzzle(&self) -> Puzzle {
+        Puzzle { rules: self.rules.clone() }
+    }
+
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.board.squares().rows

@@ -27,6 +27,13 @@ pub(crate) fn is_interrupted() -> bool {
     RAISED.get().is_some_and(|raised| raised.load(Ordering::Relaxed))
 }
 
+/// Whether the process is the command's own. A library leaves signals to its host.
+static IS_OURS: AtomicBool = AtomicBool::new(false);
+
+pub(crate) fn take_charge() {
+    IS_OURS.store(true, Ordering::Relaxed);
+}
+
 /// The leaders of the groups that are running now.
 fn running() -> MutexGuard<'static, Vec<u32>> {
     static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
@@ -39,7 +46,9 @@ pub(crate) fn spawn(command: &mut Command) -> io::Result<Child> {
     #[cfg(unix)]
     {
         static WATCH: std::sync::Once = std::sync::Once::new();
-        WATCH.call_once(pass_on_signals);
+        if IS_OURS.load(Ordering::Relaxed) {
+            WATCH.call_once(pass_on_signals);
+        }
         std::os::unix::process::CommandExt::process_group(command, 0);
     }
     let mut running = running();

@@ -3,19 +3,24 @@
 use gridproof_models::error::{Error, Result};
 use gridproof_models::expr::Viewpoint;
 use gridproof_models::expr::arithmetic::{Fold, Sense};
-use gridproof_models::generic::{LinearModel, Network, PathGraph};
+use gridproof_models::generic::{ConflictGraph, LinearModel, Literal, Network, PathGraph, ReachGraph};
 use gridproof_models::grid::Cell;
 use gridproof_models::id::{Node, QueryId};
 use gridproof_models::layer::Site;
+use gridproof_models::limits;
+use gridproof_models::lists::Lists;
 use gridproof_models::outcome::{Ask, Replies};
 use gridproof_models::play::{Game, Metric};
 use gridproof_models::rules::{Role, Verb, Walk};
 
 use crate::context::{Context, Notes, Stop};
+use crate::encode::clauses::Encoder;
 use crate::encode::{self, programs};
 use crate::graph;
+use crate::ground::model::{ConstraintModel, Origin};
 use crate::ground::{blasts, states};
 use crate::options::{Budget, Options};
+use crate::prove::claims;
 use crate::recognise::attempt::Miss;
 use crate::recognise::bipartite::Bipartite;
 use crate::recognise::conflicts::Conflicts;
@@ -46,14 +51,19 @@ pub struct Program {
     pub constant: i64,
 }
 
-/// A graph to look at.
+/// The graph that a game is lowered to.
 #[derive(Debug)]
-pub struct Drawing {
-    /// Whether edges have a direction.
-    pub directed: bool,
-    /// The ends of each edge, and its label.
-    pub edges: Vec<(u32, u32, String)>,
+pub enum Graph {
+    /// The states of a walk, each with its cell, and how the lengths along a path make its own.
+    Paths(PathGraph, Vec<Cell>, Fold),
+    /// The cells that may hold a piece.
+    Conflicts(ConflictGraph, Vec<Cell>),
+    /// All cells, in order.
+    Blasts(ReachGraph),
 }
+
+/// The most literals of a formula that is written out.
+const MOST_LITERALS: usize = 200_000_000;
 
 fn lowered<T>(game: &Game, options: &Options, lower: impl FnOnce(Context, Ask, Sense) -> Result<T, Stop>) -> Result<T> {
     let first = QueryId::all(game.queries.len())
@@ -67,7 +77,7 @@ fn lowered<T>(game: &Game, options: &Options, lower: impl FnOnce(Context, Ask, S
         .map_err(|stop| stop.into_error(game))
 }
 
-fn paths(context: Context, walk: &Walk, ask: Ask) -> Result<(Named<PathGraph>, Fold), Stop> {
+fn paths(context: Context, walk: &Walk, ask: Ask) -> Result<(Named<PathGraph>, Vec<Cell>, Fold), Stop> {
     let (game, query) = (context.game, &context.game.queries[ask.query]);
     let (space, variables) = (game.space(ask), game.variables(game.space(ask)));
     let (states, metric) = (states::listed(game, walk, (space, ask), context.budget)?, Metric::new(game, query, 0)?);
@@ -80,7 +90,11 @@ fn paths(context: Context, walk: &Walk, ask: Ask) -> Result<(Named<PathGraph>, F
         Routes::new(context, &states, ask)?.written(Some(&metric), false)?,
         Node::all(states.nodes()).map(name).collect(),
     );
-    Ok((Named { model, names, meaning }, metric.fold))
+    Ok((
+        Named { model, names, meaning },
+        Node::all(states.nodes()).map(|node| states.cell(node)).collect(),
+        metric.fold,
+    ))
 }
 
 fn conflicts(context: Context, ask: Ask) -> Result<Conflicts, Stop> {
@@ -129,6 +143,58 @@ pub fn network(game: &Game, options: &Options) -> Result<Named<Network>> {
     })
 }
 
+/// The integer program of any verb, with nothing left to cuts. Rules that ask for no plain `min` or `max` have no
+/// objective; their placements pass the filters of the first query.
+pub fn eager_program(game: &Game, options: &Options) -> Result<Named<Program>> {
+    let mut named = match &game.verb {
+        Verb::Place(place)
+            if game.rules.written.has_verb && game.queries.iter().all(|query| query.plain().is_none()) =>
+        {
+            let context = Context { game, budget: &Budget::start(options), replies: &Replies::default() };
+            let stages = game.first_ask().map_or(&[][..], |ask| &game.queries[ask.query].stages);
+            let filters = &stages[..stages.iter().take_while(|stage| stage.is_filter()).count()];
+            let ground = || {
+                let mut grounder = alarms::ground(context, place)?;
+                claims::pass(&mut grounder, Ask::of(QueryId::new(0)), filters, None, false).map(|()| grounder.model)
+            };
+            let model = ground().map_err(|stop| stop.into_error(game))?;
+            let program = Program { model: encode::linear::of(&model), sense: Sense::Min, constant: 0 };
+            Named {
+                model: program,
+                names: decision_names(context, &model),
+                meaning: "there is nothing to optimise".into(),
+            }
+        }
+        _ => program(game, options)?,
+    };
+    named.model.model = encode::eager::written_out(named.model.model)?;
+    Ok(named)
+}
+
+/// The constraints of a model that has no lazy ones as clauses, and how many variables those have.
+pub fn clauses(model: &LinearModel, options: &Options) -> Result<(Lists<Literal>, usize)> {
+    let (mut encoder, clock) = (Encoder::new(model), options.clock());
+    for constraint in &model.constraints {
+        clock.tick(16 * (1 + constraint.terms.len()))?;
+        encoder.add(constraint, Origin::Definition, &|_| None);
+        limits::within(encoder.cnf.clauses.items().len(), MOST_LITERALS, "literals in a formula")?;
+    }
+    Ok((encoder.cnf.clauses, encoder.cnf.variables))
+}
+
+fn decision_names(context: Context, model: &ConstraintModel) -> Vec<String> {
+    let (board, decisions) = (context.game.board, &model.decisions);
+    let ends = |site: Site| context.names(site.ends(board.size()).into_iter().flatten(), " and ");
+    let names = (0..decisions.variables()).map(|variable| match decisions.meaning(variable) {
+        (Role::Pieces, site, None) => format!("{} is placed", board.name(site.cell)),
+        (Role::Pieces, site, Some(piece)) => format!("{} holds {piece}", board.name(site.cell)),
+        (Role::Links, site, None) => format!("{} are linked", ends(site)),
+        (Role::Links, site, Some(lines)) => format!("{} have {lines} between them", ends(site)),
+        (Role::Joins { .. }, site, _) => format!("{} are of one region", ends(site)),
+    });
+    names.collect()
+}
+
 /// The integer program of any verb.
 pub fn program(game: &Game, options: &Options) -> Result<Named<Program>> {
     lowered(game, options, |context, ask, sense| {
@@ -141,7 +207,7 @@ pub fn program(game: &Game, options: &Options) -> Result<Named<Program>> {
                 (programs::firing(&blasts::graph(context, blast, &game.field(blast)?)?)?, 0, names.collect())
             }
             Verb::Walk(walk) => {
-                let (Named { model: graph, names, .. }, Fold::Sum) = paths(context, walk, ask)? else {
+                let (Named { model: graph, names, .. }, _, Fold::Sum) = paths(context, walk, ask)? else {
                     return Err(Stop::unsupported("the worst step of a route is not a linear objective"));
                 };
                 let is_dag = graph::paths::order(&graph.arcs, Node::all(names.len()), &game.clock)?.1;
@@ -156,17 +222,8 @@ pub fn program(game: &Game, options: &Options) -> Result<Named<Program>> {
                 let (mut grounder, objective) =
                     (alarms::ground(context, place)?, game.queries[ask.query].stages[0].expr());
                 let sum = alarms::sum(&mut grounder, objective, &Viewpoint::default().member(Cell::default()))?;
-                let decisions = &grounder.model.decisions;
-                let ends = |site: Site| context.names(site.ends(game.board.size()).into_iter().flatten(), " and ");
-                let names = (0..decisions.variables()).map(|variable| match decisions.meaning(variable) {
-                    (Role::Pieces, site, None) => format!("{} is placed", game.board.name(site.cell)),
-                    (Role::Pieces, site, Some(piece)) => format!("{} holds {piece}", game.board.name(site.cell)),
-                    (Role::Links, site, None) => format!("{} are linked", ends(site)),
-                    (Role::Links, site, Some(lines)) => format!("{} have {lines} between them", ends(site)),
-                    (Role::Joins { .. }, site, _) => format!("{} are of one region", ends(site)),
-                });
                 let model = LinearModel { objective: sum.terms, ..encode::linear::of(&grounder.model) };
-                (model, sum.constant, names.collect())
+                (model, sum.constant, decision_names(context, &grounder.model))
             }
         };
         let meaning = format!("the optimum is {}", game.describe(ask));
@@ -175,48 +232,27 @@ pub fn program(game: &Game, options: &Options) -> Result<Named<Program>> {
 }
 
 /// The graph model of any verb.
-pub fn drawing(game: &Game, options: &Options) -> Result<Named<Drawing>> {
+pub fn graph(game: &Game, options: &Options) -> Result<Named<Graph>> {
     lowered(game, options, |context, ask, _| {
-        let label = |cell: Cell, gain: i64| format!("{} ({gain})", game.board.name(cell));
-        let (directed, edges, names, meaning) = match &game.verb {
+        let name = |cell: Cell| game.board.name(cell);
+        Ok(match &game.verb {
             Verb::Walk(walk) => {
-                let Named { model: graph, mut names, meaning } = paths(context, walk, ask)?.0;
-                let (start, end) = (names.len() as u32, names.len() as u32 + 1);
-                names.extend(["start".into(), "end".into()]);
-                let starts = graph.starts.iter().map(|&(node, length)| (start, node.0, length));
-                let arcs = graph.all_arcs().map(|(tail, arc)| (tail.0, arc.head.0, arc.length));
-                let edges = starts.chain(arcs).chain(graph.ends.iter().map(|&(node, length)| (node.0, end, length)));
-                (true, edges.map(|(tail, head, length)| (tail, head, length.to_string())).collect(), names, meaning)
+                let (Named { model, names, meaning }, cells, fold) = paths(context, walk, ask)?;
+                Named { model: Graph::Paths(model, cells, fold), names, meaning }
             }
-            Verb::Blast(blast) => {
-                let (graph, mut edges) = (blasts::graph(context, blast, &game.field(blast)?)?, Vec::new());
-                let start = graph.gains.len() as u32;
-                edges.extend(graph.starts.iter().map(|&node| (start, node.0, String::new())));
-                for (lists, effect) in [(&graph.collects, "collects"), (&graph.wastes, "wastes")] {
-                    lists.iter().zip(0..).for_each(|(others, node)| {
-                        edges.extend(others.iter().map(|&other| (node, other.0, effect.to_owned())))
-                    });
-                }
-                let names = game.board.size().cells().zip(graph.gains).map(|(cell, gain)| label(cell, gain));
-                let names = names.chain(["start".into()]);
-                (true, edges, names.collect(), "each cell with its gain, and what a blast there does to others".into())
-            }
+            Verb::Blast(blast) => Named {
+                model: Graph::Blasts(blasts::graph(context, blast, &game.field(blast)?)?),
+                names: game.board.size().cells().map(name).collect(),
+                meaning: "each cell with its gain, and what a blast there does to others".into(),
+            },
             Verb::Place(_) => {
                 let Conflicts { graph, cells, .. } = conflicts(context, ask)?;
-                let mut names: Vec<String> =
-                    cells.iter().zip(&graph.gains).map(|(&cell, &gain)| label(cell, gain)).collect();
-                let mut edges = Vec::new();
-                for clique in graph.cliques.iter() {
-                    if let [a, b] = *clique {
-                        edges.push((a.0, b.0, String::new()));
-                    } else {
-                        edges.extend(clique.iter().map(|&node| (names.len() as u32, node.0, String::new())));
-                        names.push("at most one".into());
-                    }
-                }
-                (false, edges, names, "each cell with its gain, and the conflicts between them".into())
+                let (names, meaning) = (
+                    cells.iter().copied().map(name).collect(),
+                    "each cell with its gain, and the conflicts between them",
+                );
+                Named { model: Graph::Conflicts(graph, cells), names, meaning: meaning.into() }
             }
-        };
-        Ok(Named { model: Drawing { directed, edges }, names, meaning })
+        })
     })
 }

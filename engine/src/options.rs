@@ -65,11 +65,23 @@ impl FromStr for Backend {
 
 /// Where a long search stands.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Progress {
     /// The best value so far, or for a count the number found.
     pub best: Option<i64>,
     /// A value that no solution beats.
     pub bound: Option<i64>,
+}
+
+/// A way to stop a search from another thread. Its clones stop the same searches.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// Stops, within moments, all work whose [options](Options::cancel) have this handle.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
 }
 
 /// How to solve. Start from [`Options::default`].
@@ -132,6 +144,11 @@ impl Options {
         Self { interrupt: Some(flag), ..self }
     }
 
+    /// Stops searching once `handle` is cancelled, as at a time limit.
+    pub fn cancel(self, handle: &Cancel) -> Self {
+        self.interrupt(handle.0.clone())
+    }
+
     /// Whether to prove what a general search finds, as is the default. Without that, it is only
     /// [solved](gridproof_models::outcome::Status::Solved).
     pub fn proving(self, proves: bool) -> Self {
@@ -155,7 +172,7 @@ impl Options {
         Clock::start(self.time_limit, self.interrupt.clone())
     }
 
-    #[doc(hidden)]
+    /// Tells `report` now and then where a long search stands.
     pub fn progress(self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
         Self { progress: Some(Arc::new(report)), ..self }
     }

@@ -7,13 +7,13 @@ use gridproof_models::board::Board;
 use gridproof_models::clock::Clock;
 use gridproof_models::error::Result;
 use gridproof_models::expr::Cause;
-use gridproof_models::outcome::{Ask, Claim, Finding, Replies, Status, Unfinished};
+use gridproof_models::outcome::{Ask, Claim, Finding, Replies, Solution, Status, Unfinished, Value};
 use gridproof_models::play::{Answer, Game, Printer};
 use gridproof_models::rules::Rules;
 use gridproof_models::{limits, referee};
 
 use crate::context::{Context, Notes, Stop};
-use crate::options::{Backend, Budget, Options};
+use crate::options::{Backend, Budget, Options, Spent};
 use crate::prove::{self, Draft, Sought, Trace};
 use crate::strategy;
 
@@ -36,6 +36,14 @@ pub struct Report {
     pub unproved: Option<String>,
     /// The asks for which a second solution was sought along the way.
     pub(crate) sought: Vec<(Ask, Arc<Sought>)>,
+}
+
+impl Report {
+    /// The report of a claim that was solved elsewhere, and has earned this status.
+    pub fn of(claim: Claim, status: Status) -> Self {
+        let (backend, notes, times, clock, unproved, sought) = Default::default();
+        Self { claim, status, backend, notes, times, clock, unproved, sought }
+    }
 }
 
 /// The time of each phase.
@@ -93,6 +101,26 @@ pub(crate) fn solve_bound<'a>(bind: &dyn Fn(Clock) -> Game<'a>, options: &Option
         referee: start.elapsed() - solved,
     };
     Ok(Report { claim, status, backend: options.backend, notes, times, clock: budget.clock, unproved, sought })
+}
+
+/// The answer, if the best solution to the first query were this one, or if there were none. The referee checks that it
+/// is legal, and nothing checks that it is best.
+pub fn answer_given(rules: &Rules, board: &Board, solution: Option<Solution>, options: &Options) -> Result<String> {
+    let (budget, mut replies) = (Budget::start(&options.clone().proving(false)), Replies::default());
+    let game = Game::new(rules, board, budget.clock.clone());
+    let ask = game.first_ask()?;
+    let scores = solution.as_ref().map(|solution| referee::scores(&game, &replies, ask, solution)).transpose()?;
+    match (&game.queries[ask.query].tally, scores) {
+        // One solution does not tell a count.
+        (Some(_), Some(_)) => {}
+        (Some(_), None) => replies.push(Finding { ask, value: Value::Int(0), solution, certificate: None }),
+        (None, scores) => {
+            let value = scores.and_then(|scores| scores.last().copied()).into();
+            replies.push(Finding { ask, value, solution, certificate: None });
+        }
+    }
+    let answer = answer(&game, &budget, &mut replies, &mut Notes::default(), &mut Vec::new())?;
+    Ok(answer.map_err(|unfinished| Spent(unfinished.reason))?.text)
 }
 
 /// Gives each finding that has a draft its certificate, once the referee has passed that. Returns why one has none.

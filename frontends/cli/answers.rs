@@ -67,7 +67,7 @@ impl Survey<'_> {
             for (index, board) in boards.iter().enumerate() {
                 let name = Some(format!("board {}", index + 1)).filter(|_| boards.len() > 1);
                 let subject = name.as_ref().map_or(String::new(), |name| format!("{name}: "));
-                let case = Case { board, prefix: text::prefix(board, index), subject };
+                let case = Case { board, prefix: text::prefix(&board.rules, index), subject };
                 exit = match self.question {
                     Question::All(most) => self.all(&case, most, if index > 0 { "\n\n" } else { "" }, out)?,
                     Question::Forced => self.forced(&case, out)?,

@@ -75,7 +75,8 @@ fn compare_all(boards: &[Board], options: &Options, text: &mut String, exits: &m
             Some(Ok(_)) => Exit::Done,
             None => comparison.trials[0].result.as_ref().map(|_| Exit::Bounded).map_err(Clone::clone)?,
         });
-        answers += &format!("{}{}\n", text::prefix(board, index), first.and_then(Result::ok).unwrap_or_default());
+        answers +=
+            &format!("{}{}\n", text::prefix(&board.rules, index), first.and_then(Result::ok).unwrap_or_default());
     }
     Ok(answers)
 }

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use gridproof_engine::Options;
 use gridproof_models::error::{Error, Result, counted};
 use gridproof_models::limits;
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::common::{Exit, tell};
 use crate::files;
-use crate::lab::experiment::{self, Folder, Plan, Shard, worker};
+use crate::lab::experiment::{self, Shard, worker};
 
 #[derive(Args)]
 #[command(after_help = EXAMPLE)]
@@ -36,21 +38,36 @@ const EXAMPLE: &str = r#"A plan:
   programs.greedy = ["python3", "greedy.py"]"#;
 
 impl Experiment {
-    pub fn run(&self) -> Result<Exit> {
+    pub fn run(&self, itself: Vec<String>) -> Result<Exit> {
         if files::is_standard(&self.out) {
             return Err(Error::input("an experiment writes a folder, which standard output cannot hold"));
         }
-        let mut plan = Plan::load(&self.plan)?;
-        plan.jobs = self.jobs.unwrap_or(plan.jobs);
-        let folder = Folder::open(&self.out, &plan)?;
-        for what in &folder.changes {
-            tell("warning", format!("{what} has changed since this experiment began; the earlier rows stay"));
-        }
-        let ran = experiment::run(&plan, &folder, self.shard)?;
-        let report = experiment::report(&plan, &folder)?;
+        let style =
+            ProgressStyle::with_template("{wide_bar} {pos}/{len} runs, {elapsed}").expect("the template is valid");
+        let bar = ProgressBar::new(0).with_style(style);
+        let watch =
+            |done: usize, all: usize| bar.update(|state| (state.set_len(all as u64), state.set_pos(done as u64)).0);
+        let mut experiment = experiment::Experiment::load(&self.plan)?.isolated(itself);
+        (experiment.shard, experiment.watch) = (self.shard, &watch);
+        let report = self
+            .jobs
+            .into_iter()
+            .fold(experiment, |experiment, jobs| experiment.jobs(jobs))
+            .run(&self.out, &Options::default());
+        bar.finish_and_clear();
+        let report = report?;
+        report.warnings.iter().for_each(|warning| tell("warning", warning));
         files::print(|out| out.write_all(report.summary.as_bytes()))?;
-        let (table, done) = (self.out.join("results.csv"), plan.runs() - report.missing);
-        tell("note", format!("{} now; {} holds {done} of {}", counted(ran, "run"), table.display(), plan.runs()));
+        tell(
+            "note",
+            format!(
+                "{} now; {} holds {} of {}",
+                counted(report.ran, "run"),
+                report.table.display(),
+                report.rows,
+                report.planned
+            ),
+        );
         for (path, verdicts) in &report.disputes {
             tell("THE BACK ENDS DISAGREE", format!("{verdicts}; the board is saved as {}", path.display()));
         }

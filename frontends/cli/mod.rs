@@ -13,13 +13,14 @@ mod solve;
 mod stress;
 mod verify;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use gridproof_models::error::{ErrorKind, Result};
 
 use self::common::Exit;
-use crate::files;
+use crate::{files, signals};
 
 /// Solves grid puzzles from a few lines of rules, and proves the answer.
 #[derive(Parser)]
@@ -79,8 +80,15 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse_from(answers::with_count_joined(std::env::args_os()));
-    let exit = run(cli.command).unwrap_or_else(|error| {
+    let itself = std::env::current_exe().map_or("gridproof".into(), |path| path.to_string_lossy().into_owned());
+    ExitCode::from(main_with(std::env::args_os().collect(), vec![itself]))
+}
+
+/// Runs a command line, and returns its exit status. The words `itself` start another process that does the same.
+pub fn main_with(arguments: Vec<OsString>, itself: Vec<String>) -> u8 {
+    signals::take_charge();
+    let cli = Cli::parse_from(answers::with_count_joined(arguments.into_iter()));
+    let exit = run(cli.command, itself).unwrap_or_else(|error| {
         common::tell("error", &error);
         match error.kind() {
             ErrorKind::Rejected => Exit::Found,
@@ -88,10 +96,10 @@ pub fn main() -> ExitCode {
             _ => Exit::Refused,
         }
     });
-    ExitCode::from(exit as u8)
+    exit as u8
 }
 
-fn run(command: Command) -> Result<Exit> {
+fn run(command: Command, itself: Vec<String>) -> Result<Exit> {
     match command {
         Command::Solve(solve) => solve.run(),
         Command::Check(check) => check.run(),
@@ -102,7 +110,7 @@ fn run(command: Command) -> Result<Exit> {
         Command::Stress(stress) => stress.run(),
         Command::List { words } => catalogue::list(&words),
         Command::Rules { puzzle } => catalogue::rules(&puzzle),
-        Command::Experiment(experiment) => experiment.run(),
+        Command::Experiment(experiment) => experiment.run(itself),
         Command::Worker => experiment::work(),
         Command::Export(export) => export.run(),
         Command::Completions { shell } => {

@@ -86,7 +86,7 @@ impl Solve {
             let rival = uniqueness.as_ref().and_then(Uniqueness::rival);
             spinner.suspend(|| exit = exit.max(self.report(&outcome, uniqueness.as_ref(), &subject)));
 
-            let prefix = text::prefix(board, index);
+            let prefix = text::prefix(&board.rules, index);
             if self.json {
                 let mut saved = Saved::of(&outcome, read).prefixed(&prefix);
                 uniqueness.iter().for_each(|uniqueness| saved.add_uniqueness(&outcome, uniqueness));
@@ -189,7 +189,7 @@ fn watched(options: Options) -> (Options, ProgressBar) {
             std::thread::sleep(Duration::from_millis(100));
         }
     });
-    let report = move |Progress { best, bound }| {
+    let report = move |Progress { best, bound, .. }| {
         let parts = [best.map(|best| format!("so far {best}")), bound.map(|bound| format!("bound {bound}"))];
         told.upgrade()
             .into_iter()

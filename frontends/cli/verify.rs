@@ -37,7 +37,7 @@ impl Verify {
         }
         let mut text = String::new();
         for (index, (board, result)) in boards.iter().zip(results).enumerate() {
-            let verdict = result.verify(board, &text::prefix(board, index));
+            let verdict = result.verify(board, &text::prefix(&board.rules, index));
             let about =
                 |error: Error| if boards.len() > 1 { error.about(&format!("board {}", index + 1)) } else { error };
             text += &printable(&format!("{}\n", verdict.map_err(about)?));

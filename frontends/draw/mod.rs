@@ -10,3 +10,17 @@ mod svg;
 mod terminal;
 
 pub(crate) use scene::Scene;
+
+impl crate::puzzle::Board {
+    /// A picture of the board, as SVG.
+    pub fn to_svg(&self) -> String {
+        Scene::bare(self).to_svg()
+    }
+}
+
+impl crate::outcome::Outcome {
+    /// A picture of the solutions, as SVG.
+    pub fn to_svg(&self) -> String {
+        Scene::of(self, None).to_svg()
+    }
+}

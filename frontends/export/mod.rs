@@ -1,8 +1,10 @@
 //! The lowered models, in the formats that other programs read.
 
+mod cnf;
 mod dimacs;
 mod dot;
 mod lp;
+mod opb;
 mod remark;
 
 use gridproof_engine::{Options, export};
@@ -17,6 +19,12 @@ pub(crate) enum Format {
     Dimacs,
     /// The integer program, for HiGHS, CBC and their like
     Lp,
+    /// Clauses that any solution satisfies, for a SAT solver
+    Cnf,
+    /// The same with costs, for a MaxSAT solver
+    Wcnf,
+    /// The integer program, for a pseudo-Boolean solver
+    Opb,
     /// The graph, for Graphviz
     Dot,
     /// No model, but the board itself, for puzz.link
@@ -30,6 +38,9 @@ pub(crate) fn text(board: &Board, format: Format, options: &Options) -> Result<S
         Format::Dimacs => Ok(dimacs::text(&export::network(&game, options)?)),
         Format::Lp => lp::text(&export::program(&game, options)?),
         Format::Url => Ok(board.to_url()? + "\n"),
-        Format::Dot => Ok(dot::text(&export::drawing(&game, options)?)),
+        Format::Dot => Ok(dot::text(&export::graph(&game, options)?)),
+        Format::Cnf => cnf::plain(&export::eager_program(&game, options)?, options),
+        Format::Wcnf => cnf::weighted(&export::eager_program(&game, options)?, options),
+        Format::Opb => Ok(opb::text(&export::eager_program(&game, options)?)),
     }
 }

@@ -6,6 +6,8 @@ pub(crate) enum Ending {
     Printed(String),
     /// It ended in another way: how, and on further lines the tail of its standard error.
     Crashed(String),
+    /// It gave a solution that is not legal, for this reason.
+    Illegal(String),
     TimedOut,
     /// It printed more than is kept.
     Flooded,

@@ -1,10 +1,10 @@
 //! Tools that make boards, and run solvers on them.
 
 pub(crate) mod ending;
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiments")]
 pub(crate) mod experiment;
 pub(crate) mod generate;
-#[cfg(feature = "cli")]
+#[cfg(feature = "experiments")]
 pub(crate) mod program;
 pub(crate) mod setter;
 pub(crate) mod stress;

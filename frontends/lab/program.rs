@@ -8,6 +8,8 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use gridproof_engine::Options;
+use gridproof_models::clock::Clock;
 use gridproof_models::error::{Error, Result, quoted};
 
 use super::ending::Ending;
@@ -36,21 +38,24 @@ enum Pipe {
 }
 
 /// What a program may take.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Allowance {
     pub time: Duration,
     /// Bytes.
     pub memory: Option<u64>,
+    /// It runs out if gridproof is told to stop.
+    pub interrupt: Clock,
 }
 
-impl From<Duration> for Allowance {
-    fn from(time: Duration) -> Self {
-        Self { time, memory: None }
+impl Allowance {
+    /// So much time, unless `options` are interrupted.
+    pub fn of(time: Duration, options: &Options) -> Self {
+        Self { time, memory: None, interrupt: options.clone().time_limit(Duration::MAX).clock() }
     }
 }
 
 /// Runs `command` in a fresh folder, where `input` is in the first of the `files`, and its output in the second.
-pub(crate) fn run_on_files(command: &[String], files: [&str; 2], input: &str, allowance: Allowance) -> Result<Ran> {
+pub(crate) fn run_on_files(command: &[String], files: [&str; 2], input: &str, allowance: &Allowance) -> Result<Ran> {
     let folder = tempfile::tempdir().map_err(|error| files::failed("make", "a folder for the program", &error))?;
     let [given, made] = files.map(|name| folder.path().join(name));
     fs::write(&given, input).map_err(|error| files::failed("write", given.display(), &error))?;
@@ -75,7 +80,7 @@ pub(crate) fn run_on_files(command: &[String], files: [&str; 2], input: &str, al
 
 /// Runs `command`, without a shell, with `input` on its standard input. When this returns, or on Ctrl-C, the program
 /// and every process in its group have been killed. The only error is that it cannot start.
-pub(crate) fn run(command: &[String], folder: Option<&Path>, input: &str, allowance: Allowance) -> Result<Ran> {
+pub(crate) fn run(command: &[String], folder: Option<&Path>, input: &str, allowance: &Allowance) -> Result<Ran> {
     let mut child = spawn(command, folder)?;
     let start = Instant::now();
     let (sender, receiver) = mpsc::channel();
@@ -91,8 +96,10 @@ pub(crate) fn run(command: &[String], folder: Option<&Path>, input: &str, allowa
     };
     let (status, is_swollen) = loop {
         let is_swollen = allowance.memory.is_some_and(|most| peak_memory(child.id()) > most);
-        let (status, is_late) =
-            (child.try_wait().ok().flatten(), start.elapsed() >= allowance.time || signals::is_interrupted());
+        let (status, is_late) = (
+            child.try_wait().ok().flatten(),
+            start.elapsed() >= allowance.time || allowance.interrupt.check().is_err(),
+        );
         if attended.is_err() || status.is_some() || is_swollen || is_late || receiver.try_iter().any(&mut keep) {
             break (status, is_swollen);
         }
@@ -105,7 +112,7 @@ pub(crate) fn run(command: &[String], folder: Option<&Path>, input: &str, allowa
         keep(pipe);
     }
     let ending = match status {
-        _ if signals::is_interrupted() => Ending::Interrupted,
+        _ if allowance.interrupt.check().is_err() => Ending::Interrupted,
         _ if is_swollen => Ending::Swollen,
         _ if output.len() > MOST_OUTPUT => Ending::Flooded,
         None => Ending::TimedOut,

@@ -11,108 +11,17 @@ use gridproof_models::id::{Node, QueryId};
 use gridproof_models::labels::Label;
 use gridproof_models::layer::{Domain, Marks, Site};
 use gridproof_models::outcome::{
-    self, Ask, CellLabels, Claim, Cover, Finding, Fronts, Placement, Run, StateLabels, States, Status, Unfinished,
-    Value,
+    self, Ask, CellLabels, Cover, Finding, Fronts, Placement, Run, StateLabels, States, Value,
 };
 use gridproof_models::play::Game;
-use gridproof_models::referee;
 use gridproof_models::refutation::Search;
 use gridproof_models::rules::Verb;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_json::value::RawValue;
 
 use super::store::{left_out, variables};
-use super::verdict::Verdict;
-use super::{Certificate, FORMAT, INFINITE, Query, Reply, Saved, Solution, Survey, uniqueness};
-use crate::puzzle::Board;
-
-/// What `solve --json` prints for one board.
-pub(crate) enum Record {
-    One(Box<Saved>),
-    Survey(Box<Survey>),
-}
-
-impl Record {
-    /// What the referee makes of it, where each answer begins with `prefix`.
-    pub fn verify(self, board: &Board, prefix: &str) -> Result<Verdict> {
-        match self {
-            Self::One(saved) => saved.unprefixed(prefix).verify(&board.game()).map(|judged| judged.1),
-            Self::Survey(survey) => survey.verify(board, prefix),
-        }
-        // To the reader of a result, a proof that cannot be followed is none.
-        .map_err(|error| {
-            if error.kind() == ErrorKind::Unsupported {
-                Error::new(ErrorKind::Rejected, error.message())
-            } else {
-                error
-            }
-        })
-    }
-}
-
-/// The results in `text`, the contents of `file`.
-pub(crate) fn parse(file: &str, text: &str) -> Result<Vec<Record>> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        format: u64,
-        solutions: Option<IgnoredAny>,
-    }
-    let malformed = |error: serde_json::Error| {
-        Error::input(format!("{file} is not a saved result: {error}")).help("`gridproof solve --json` writes one")
-    };
-    let result = |object: serde_json::Result<&RawValue>| {
-        let object = object.map_err(malformed)?.get();
-        match serde_json::from_str(object).map_err(malformed)? {
-            Versioned { format: FORMAT, solutions: None } => {
-                serde_json::from_str(object).map(Record::One).map_err(malformed)
-            }
-            Versioned { format: FORMAT, .. } => serde_json::from_str(object).map(Record::Survey).map_err(malformed),
-            Versioned { format: other, .. } => {
-                Err(Error::input(format!("{file} is in format {other}, and this gridproof reads format {FORMAT}")))
-            }
-        }
-    };
-    serde_json::Deserializer::from_str(text).into_iter().map(result).collect()
-}
+use super::{Certificate, INFINITE, Query, Reply, Solution};
 
 pub(super) fn rejected(why: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Rejected, format!("the referee rejects the result: {why}"))
-}
-
-impl Saved {
-    /// Takes the prefix of its case off the answer.
-    fn unprefixed(self, prefix: &str) -> Self {
-        Self { answer: self.answer.map(|answer| answer.strip_prefix(prefix).unwrap_or(&answer).to_owned()), ..self }
-    }
-
-    /// The claim, and what the referee makes of it. Its status must be at least the one that the result claims.
-    pub(super) fn verify(mut self, game: &Game) -> Result<(Claim, Verdict)> {
-        let (loader, rivals) =
-            (Loader(game), Vec::from_iter(self.queries.iter_mut().map(|own| (own.rival.take(), own.no_rival.take()))));
-        let replies = self.queries.into_iter().map(|query| loader.finding(query)).collect::<Result<_>>()?;
-        let answer = match (self.answer, self.bounded) {
-            (Some(answer), None) if self.status != Status::Bounded => Ok(answer),
-            (None, Some(bounded)) => Err(Unfinished {
-                ask: bounded.index.map(|query| loader.ask(query, bounded.at, bounded.outer)).transpose()?,
-                solution: bounded.solution.map(|solution| loader.solution(solution)).transpose()?,
-                reason: bounded.reason,
-                best: bounded.best,
-                bound: bounded.bound,
-            }),
-            _ => return Err(rejected("it must have an answer or be bounded, and not both")),
-        };
-        let claim = Claim { replies, answer };
-        let mut verdict = Verdict::of(game, &claim, referee::judge(game, &claim)?);
-        if let Some(unique) = self.unique {
-            verdict.say(uniqueness::verify(loader, &claim.replies, (unique, self.unique_status), rivals)?);
-        }
-        // Where the answer rests on a search, the status speaks of `unique` as well.
-        if self.unique_status == Some(Status::Solved) && uniqueness::is_searched(&claim.replies) {
-            verdict.status = verdict.status.min(Status::Solved);
-        }
-        verdict.meets(self.status).map(|()| (claim, verdict))
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -136,7 +45,7 @@ impl Loader<'_> {
             .ok_or_else(|| rejected("a cell is listed twice"))
     }
 
-    fn ask(self, query: usize, at: Option<String>, outer: Vec<Option<String>>) -> Result<Ask> {
+    pub fn ask(self, query: usize, at: Option<String>, outer: Vec<Option<String>>) -> Result<Ask> {
         let cell = |name: Option<String>| name.map(|name| self.cell(&name)).transpose();
         let query = u32::try_from(query).map_err(|_| rejected("the rules have no such query"))?;
         let mut ask = Ask { at: cell(at)?, ..Ask::of(QueryId(query)) };
@@ -146,7 +55,7 @@ impl Loader<'_> {
         Ok(ask)
     }
 
-    fn finding(self, query: Query) -> Result<Finding> {
+    pub fn finding(self, query: Query) -> Result<Finding> {
         let words = |text: &str| text.split_whitespace().collect::<String>();
         if let Some(asked) = self.0.queries.get(query.index).map(|asked| self.0.rules.text(asked.syntax.span))
             && !query.query.is_empty()

@@ -1,6 +1,8 @@
 //! Results as JSON. These types are the format: they name cells, and change only with [`FORMAT`].
 
+mod check;
 mod load;
+mod record;
 mod store;
 mod survey;
 mod uniqueness;
@@ -14,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use gridproof_models::expr::arithmetic::Sense;
 use gridproof_models::outcome::{Prices, Status, Table};
 use gridproof_models::refutation::Refutation;
-pub(crate) use load::parse;
+pub(crate) use record::{Record, parse};
 pub(crate) use store::left_out;
 pub(crate) use survey::{Evidence, Survey, Told};
 

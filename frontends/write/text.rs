@@ -64,13 +64,13 @@ fn closing(layout: &Layout) -> String {
 }
 
 /// What stands before the answer of the board with this place in its input.
-pub(crate) fn prefix(board: &Board, place: usize) -> String {
-    board.rules.layout.cases.as_deref().unwrap_or_default().replace("{case}", &(place + 1).to_string())
+pub(crate) fn prefix(rules: &Rules, place: usize) -> String {
+    rules.layout.cases.as_deref().unwrap_or_default().replace("{case}", &(place + 1).to_string())
 }
 
 /// What a judge expects for that board, given its answer.
 pub(crate) fn output(board: &Board, place: usize, answer: &str) -> String {
-    format!("{}{answer}\n", prefix(board, place))
+    format!("{}{answer}\n", prefix(&board.rules, place))
 }
 
 /// Adds a board to `text`, and says whether the `style` could hold its tokens.

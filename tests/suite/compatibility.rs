@@ -39,7 +39,16 @@ fn an_experiment_of_format_1_keeps_its_rows() {
     let run = gridproof_in(copy.path(), &["experiment", "plan.toml", "--out", "."], "");
     assert!(run.exit == 0 && run.err.contains("0 runs now"), "{run:?}");
     let [old, new] = [stored, copy.path()].map(|folder| fs::read_to_string(folder.join("results.csv")).unwrap());
-    assert_eq!(new, old);
+    // Later columns come after those that there were.
+    assert!(
+        new.lines().count() == old.lines().count()
+            && new.lines().zip(old.lines()).all(|(new, old)| new.starts_with(old)),
+        "{new}"
+    );
+    let plan = fs::read_to_string(stored.join("plan.toml")).unwrap();
+    fs::write(copy.path().join("plan.toml"), plan.replace("seeds = 2", "seeds = 3")).unwrap();
+    let run = gridproof_in(copy.path(), &["experiment", "plan.toml", "--out", "."], "");
+    assert!(run.exit == 0 && run.err.contains("1 run now"), "{run:?}");
 }
 
 #[test]

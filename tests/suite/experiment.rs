@@ -186,6 +186,11 @@ fn a_mistake_in_a_plan_is_pointed_at() {
         ("vary = { n = 8 }", "needs a list"),
         ("vary = { n = [8, 8] }", "same value twice"),
         ("vary = { knigt = [0.5] }", "did you mean `knight`?"),
+        ("vary.n = { from = 8, to = 2 }", "a range that rises"),
+        ("vary.n = { from = 2, to = 8, by = 2 }", "only `from`, `to` and `step`"),
+        ("metrics.gap = 'max'", "already has a column"),
+        ("metrics.'../x' = 'max'", "only letters"),
+        ("metrics.x = 'count(knigt)'", "line 2, column 9"),
         ("time_limit = nan", "number of seconds"),
         ("programs.auto = ['x']", "two solvers are called `auto`"),
         ("programs.x = []", "expected a command"),
@@ -196,4 +201,65 @@ fn a_mistake_in_a_plan_is_pointed_at() {
         let said = lab.run("--out out", 2);
         assert!(said.contains(message) && !lab.0.path().join("out").exists(), "{said}");
     }
+}
+
+#[test]
+fn more_seeds_values_solvers_and_metrics_extend_a_folder() {
+    let lab = Lab::new(SEEDED);
+    lab.run("--out out", 0);
+    let before = lab.columns("out", "n seed solver answer seconds");
+    let more =
+        "puzzle = 'knights'\nseeds = 4\nbackends = ['kernel', 'auto', 'petgraph']\nvary.n = { from = 3, to = 5 }\n";
+    lab.write("plan.toml", format!("{more}metrics.side = 'n'"));
+    assert!(lab.run("--out out", 0).contains("24 runs now") && lab.run("--out out", 0).contains("0 runs now"));
+    let after = lab.columns("out", "n seed solver answer seconds");
+    assert!(after.len() == 36 && before.iter().all(|row| after.contains(row)));
+    assert_eq!(
+        (lab.columns("out", "side"), lab.read("out/plan.toml")),
+        (lab.columns("out", "n"), lab.read("plan.toml"))
+    );
+    lab.run("--out fresh", 0);
+    assert_eq!(lab.columns("out", "n seed solver answer"), lab.columns("fresh", "n seed solver answer"));
+    lab.write("plan.toml", SEEDED);
+    assert!(lab.run("--out out", 2).contains("differs in its settings"));
+}
+
+#[test]
+fn the_answer_and_the_metrics_are_summed_up_and_plotted() {
+    let ranges = "vary = { n = [3, 4], knight = { from = 0.7, to = 1, step = 0.1 } }";
+    let lab = Lab::new(&format!("puzzle = 'knights'\nseeds = 2\n{ranges}\nmetrics.full = 'all(board, knight)'"));
+    lab.run("--out out", 0);
+    assert_eq!(lab.columns("out", "knight")[..8], ["0.7", "0.7", "0.8", "0.8", "0.9", "0.9", "1.0", "1.0"]);
+    let summary = lab.read("out/summary.csv");
+    assert!(
+        summary.lines().next().unwrap().ends_with("answer_mean,answer_low,answer_high,full_mean,full_low,full_high")
+    );
+    assert!(summary.ends_with(",8.000000,8.000000,8.000000,1.000000,0.342380,1.000000\n"), "{summary}");
+    assert!(
+        ["answer-knight", "full-knight"].iter().all(|plot| lab.read(&format!("out/{plot}.svg")).contains("\nn = 4\n"))
+    );
+    assert!(lab.read("out/cactus.svg").contains("\nauto\n"));
+}
+
+#[test]
+fn an_answer_that_beats_the_optimum_is_impossible_and_a_limit_keeps_its_bounds() {
+    let lab = Lab::new(&(FILED.to_owned() + &program("boast", "{3}")));
+    assert!(lab.run("--out out", 0).contains("boast: impossible in 1 run"));
+    assert_eq!(lab.columns("out", "status gap"), ["certified 0", "impossible ", "certified 0", "answered 2"]);
+    lab.write("plan.toml", "puzzle = 'queen-domination'\nseeds = 1\nset.n = 14\nbackends = ['sat']\ntime_limit = 2");
+    lab.run("--out hard", 0);
+    let [best, bound] = ["best", "bound"].map(|name| lab.columns("hard", name)[0].parse::<i64>().unwrap());
+    assert!(bound < best && lab.columns("hard", "status answer") == ["bounded "]);
+}
+
+#[test]
+fn a_program_s_grid_is_judged() {
+    let mirrored = |name, columns| {
+        format!("programs.{name} = [{GRIDPROOF:?}, 'solve', 'kings', '--set', 'answer={{grid(0 + ({columns}))}}']\n")
+    };
+    let plan = "puzzle = 'kings'\nseeds = 1\nset = { n = 2, answer = '{grid(pick)}' }\n".to_owned();
+    let lab = Lab::new(&(plan + &mirrored("a", "A1") + &mirrored("b", "B2") + &mirrored("c", "row == 1")));
+    lab.run("--out out", 0);
+    assert_eq!(lab.columns("out", "gap"), ["0", "0", "0", ""]);
+    assert!(lab.columns("out", "note")[3].contains("conflict"));
 }

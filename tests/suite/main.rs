@@ -12,6 +12,7 @@ mod generic;
 mod grammar;
 mod judges;
 mod language;
+mod library;
 mod limits;
 mod lists;
 mod manual;

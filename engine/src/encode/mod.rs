@@ -3,6 +3,7 @@
 mod adder;
 pub(crate) mod clauses;
 pub(crate) mod cnf;
+pub(crate) mod eager;
 pub(crate) mod journal;
 mod ladders;
 pub(crate) mod linear;

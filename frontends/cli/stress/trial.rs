@@ -138,9 +138,9 @@ impl<'a> Trial<'a> {
     /// Does `work` with the hunt that gives the program its input in this `form`.
     fn hunting<T>(&self, form: Form, watch: &(dyn Fn(Step) + Sync), work: impl FnOnce(Hunt) -> T) -> T {
         let (flags, options) = (self.flags, &self.sampler.options);
-        let call = |input: &str, times: usize| {
+        let call = |input: &str, _: &Run, times: usize| {
             let memory = flags.memory_limit.map(|megabytes| u64::from(megabytes) << 20);
-            let allowance = Allowance { time: flags.limit().saturating_mul(times as u32), memory };
+            let allowance = &Allowance { memory, ..Allowance::of(flags.limit().saturating_mul(times as u32), options) };
             let ran = match flags.files.as_deref() {
                 Some([given, made]) => program::run_on_files(&flags.command, [given, made], input, allowance),
                 _ => program::run(&flags.command, None, input, allowance),
@@ -196,7 +196,13 @@ impl Supply for Generated<'_> {
     fn run(&self, number: usize) -> Result<Run> {
         let (seed, sampler) = (self.trial.flags.seed.wrapping_add(number as u64 + 1), &self.trial.sampler);
         let name = format!("the generator's output for seed {seed}");
-        let text = match program::run(&[self.command, &[seed.to_string()]].concat(), None, "", PATIENCE.into())?.ending
+        let text = match program::run(
+            &[self.command, &[seed.to_string()]].concat(),
+            None,
+            "",
+            &Allowance::of(PATIENCE, &sampler.options),
+        )?
+        .ending
         {
             Ending::Printed(text) => text,
             Ending::Interrupted => return Ok(Run::default()),

@@ -29,7 +29,7 @@ pub(super) struct Chart {
     pub title: String,
     pub x: X,
     pub x_title: String,
-    pub y_title: &'static str,
+    pub y_title: String,
     /// Whether the vertical axis is.
     pub logarithmic: bool,
     /// Where to draw a level line.
@@ -44,10 +44,13 @@ pub(super) enum X {
     Words(Vec<String>),
 }
 
+#[derive(Default)]
 pub(super) struct Series {
     pub name: String,
     pub points: Vec<(f64, f64)>,
     pub line: Vec<(f64, f64)>,
+    /// The low and the high end of an interval round the line.
+    pub band: Vec<(f64, [f64; 2])>,
 }
 
 impl Chart {
@@ -61,13 +64,22 @@ impl Chart {
     fn draw(&self, area: &DrawingArea<SVGBackend, Shift>) -> Result<(), DrawingAreaErrorKind<std::io::Error>> {
         let height = |y: f64| if self.logarithmic { y.max(FLOOR).log10() } else { y };
         let place = |&(x, y): &(f64, f64)| (x, height(y));
-        let points = || self.series.iter().flat_map(|series| &series.points).map(place);
+        let rim = |series: &Series| {
+            let (low, high) = (
+                series.band.iter().map(|&(x, [low, _])| (x, low)),
+                series.band.iter().map(|&(x, [_, high])| (x, high)),
+            );
+            Vec::from_iter(low.chain(high.rev()))
+        };
+        let all: Vec<_> =
+            self.series.iter().flat_map(|series| [&series.points[..], &series.line, &rim(series)].concat()).collect();
+        let points = || all.iter().map(place);
         let xs = span(points().map(|point| point.0));
         let ys = span(points().map(|point| point.1).chain(self.time_limit.map(height)));
         // A logarithmic axis runs over whole powers of ten, and only those get a label.
         let (ys, y_labels) = match (ys.start.floor(), ys.end.ceil()) {
             (low, high) if self.logarithmic => (low..high, (high - low) as usize + 1),
-            _ => (0.0..ys.end.max(1.0), 8),
+            _ => (if points().all(|point| point.1 > -1e-9) { 0.0 } else { ys.start }..ys.end.max(1.0), 8),
         };
         let x_label = |&x: &f64| match &self.x {
             X::Numbers => plain(x),
@@ -91,7 +103,7 @@ impl Chart {
             .bold_line_style(BLACK.mix(0.08))
             .label_style((FONT, 15))
             .x_desc(one_line(&self.x_title))
-            .y_desc(self.y_title)
+            .y_desc(one_line(&self.y_title))
             .x_labels(if let X::Words(words) = &self.x { words.len() + 2 } else { 10 })
             .y_labels(y_labels)
             .x_label_formatter(&x_label)
@@ -102,8 +114,16 @@ impl Chart {
             let sample = series.points.iter().step_by(series.points.len().div_ceil(MOST_POINTS).max(1));
             chart.draw_series(sample.map(|point| Circle::new(place(point), 2, colour.mix(0.3).filled())))?;
             let stroke = colour.filled().stroke_width(2);
-            let line = LineSeries::new(series.line.iter().map(place), stroke).point_size(3);
-            chart.draw_series(line)?.label(one_line(&series.name)).legend(key(stroke));
+            chart.draw_series((!series.band.is_empty()).then(|| Polygon::new(rim(series), colour.mix(0.18))))?;
+            let line = series.line.iter().rev().step_by(series.line.len().div_ceil(MOST_POINTS).max(1)).map(place);
+            let drawn = chart.draw_series(LineSeries::new(line, stroke).point_size(if series.line.len() <= 60 {
+                3
+            } else {
+                0
+            }))?;
+            if !series.name.is_empty() {
+                drawn.label(one_line(&series.name)).legend(key(stroke));
+            }
         }
         if let Some(limit) = self.time_limit.map(height) {
             let stroke = BLACK.mix(0.5).stroke_width(1);

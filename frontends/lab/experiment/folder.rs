@@ -1,39 +1,64 @@
 //! The folder of an experiment.
 //!
 //! Each finished run is a file of its own, written whole or not at all, under a name that the plan alone decides. So
-//! a kill loses only the runs under way, shards share a folder without talking, and folders merge by copying.
+//! a kill loses only the runs under way, shards share a folder without talking, and folders merge by copying. A run of
+//! the plan that the folder began with is named by its place there; any later one by a digest of what it is.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use gridproof_models::error::{Error, Result};
-use gridproof_models::limits;
-use gridproof_models::rules::Source;
 use serde_json::{Value, json};
 
-use super::plan::{Case, Origin, Plan, Solver};
+use super::manifest::{self, FORMAT, LISTS, digest, items, machine};
+use super::plan::{Case, Plan};
 use super::record::Record;
-use crate::{catalogue, files};
+use crate::files;
 
-/// The format of the folders that this release writes and reads.
-pub(super) const FORMAT: u64 = 1;
 const MANIFEST: &str = "experiment.json";
 const LOCK: &str = ".lock";
 
 pub(crate) struct Folder {
     path: PathBuf,
-    /// The digest of the plan. Each record carries it, so that one copied in from another experiment does not count.
-    plan: String,
+    /// The plan at hand, as a manifest states it, and its metrics.
+    plan: Value,
+    metrics: Vec<String>,
+    first: First,
     /// What has changed since the experiment began, so that new rows may not compare with the old.
     pub changes: Vec<&'static str>,
 }
 
+/// The plan that a folder began with.
+#[derive(Default)]
+struct First {
+    digest: String,
+    /// For each setting, board and solver of the plan at hand, its place in that one.
+    places: [Vec<Option<usize>>; 3],
+    boards: usize,
+}
+
+impl First {
+    fn of(first: &Value, plan: &Value) -> Self {
+        let places = LISTS.map(|list| {
+            let places: HashMap<&Value, usize> = items(first, list).iter().zip(0..).collect();
+            items(plan, list).iter().map(|item| places.get(item).copied()).collect()
+        });
+        Self { digest: digest(first.to_string().as_bytes()), places, boards: items(first, "boards").len() }
+    }
+}
+
 impl Folder {
-    /// The folder at `path`, which must be absent, empty, or of this very plan.
+    /// The folder at `path`, which must be absent, empty, or of a plan that this one holds all of.
     pub fn open(path: &Path, plan: &Plan) -> Result<Self> {
-        let manifest = manifest(plan)?;
-        let mut folder =
-            Self { path: path.to_owned(), plan: digest(manifest["plan"].to_string().as_bytes()), changes: Vec::new() };
+        let (ours, metrics) = (manifest::of(plan)?, plan.metrics.values().cloned().collect());
+        let mut folder = Self {
+            path: path.to_owned(),
+            plan: ours["plan"].clone(),
+            metrics,
+            first: First::default(),
+            changes: Vec::new(),
+        };
         fs::create_dir_all(path).map_err(|error| files::failed("create", path.display(), &error))?;
         // The manifest is the first file that shows. It is looked for last, as another shard may be writing it now.
         let mut entries = fs::read_dir(path).map_err(|error| files::failed("list", path.display(), &error))?.flatten();
@@ -41,14 +66,25 @@ impl Folder {
             return Err(folder.refusal("holds files, and no experiment"));
         }
         let _lock = folder.lock()?;
-        if path.join(MANIFEST).exists() {
-            let stored = folder.matching(&manifest)?;
-            let watched = [("program_files", "a program's file"), ("version", "the version of gridproof")];
-            folder
-                .changes
-                .extend(watched.iter().filter(|(key, _)| stored[key] != manifest[key]).map(|change| change.1));
-        } else {
-            folder.write(MANIFEST, format!("{manifest:#}\n").as_bytes())?;
+        let is_new = !path.join(MANIFEST).exists();
+        let mut stored = if is_new { ours.clone() } else { folder.matching()? };
+        let has_changed =
+            |(name, file): (&String, &Value)| stored["program_files"].get(name).is_some_and(|old| old != file);
+        let files = ours["program_files"].as_object().cloned().unwrap_or_default();
+        folder.changes.extend(files.iter().any(has_changed).then_some("a program's file"));
+        folder.changes.extend((stored["version"] != ours["version"]).then_some("the version of gridproof"));
+        folder.first = First::of(&stored["plan"], &folder.plan);
+        let grows = manifest::loss(&folder.plan, stored.get("extended").unwrap_or(&stored["plan"])).is_some();
+        if grows {
+            let known = stored["program_files"].as_object().cloned().unwrap_or_default();
+            (stored["extended"], stored["program_files"]) =
+                (folder.plan.clone(), files.into_iter().chain(known).collect());
+        }
+        if is_new || grows {
+            folder.write(MANIFEST, format!("{stored:#}\n").as_bytes())?;
+        }
+        if grows && fs::read(path.join("plan.toml")).is_ok_and(|old| old != plan.file.text.as_bytes()) {
+            folder.write("plan.toml", plan.file.text.as_bytes())?;
         }
         folder.add("plan.toml", &plan.file.text)?;
         for (depth, source) in plan.rules().enumerate() {
@@ -62,14 +98,16 @@ impl Folder {
         Ok(folder)
     }
 
-    /// The stored manifest, if it is of the same experiment as `ours`.
-    fn matching(&self, ours: &Value) -> Result<Value> {
-        let stored = serde_json::from_slice::<Value>(&files::read(&self.path.join(MANIFEST), limits::INPUT_BYTES)?);
+    /// The stored manifest, if the plan at hand holds all of its experiment.
+    fn matching(&self) -> Result<Value> {
+        let path = self.path.join(MANIFEST);
+        let stored = serde_json::from_slice::<Value>(
+            &fs::read(&path).map_err(|error| files::failed("read", path.display(), &error))?,
+        );
         let stored = stored.map_err(|error| self.refusal(&format!("has a damaged {MANIFEST}: {error}")))?;
-        let differs = |(key, value): &(&String, &Value)| stored["plan"][key] != **value;
         let why = if stored["format"] != FORMAT {
             format!("is in format {}, and this gridproof reads format {FORMAT}", stored["format"])
-        } else if let Some((key, _)) = ours["plan"].as_object().into_iter().flatten().find(differs) {
+        } else if let Some(key) = manifest::loss(stored.get("extended").unwrap_or(&stored["plan"]), &self.plan) {
             format!("holds a different plan: it differs in its {}", key.replace('_', " "))
         } else {
             return Ok(stored);
@@ -78,7 +116,8 @@ impl Folder {
     }
 
     fn refusal(&self, why: &str) -> Error {
-        Error::input(format!("{} {why}", self.path.display())).help("give --out a new folder")
+        Error::input(format!("{} {why}", self.path.display()))
+            .help("give --out a new folder; a folder takes only more seeds, values, solvers and metrics")
     }
 
     /// Keeps other shards waiting until the file is dropped.
@@ -101,80 +140,40 @@ impl Folder {
         if self.path.join(name).exists() { Ok(()) } else { self.write(name, text.as_bytes()).map(drop) }
     }
 
+    /// The names that the record of a run may have, the one to write first. Each comes with a digest that the record
+    /// carries, so that one copied in from another experiment does not count. Metrics come after the solvers.
+    fn names(&self, case: Case, column: usize) -> impl Iterator<Item = (String, String)> {
+        let boards = items(&self.plan, "boards").len();
+        let ours = [(case.number - 1) / boards, (case.number - 1) % boards, column];
+        let placed = match std::array::from_fn(|list| self.first.places[list].get(ours[list]).copied().flatten()) {
+            [Some(setting), Some(board), Some(solver)] => Some((
+                format!("runs/{}-{}.json", setting * self.first.boards + board + 1, solver + 1),
+                self.first.digest.clone(),
+            )),
+            _ => None,
+        };
+        let digested = std::iter::once_with(move || {
+            let metric = column.checked_sub(items(&self.plan, "solvers").len()).map(|place| &self.metrics[place]);
+            let parts = Vec::from_iter(LISTS.iter().zip(ours).map(|(list, place)| &self.plan[list][place]));
+            let digest =
+                digest(json!([self.plan["rules"], self.plan["time_limit"], parts, metric]).to_string().as_bytes());
+            (format!("runs/{digest}.json"), digest)
+        });
+        placed.into_iter().chain(digested)
+    }
+
     /// The record of a finished run. One that a power cut has damaged counts as none, and is made again.
-    pub(super) fn record(&self, case: Case, solver: usize) -> Option<Record> {
-        let stored: Value = serde_json::from_slice(&fs::read(self.path.join(run_name(case, solver))).ok()?).ok()?;
-        (stored["plan"] == self.plan).then(|| serde_json::from_value(stored).ok())?
+    pub(super) fn record(&self, case: Case, column: usize) -> Option<Record> {
+        self.names(case, column).find_map(|(name, digest)| {
+            let stored: Value = serde_json::from_slice(&fs::read(self.path.join(name)).ok()?).ok()?;
+            (stored["plan"] == digest).then(|| serde_json::from_value(stored).ok())?
+        })
     }
 
-    pub(super) fn keep(&self, case: Case, solver: usize, record: &Record) -> Result<()> {
-        let mut stored = json!(record);
-        stored["plan"] = json!(self.plan);
-        self.write(&run_name(case, solver), format!("{stored}\n").as_bytes()).map(drop)
+    pub(super) fn keep(&self, case: Case, column: usize, record: &Record) -> Result<()> {
+        let (mut stored, (name, digest)) =
+            (json!(record), self.names(case, column).next().expect("every run has a name"));
+        stored["plan"] = json!(digest);
+        self.write(&name, format!("{stored}\n").as_bytes()).map(drop)
     }
-}
-
-fn run_name(case: Case, solver: usize) -> String {
-    format!("runs/{}-{}.json", case.number, solver + 1)
-}
-
-/// Under `plan` stands all that decides the rows, and nothing else: not comments, paths or the number of jobs.
-fn manifest(plan: &Plan) -> Result<Value> {
-    let fingerprint = |path: &Path| files::read(path, limits::INPUT_BYTES).map(|bytes| digest(&bytes));
-    let board = |origin: &Origin| match origin {
-        Origin::Seed(seed) => Ok(json!(seed)),
-        Origin::File(path) => Ok(json!([origin.name(), fingerprint(path)?])),
-    };
-    let (mut solvers, mut program_files) = (Vec::new(), serde_json::Map::new());
-    for solver in &plan.solvers {
-        let command = if let Solver::Program { command, .. } = solver { &command[..] } else { &[] };
-        solvers.push(json!({ "name": solver.name(), "command": command }));
-        let named = command.iter().filter(|word| plan.home.join(word).is_file());
-        program_files.extend(named.map(|word| (word.clone(), json!(fingerprint(&plan.home.join(word)).ok()))));
-    }
-    Ok(json!({
-        "format": FORMAT,
-        "version": env!("CARGO_PKG_VERSION"),
-        "plan": {
-            "rules": plan.rules().map(identity).collect::<Vec<_>>(),
-            "settings": plan.settings.iter().map(|setting| &setting.overrides).collect::<Vec<_>>(),
-            "boards": plan.origins.iter().map(board).collect::<Result<Vec<_>>>()?,
-            "solvers": solvers,
-            "time_limit": plan.time_limit.as_millis() as u64,
-        },
-        "program_files": program_files,
-    }))
-}
-
-/// A puzzle of the catalogue goes by its name: a later release may reword its file, and must still open this folder.
-fn identity(rules: &Source) -> String {
-    match catalogue::find(&rules.name) {
-        Some(listed) if listed.text == rules.text => listed.name,
-        _ => digest(rules.text.as_bytes()),
-    }
-}
-
-/// What the times depend on.
-fn machine(plan: &Plan) -> Value {
-    let fact = |file: &str, key: &str| {
-        let text = fs::read_to_string(file).ok()?;
-        Some(text.lines().find_map(|line| line.strip_prefix(key))?.trim_start_matches([' ', '\t', ':']).to_owned())
-    };
-    json!({
-        "version": env!("CARGO_PKG_VERSION"),
-        "os": std::env::consts::OS,
-        "architecture": std::env::consts::ARCH,
-        "processor": fact("/proc/cpuinfo", "model name").or_else(|| std::env::var("PROCESSOR_IDENTIFIER").ok()),
-        "cores": std::thread::available_parallelism().ok(),
-        "memory": fact("/proc/meminfo", "MemTotal"),
-        "jobs": plan.jobs,
-        "build": if cfg!(debug_assertions) { "debug" } else { "release" },
-        "ilp": if cfg!(feature = "highs") { Some("HiGHS") } else { cfg!(feature = "ilp").then_some("microlp") },
-    })
-}
-
-/// FNV-1a, which is the same on every machine and in every release. It tells an edit, not a forgery.
-fn digest(bytes: &[u8]) -> String {
-    let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", bytes.iter().fold(0xcbf2_9ce4_8422_2325, mix))
 }

@@ -1,4 +1,4 @@
-//! What is kept of one run. This is a stored format: see [`super::folder::FORMAT`].
+//! What is kept of one run. This is a stored format: see [`super::manifest::FORMAT`].
 
 use std::collections::BTreeMap;
 
@@ -14,6 +14,8 @@ pub(super) enum End {
     Solved,
     /// A program answered.
     Answered,
+    /// Its answer is better than the optimum. This is never stored, but follows from the other runs.
+    Impossible,
     /// A back end stopped at a limit.
     Bounded,
     /// The process was killed at the time limit.
@@ -21,7 +23,7 @@ pub(super) enum End {
     Crashed,
     /// The back end cannot express the puzzle, or not at this size.
     Skipped,
-    /// The referee rejected the back end's result.
+    /// The referee rejected the solver's result.
     Rejected,
     /// There is no such board, or the rules have no value on it.
     #[default]
@@ -46,6 +48,11 @@ pub(super) struct Record {
     pub is_right: Option<bool>,
     /// Why there is no answer, or what is wrong with it.
     pub note: String,
+    /// Where a back end stood at its limit: the best score so far, and one that no solution beats.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub best: Option<i64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bound: Option<i64>,
     /// The board's rows and columns.
     pub shape: Option<(usize, usize)>,
     /// The size of the model.

@@ -10,23 +10,52 @@ const RUN: [&str; 10] =
 const SIZES: [&str; 5] = ["nodes", "edges", "cliques", "variables", "constraints"];
 const TIMES: [&str; 5] = ["seconds", "read_seconds", "lower_seconds", "solve_seconds", "referee_seconds"];
 
+const BOUNDS: [&str; 2] = ["best", "bound"];
+
+/// The columns that every table has had, in order.
+fn fixed() -> Vec<&'static str> {
+    [&RUN[..], &["cells"], &SIZES, &TIMES, &["note"]].concat()
+}
+
+/// Whether a metric of this name would take the place of a column or a plot.
+pub(super) fn is_taken(name: &str) -> bool {
+    fixed().contains(&name) || BOUNDS.contains(&name) || name == "time"
+}
+
 pub(super) fn csv(plan: &Plan, rows: &[Row]) -> Result<Vec<u8>> {
-    let fixed = [&RUN[..], &["cells"], &SIZES, &TIMES, &["note"]].concat();
-    let key = |key: &String| if fixed.contains(&key.as_str()) { format!("set_{key}") } else { key.clone() };
-    let header = plan.keys.iter().map(key).chain(fixed.iter().map(|&name| name.into())).collect();
+    let key = |key: &String| if fixed().contains(&key.as_str()) { format!("set_{key}") } else { key.clone() };
+    // A varied key keeps the column that it had before there were these.
+    let bounds =
+        BOUNDS.map(|name| if plan.keys.iter().any(|key| key == name) { format!("run_{name}") } else { name.into() });
+    let header = plan
+        .keys
+        .iter()
+        .map(key)
+        .chain(fixed().into_iter().map(String::from))
+        .chain(bounds)
+        .chain(plan.metrics.keys().cloned());
+    lines([header.collect()].into_iter().chain(rows.iter().map(fields)))
+}
+
+pub(super) fn or_blank(value: Option<impl ToString>) -> String {
+    value.map_or(String::new(), |value| value.to_string())
+}
+
+pub(super) fn decimal(value: Option<f64>) -> String {
+    or_blank(value.map(|value| format!("{value:.6}")))
+}
+
+/// These lines as CSV.
+pub(super) fn lines(lines: impl Iterator<Item = Vec<String>>) -> Result<Vec<u8>> {
     let failed = |why: String| Error::new(ErrorKind::Io, format!("cannot write the table: {why}"));
     let mut writer = csv::Writer::from_writer(Vec::new());
-    for line in [header].into_iter().chain(rows.iter().map(fields)) {
+    for line in lines {
         writer.write_record(line.iter().map(|field| inert(field))).map_err(|error| failed(error.to_string()))?;
     }
     writer.into_inner().map_err(|error| failed(error.to_string()))
 }
 
-fn fields(Row { case, solver, record, optimum, gap }: &Row) -> Vec<String> {
-    fn or_blank(value: Option<impl ToString>) -> String {
-        value.map_or(String::new(), |value| value.to_string())
-    }
-    let decimal = |value: Option<f64>| or_blank(value.map(|value| format!("{value:.6}")));
+fn fields(Row { case, solver, record, optimum, gap, metrics }: &Row) -> Vec<String> {
     let is_seeded = matches!(case.origin, Origin::Seed(_));
     let mut fields = case.setting.values.clone();
     fields.extend([
@@ -45,7 +74,8 @@ fn fields(Row { case, solver, record, optimum, gap }: &Row) -> Vec<String> {
     fields.extend(SIZES.map(|what| or_blank(record.sizes.get(what))));
     fields.push(decimal(record.time));
     fields.extend(record.phases.map_or([None; 4], |phases| phases.map(Some)).map(decimal));
-    fields.push(record.note.clone());
+    fields.extend([record.note.clone(), or_blank(record.best), or_blank(record.bound)]);
+    fields.extend(metrics.iter().map(|value| or_blank(value.as_ref())));
     fields
 }
 

@@ -1,4 +1,4 @@
-//! One run of a back end, in a process of its own. So a solver that runs out of memory takes only its own row with
+//! One run of a back end. The command gives each a process of its own. So a solver that runs out of memory takes only its own row with
 //! it, and one that is slow to stop does not slow the runs after it.
 
 use std::sync::Arc;
@@ -32,41 +32,45 @@ pub(super) struct Job {
 /// From a [`Job`] to a [`Record`], both in JSON.
 pub(crate) fn serve(job: &[u8]) -> Result<String> {
     let job: Job = serde_json::from_slice(job).map_err(|error| Error::input(format!("this is no job: {error}")))?;
-    let record = job.run().unwrap_or_else(|error| match error.kind() {
+    let files = Vec::from_iter(job.rules.iter().map(|text| Source { name: "rules".into(), text: text.clone() }));
+    let puzzle = Puzzle { rules: Arc::new(Rules::of_files(&files, &job.overrides)?) };
+    let options = Options::default().backend(job.backend.parse()?).time_limit(job.time_limit);
+    Ok(serde_json::to_string(&solve(&puzzle, &job.board, &options)).expect("a record has only text for keys"))
+}
+
+/// The record of reading and solving a board.
+pub(super) fn solve(puzzle: &Puzzle, board: &str, options: &Options) -> Record {
+    timed(puzzle, board, options).unwrap_or_else(|error| match error.kind() {
         ErrorKind::Unsupported | ErrorKind::TooLarge => Record::failure(End::Skipped, error.message()),
         ErrorKind::Limit => Record::failure(End::Bounded, error.message()),
         ErrorKind::Rejected => Record::failure(End::Rejected, error.message()),
         kind => Record { verdict: Some(format!("{kind:?} error")), ..Record::failure(End::Error, error.message()) },
-    });
-    Ok(serde_json::to_string(&record).expect("a record has only text for keys"))
+    })
 }
 
-impl Job {
-    fn run(&self) -> Result<Record> {
-        let files = Vec::from_iter(self.rules.iter().map(|text| Source { name: "rules".into(), text: text.clone() }));
-        let puzzle = Puzzle { rules: Arc::new(Rules::of_files(&files, &self.overrides)?) };
-        let options = Options::default().backend(self.backend.parse()?).time_limit(self.time_limit);
-        let start = Instant::now();
-        let board = puzzle.board(&self.board)?;
-        let read = start.elapsed();
-        let outcome = board.solve(&options)?;
-        let times = outcome.report.times;
-        Ok(Record {
-            time: Some(start.elapsed().as_secs_f64()),
-            phases: Some([read, times.lower, times.solve, times.referee].map(|time| time.as_secs_f64())),
-            status: match outcome.status() {
-                Status::Certified => End::Certified,
-                Status::Bounded => End::Bounded,
-                _ => End::Solved,
-            },
-            answer: outcome.answer().map(str::to_owned),
-            verdict: verdict(&outcome),
-            note: outcome.shortfall().unwrap_or_default(),
-            is_right: None,
-            shape: None,
-            sizes: outcome.report.notes.sizes.iter().map(|(&what, &count)| (what.into(), count)).collect(),
-        })
-    }
+fn timed(puzzle: &Puzzle, board: &str, options: &Options) -> Result<Record> {
+    let start = Instant::now();
+    let board = puzzle.board(board)?;
+    let read = start.elapsed();
+    let outcome = board.solve(options)?;
+    let times = outcome.report.times;
+    Ok(Record {
+        time: Some(start.elapsed().as_secs_f64()),
+        phases: Some([read, times.lower, times.solve, times.referee].map(|time| time.as_secs_f64())),
+        status: match outcome.status() {
+            Status::Certified => End::Certified,
+            Status::Bounded => End::Bounded,
+            _ => End::Solved,
+        },
+        answer: outcome.answer().map(str::to_owned),
+        verdict: verdict(&outcome),
+        note: outcome.shortfall().unwrap_or_default(),
+        best: outcome.best().filter(|_| outcome.answer().is_none()),
+        bound: outcome.bound().filter(|_| outcome.answer().is_none()),
+        is_right: None,
+        shape: None,
+        sizes: outcome.report.notes.sizes.iter().map(|(&what, &count)| (what.into(), count)).collect(),
+    })
 }
 
 fn verdict(outcome: &Outcome) -> Option<String> {

@@ -49,8 +49,8 @@ pub(crate) struct Output<'a> {
     passed: Mutex<HashSet<String>>,
 }
 
-/// Runs a solver on an input, with so many times its usual time.
-type Call<'a> = &'a (dyn Fn(&str, usize) -> Result<Ending> + Sync);
+/// Runs a solver on the text of a run, with so many times its usual time.
+type Call<'a> = &'a (dyn Fn(&str, &Run, usize) -> Result<Ending> + Sync);
 
 /// The most bytes of a short input.
 const SHORT: usize = 256;
@@ -77,7 +77,7 @@ impl<'a> Output<'a> {
             return Ok(Verdict::Passed);
         }
         let last = (outcomes.len() - 1, String::new());
-        let (kind, found, (place, why)) = match (self.call)(&input, times)? {
+        let (kind, found, (place, why)) = match (self.call)(&input, run, times)? {
             Ending::Printed(found) => match first_flaw(&outcomes, &found, self.options) {
                 Ok(None) => {
                     passed().extend(Some(input).filter(|input| input.len() <= SHORT));
@@ -88,6 +88,7 @@ impl<'a> Output<'a> {
                 Err(error) => return Skip::of(&error).map(Verdict::Skipped),
             },
             Ending::Crashed(how) => (FailureKind::Crash, how, last),
+            Ending::Illegal(why) => (FailureKind::WrongAnswer, String::new(), (0, why)),
             Ending::TimedOut => (FailureKind::TimeOut, String::new(), last),
             Ending::Flooded => (FailureKind::Flood, String::new(), last),
             Ending::Swollen => (FailureKind::Memory, String::new(), last),

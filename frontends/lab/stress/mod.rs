@@ -18,20 +18,20 @@ mod stock;
 pub(crate) mod supply;
 mod tiny;
 
-use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
 use gridproof_engine::Options;
 use gridproof_models::error::Result;
 
-use self::examiner::{Examiner, Output};
+use self::examiner::Output;
 use self::hunt::Hunt;
 pub use self::report::{Failure, FailureKind, StressReport};
 use self::sampler::Sampler;
 use self::schedule::Schedule;
-use crate::lab::ending::Ending;
+use self::supply::Run;
 use crate::lab::generate::Generator;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Board, Puzzle};
+use crate::solver::{Reply, Solver, consult};
 use crate::write::style::Form;
 
 /// How long gridproof works on a board before it skips it.
@@ -40,7 +40,7 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 impl Puzzle {
     /// Runs `solver` on up to `runs` boards, tiny, huge and hard on purpose, and shrinks the first on which it fails.
     ///
-    /// The solver is given [`Board::to_text`](crate::Board::to_text), and returns what a program would print; any right
+    /// The solver is given [`Board::to_text`], and returns what a program would print; any right
     /// answer will do. It is called from several threads, and cannot be stopped if it hangs. The report depends on the
     /// seed, and not on the number of cores.
     ///
@@ -55,28 +55,26 @@ impl Puzzle {
     /// # Errors
     /// If no board can be generated, or the referee rejects gridproof's own answer.
     pub fn stress(&self, seed: u64, runs: usize, solver: impl Fn(&str) -> String + Sync) -> Result<StressReport> {
-        let options = Options::default().time_limit(PATIENCE);
-        let call = |input: &str, _| {
-            Ok(panic::catch_unwind(AssertUnwindSafe(|| solver(input))).map_or_else(crash, Ending::Printed))
-        };
-        self.hunt(seed, runs, &options, &Output::new(&call, Form::default(), &options))
+        self.stress_solver(seed, runs, &|board: &Board| Reply::Answer(solver(&board.to_text())), &Options::default())
     }
 
-    /// A stress test of single boards, with no limit on its time but those of `options`.
-    pub(crate) fn hunt(
+    /// The same, for a solver that takes a board and may give a solution. The `options` are those of gridproof's own
+    /// answers, for which it has 10 s unless they say; if they are cancelled, the report has what was found so far.
+    ///
+    /// # Errors
+    /// As for [`stress`](Self::stress).
+    pub fn stress_solver(
         &self,
         seed: u64,
         runs: usize,
+        solver: &dyn Solver,
         options: &Options,
-        examiner: &dyn Examiner,
     ) -> Result<StressReport> {
-        let sampler = &Sampler::new(Generator::new(self)?, &[], options)?;
-        let hunt = Hunt { sampler, examiner, times: [None; 2], options, watch: &|_| () };
-        hunt.run(&mut Schedule::new(sampler, seed, runs, false))
+        let options = &options.clone().time_limit(options.clock().remaining().unwrap_or(PATIENCE));
+        let call = |_: &str, run: &Run, _| consult(solver, &run.samples[0].board, options);
+        let (sampler, examiner) =
+            (&Sampler::new(Generator::new(self)?, &[], options)?, &Output::new(&call, Form::default(), options));
+        Hunt { sampler, examiner, times: [None; 2], options, watch: &|_| () }
+            .run(&mut Schedule::new(sampler, seed, runs, false))
     }
-}
-
-fn crash(panic: Box<dyn std::any::Any + Send>) -> Ending {
-    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-    Ending::Crashed(message.unwrap_or("a panic").to_owned())
 }

@@ -8,8 +8,9 @@ use crate::expr::arithmetic::Sense;
 use crate::expr::bind::Binder;
 use crate::expr::{Cause, Env, Eval, Expr, Fault, Poses, Viewpoint, Watch};
 use crate::grid::Cell;
+use crate::id::QueryId;
 use crate::outcome::Ask;
-use crate::rules::query::{Query, Space, Stage};
+use crate::rules::query::{Pool, Query, Space, Stage};
 use crate::rules::{Blast, Decided, Param, Place, Rules, Var, Verb, Walk, Walkers};
 
 /// Rules bound to a board.
@@ -98,6 +99,14 @@ impl<'a> Game<'a> {
     /// The board and the clock.
     pub fn env(&self) -> Env<'_> {
         Env { board: self.board, clock: &self.clock, watch: &self.watch, poses: &self.poses }
+    }
+
+    /// The query that somebody's own solution is taken to answer: the first, which reads no other.
+    pub fn first_ask(&self) -> Result<Ask> {
+        match self.queries.first() {
+            Some(query) if query.pool == Pool::Solutions && query.askers == 0 => Ok(Ask::of(QueryId::new(0))),
+            _ => Err(Error::unsupported("the answer does not begin with a question about all the solutions")),
+        }
     }
 
     /// The space that a query about routes is answered in.

@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::circuit::{Circuit, FALSE, Form, Linear, Parts, TOO_LONG, TRUE, Term};
+use super::circuit::{Circuit, Form, Linear, Parts, TOO_LONG};
+use super::terms::{FALSE, TRUE, Term};
 use crate::referee::ruling::Ruling;
 
 /// The most work that goes into the cases of one step.

@@ -9,40 +9,9 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::floods::Flood;
-use super::runs::Reader;
+use super::terms::{FALSE, Flood, Reader, TRUE, Term};
 use crate::clock::Clock;
 use crate::referee::ruling::{Objection, Ruling};
-
-/// A gate or its negation.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Term(u32);
-
-pub(super) const TRUE: Term = Term(0);
-pub(super) const FALSE: Term = Term(1);
-
-impl Term {
-    pub fn gate(self) -> usize {
-        self.0 as usize / 2
-    }
-
-    pub fn is_plain(self) -> bool {
-        self.0.is_multiple_of(2)
-    }
-
-    /// The term if `holds`, and else its negation.
-    pub fn is(self, holds: bool) -> Self {
-        Self(self.0 ^ u32::from(!holds))
-    }
-}
-
-impl Not for Term {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        self.is(false)
-    }
-}
 
 pub(super) type Parts = SmallVec<[Term; 6]>;
 

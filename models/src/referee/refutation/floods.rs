@@ -5,30 +5,10 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::circuit::{Circuit, FALSE, Form, Linear, TRUE, Term};
+use super::circuit::{Circuit, Form, Linear};
+use super::terms::{Conditional, FALSE, Flood, TRUE, Term};
 use crate::lists::Lists;
 use crate::referee::ruling::{Ruling, ensure};
-
-/// Arcs from a cell to a cell, or weights on a cell, each with the truth that it is there.
-pub(super) type Conditional = Vec<(u32, u32, Term)>;
-
-/// A network, with its arcs by their tails and by their heads, and its weights by their cells.
-pub(super) struct Flood {
-    given: [Conditional; 2],
-    pub out: Lists<(u32, Term)>,
-    into: Lists<(u32, Term)>,
-    weights: Lists<(u32, Term)>,
-    all_weight: i128,
-    is_symmetric: bool,
-}
-
-impl Flood {
-    /// The least and the most that a cell can reach.
-    pub fn range(&self, cell: u32) -> (i128, i128) {
-        let sure = self.weights[cell as usize].iter().filter(|weight| weight.1 == TRUE);
-        (sure.map(|weight| i128::from(weight.0)).sum(), self.all_weight)
-    }
-}
 
 /// What is assumed of floods themselves.
 #[derive(Default)]

@@ -21,6 +21,7 @@ mod premises;
 mod runs;
 mod sets;
 #[warn(clippy::wildcard_enum_match_arm)]
+mod terms;
 mod unroll;
 
 use std::ops::RangeInclusive;
@@ -28,8 +29,9 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
-use self::circuit::{Circuit, FALSE, Form, Linear, Term};
+use self::circuit::{Circuit, Form, Linear};
 pub(super) use self::premises::Claim;
+use self::terms::{FALSE, Term};
 use self::unroll::Unroller;
 use super::cliques::Cliques;
 use super::ruling::{Objection, Referee, Ruling, ensure, flaw};

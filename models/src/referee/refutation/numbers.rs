@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::circuit::{Circuit, FALSE, Linear, Parts, TOO_GREAT, TRUE, Term};
+use super::circuit::{Circuit, Linear, Parts, TOO_GREAT};
+use super::terms::{FALSE, TRUE, Term};
 use crate::expr::Cause;
 use crate::expr::arithmetic::{Binary, Sense};
 use crate::referee::ruling::{Objection, Ruling};

@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::circuit::{Linear, TRUE, Term};
+use super::circuit::Linear;
 use super::numbers::Number;
+use super::terms::{TRUE, Term};
 use super::unroll::Unroller;
 use crate::expr::arithmetic::{Binary, Sense};
 use crate::expr::{Expr, Set, Viewpoint};

@@ -3,26 +3,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::circuit::{Circuit, FALSE, Form, TRUE, Term};
-
-/// The runs 2 1 are the pattern `.##.#.`, in which each dot may repeat and the outer two may be missing. A state is the
-/// last place matched, or the one past them all once a cell has failed to match.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Reader {
-    pattern: Vec<bool>,
-    /// For each cell, whether it is a member, and whether it passes the test.
-    cells: Vec<(Term, Term)>,
-}
-
-impl Reader {
-    fn after(&self, state: usize, passes: bool) -> usize {
-        match self.pattern.get(state..) {
-            Some(&[_, next, ..]) if next == passes => state + 1,
-            Some(&[false, ..]) if !passes => state,
-            _ => self.pattern.len(),
-        }
-    }
-}
+use super::circuit::{Circuit, Form};
+use super::terms::{FALSE, Reader, TRUE, Term};
 
 impl Circuit<'_> {
     /// The place of a reader, unless its runs cannot fit.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::circuit::{FALSE, Parts, TRUE, Term};
-use super::floods::Conditional;
+use super::circuit::Parts;
 use super::numbers::Number;
+use super::terms::{Conditional, FALSE, TRUE, Term};
 use super::unroll::{Unroller, used};
 use crate::cell_set::CellSet;
 use crate::expr::arithmetic::Binary;

@@ -6,9 +6,9 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::circuit::{Circuit, FALSE, Form, Linear, TOO_GREAT, TRUE, Term};
-use super::floods::Conditional;
+use super::circuit::{Circuit, Form, Linear, TOO_GREAT};
 use super::numbers::Number;
+use super::terms::{Conditional, FALSE, TRUE, Term};
 use crate::expr::arithmetic::{Binary, Unary};
 use crate::expr::{Aggregate, Cause, Eval, Expr, Fault, Leaf, Op, Reads, Set, Viewpoint};
 use crate::grid::Cell;

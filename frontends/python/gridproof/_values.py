@@ -1,0 +1,56 @@
+"""Python's values as the library takes them: as TOML, as tokens and as options."""
+
+import json
+import math
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from .errors import InputError
+
+
+def plain(value: Any) -> Any:
+    """A numpy array or number, or a pandas table, as lists and numbers."""
+    value = value.to_numpy() if hasattr(value, "to_numpy") else value
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def toml(value: Any) -> str:
+    """One value, on one line. The standard library reads TOML and does not write it."""
+    value = plain(value)
+    if isinstance(value, Mapping):
+        return "{ " + ", ".join(f"{toml(key)} = {toml(inner)}" for key, inner in value.items()) + " }"
+    if isinstance(value, (list, tuple, range)):
+        return "[" + ", ".join(map(toml, value)) + "]"
+    if not isinstance(value, (str, int, float, os.PathLike)):
+        raise InputError(f"expected a text, a number, a list or a dict, found {value!r}")
+    return json.dumps(value, ensure_ascii=False, default=os.fspath)
+
+
+def overrides(*settings: Mapping[str, Any] | None) -> list[str]:
+    return [f"{key}={toml(value)}" for own in settings for key, value in (own or {}).items()]
+
+
+def token(value: Any) -> str:
+    value = plain(value)
+    if value is None or isinstance(value, float) and math.isnan(value):
+        return ""
+    is_whole = isinstance(value, bool) or isinstance(value, float) and value.is_integer()
+    return str(int(value) if is_whole else value)
+
+
+def tokens(rows: Any) -> list[list[str]]:
+    """A row that is a text has a word for each cell if it has spaces, and else a letter."""
+    rows = plain(rows)
+    rows = list(rows) if isinstance(rows, Iterable) else [rows]
+    if not all(isinstance(row, Iterable) for row in rows):
+        raise InputError("expected a board: a text, a path, or rows of cells")
+    return [[token(cell) for cell in (row.split() if isinstance(row, str) and " " in row else row)] for row in rows]
+
+
+def limits(
+    backend: str = "auto", time_limit: float | None = None, state_limit: int | None = None, proof: bool = True
+) -> dict[str, Any]:
+    if time_limit is not None and not 0 <= time_limit < 1e18:
+        raise InputError(f"expected a number of seconds for time_limit, such as 2 or 0.5, found {time_limit}")
+    return {"backend": backend, "time_limit": time_limit, "state_limit": state_limit, "proof": proof}

@@ -1,0 +1,64 @@
+//! `gridproof._native`: the library, in Python's plain types. What is pleasant to use is built on it in `gridproof/`.
+
+mod board;
+mod classes;
+mod generic;
+mod patience;
+mod puzzle;
+mod wire;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use gridproof::{Experiment, Options};
+use pyo3::prelude::*;
+
+use crate::board::Callable;
+use crate::patience::patiently;
+
+/// The summary, the table's path, the disputes and the warnings.
+type Report = (String, PathBuf, Vec<(PathBuf, String)>, Vec<String>);
+
+/// A plan, as a text or in a file.
+#[derive(FromPyObject)]
+enum Plan {
+    Text(String),
+    File(PathBuf),
+}
+
+#[pyfunction]
+fn experiment(
+    py: Python,
+    plan: Plan,
+    out: PathBuf,
+    solvers: Vec<(String, Callable)>,
+    jobs: Option<u16>,
+) -> PyResult<Report> {
+    patiently(py, move |options: Options| {
+        let mut experiment = match plan {
+            Plan::Text(text) => Experiment::from_toml(&text),
+            Plan::File(path) => Experiment::load(path),
+        }?;
+        for (name, solver) in &solvers {
+            experiment = experiment.solver(name, solver)?;
+        }
+        let report = jobs.into_iter().fold(experiment, Experiment::jobs).run(out, &options)?;
+        Ok((report.summary, report.table, report.disputes, report.warnings))
+    })
+}
+
+#[pyfunction]
+fn main(py: Python, arguments: Vec<OsString>, itself: Vec<String>) -> u8 {
+    py.detach(|| gridproof::cli::main_with(arguments, itself))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        classes::{Board, Outcome, Puzzle},
+        experiment,
+        generic::{best_firing, best_packing, best_path},
+        main,
+    };
+}
