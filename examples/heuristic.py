@@ -14,7 +14,9 @@ LEAPS = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)]
 
 def attacks(board: Board) -> dict[Cell, set[Cell]]:
     knights = set(board.cells("knight"))
-    return {(row, col): {(row + down, col + across) for down, across in LEAPS} & knights for row, col in sorted(knights)}
+    return {
+        (row, col): {(row + down, col + across) for down, across in LEAPS} & knights for row, col in sorted(knights)
+    }
 
 
 def keep_calmest(board: Board) -> list[Cell]:

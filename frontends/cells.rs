@@ -43,7 +43,8 @@ impl Puzzle {
     /// ```
     ///
     /// # Errors
-    /// If the rules read anything but one grid, a token or a parameter is unknown or missing, or the board fails `valid`.
+    /// If the rules read anything but one grid, a token or a parameter is unknown or missing, or the board fails
+    /// `valid`.
     pub fn board_from<R: IntoIterator<Item: ToString>>(
         &self,
         rows: impl IntoIterator<Item = R>,
@@ -110,8 +111,8 @@ impl Board {
         }
     }
 
-    /// How many rows and columns of cells there are. Where the rules play on the corners of the squares, that is one more
-    /// than [`rows`](Self::rows) and [`cols`](Self::cols).
+    /// How many rows and columns of cells there are. Where the rules play on the corners of the squares, that is one
+    /// more than [`rows`](Self::rows) and [`cols`](Self::cols).
     pub fn extent(&self) -> (usize, usize) {
         (self.board.size().rows, self.board.size().cols)
     }

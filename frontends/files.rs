@@ -67,6 +67,8 @@ fn standard_input() -> io::Result<File> {
     let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
     #[cfg(windows)]
     let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+    #[cfg(not(any(unix, windows)))]
+    let handle = Err::<File, _>(io::Error::from(io::ErrorKind::Unsupported));
     handle.map(File::from)
 }
 

@@ -29,6 +29,7 @@ mod cells;
 pub mod cli;
 #[cfg(feature = "pictures")]
 mod draw;
+mod explanation;
 #[cfg(feature = "cli")]
 mod export;
 mod files;
@@ -37,6 +38,9 @@ mod judge;
 mod lab;
 mod model;
 mod outcome;
+#[cfg(feature = "page")]
+#[doc(hidden)]
+pub mod page;
 mod puzzle;
 mod read;
 mod rooms;

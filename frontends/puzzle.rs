@@ -65,7 +65,8 @@ impl Puzzle {
         Ok(Self { rules: Arc::new(self.rules.amended(&Vec::from_iter(overrides.iter().map(|&own| own.to_owned())))?) })
     }
 
-    /// All that the puzzle is made of, for [`from_parts`](Self::from_parts): each file's name and text, and the overrides.
+    /// All that the puzzle is made of, for [`from_parts`](Self::from_parts): each file's name and text, and the
+    /// overrides.
     #[doc(hidden)]
     pub fn to_parts(&self) -> (Vec<(String, String)>, Vec<String>) {
         let files = self.rules.sources[..self.rules.files].iter().map(|file| (file.name.clone(), file.text.clone()));
@@ -161,7 +162,8 @@ impl Board {
         self.board.squares().cols
     }
 
-    /// What the reader chose, skipped or mended in the input, in sentences for a person: a range, a title, a look-alike.
+    /// What the reader chose, skipped or mended in the input, in sentences for a person: a range, a title, a
+    /// look-alike.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }

@@ -96,7 +96,8 @@ impl Outcome {
         }
     }
 
-    /// A score that no solution beats. It is [`best`](Self::best) unless a limit was reached, and then it is the search's word.
+    /// A score that no solution beats. It is [`best`](Self::best) unless a limit was reached, and then it is the
+    /// search's word.
     pub fn bound(&self) -> Option<i64> {
         self.report.claim.answer.as_ref().map_or_else(|unfinished| unfinished.bound, |_| self.best())
     }
@@ -199,7 +200,7 @@ impl Board {
         let (size, mut marks) = (self.board.size(), Marks::none(self.board.size(), role.domain()));
         let twice = |cell: Cell| Error::input(format!("the placement names {cell} twice"));
         let mut mark = |site: Site, number| {
-            if marks.at(site) == 0 { Ok(marks.mark(site, number)) } else { Err(twice(self.outer(site.cell))) }
+            (marks.at(site) == 0).then(|| marks.mark(site, number)).ok_or_else(|| twice(self.outer(site.cell)))
         };
         match role {
             Role::Pieces => {

@@ -1,8 +1,9 @@
 //! Every back end on one board, side by side.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use gridproof_models::board::Board;
+use gridproof_models::clock::Instant;
 use gridproof_models::error::{ErrorKind, Result};
 use gridproof_models::outcome::Value;
 use gridproof_models::rules::Rules;

@@ -1,8 +1,8 @@
 //! What every solver is handed, and the ways it can stop short.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use gridproof_models::clock::Expired;
+use gridproof_models::clock::{Expired, Instant};
 use gridproof_models::error::{Error, ErrorKind};
 use gridproof_models::expr::{Cause, Eval, Fault};
 use gridproof_models::generic::LinearModel;

@@ -1,9 +1,9 @@
 //! How gridproof solves: lowerings from rules to generic models, and the algorithms on those.
 //!
 //! `solve` asks the rules which query the answer needs next, and `strategy` answers it with the stages `ground`,
-//! `recognise`, `encode`, `graph`, `search`, `prove` and `brute`. Each imports only those before it. This crate knows no puzzle
-//! by name and no file format, and prints nothing. It serves the other gridproof crates and may change in any release;
-//! the `gridproof` crate re-exports the part that is stable.
+//! `recognise`, `encode`, `graph`, `search`, `prove` and `brute`. Each imports only those before it. This crate knows
+//! no puzzle by name and no file format, and prints nothing. It serves the other gridproof crates and may change in any
+//! release; the `gridproof` crate re-exports the part that is stable.
 
 mod answers;
 mod brute;

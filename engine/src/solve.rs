@@ -1,10 +1,10 @@
 //! The way from a game to a refereed answer.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use gridproof_models::board::Board;
-use gridproof_models::clock::Clock;
+use gridproof_models::clock::{Clock, Instant};
 use gridproof_models::error::Result;
 use gridproof_models::expr::Cause;
 use gridproof_models::outcome::{Ask, Claim, Finding, Replies, Solution, Status, Unfinished, Value};

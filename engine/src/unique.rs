@@ -1,9 +1,9 @@
 //! Whether the best solution is the only one.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use gridproof_models::board::Board;
+use gridproof_models::clock::Instant;
 use gridproof_models::error::Result;
 use gridproof_models::outcome::{Ask, Solution};
 use gridproof_models::play::Game;

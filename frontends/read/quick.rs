@@ -135,7 +135,7 @@ fn integers(kinds: Face, lines: &[&[u8]], size: Size, separator: u8) -> Option<F
     })?;
     let (least, most) =
         values.iter().fold((i64::MAX, i64::MIN), |(least, most), &value| (least.min(value), most.max(value)));
-    if (most - least) as usize > size.area().min(1 << 16) {
+    if most.abs_diff(least) > size.area().min(1 << 16) as u64 {
         return Some(values.into_iter().map(|value| kinds.with_value(value)).collect());
     }
     let codes = values.iter().map(|value| (value - least) as u32);

@@ -1,4 +1,5 @@
-//! The result of `--all` or `--forced`: the first solution's result, the other solutions, and the proof that no more matter.
+//! The result of `--all` or `--forced`: the first solution's result, the other solutions, and the proof that no more
+//! matter.
 
 use std::collections::HashSet;
 use std::fmt;

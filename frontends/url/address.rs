@@ -33,9 +33,7 @@ pub(super) fn write(form: &UrlForm, size: Size) -> String {
 /// Reads up to the first piece, and leaves only the pieces to be read.
 pub(super) fn read<'r>(rules: &'r Rules, cursor: &mut Cursor) -> Result<(&'r UrlForm, Size)> {
     cursor.rest = query(cursor)?;
-    let written = cursor.field();
-    let genre = written.trim_start_matches("m+");
-    let genre = ["_edit", "_play"].iter().find_map(|mode| genre.strip_suffix(mode)).unwrap_or(genre);
+    let genre = genre(cursor);
     let form = rules.layout.url.as_ref().filter(|form| form.names.iter().any(|name| name == genre));
     let form = form.ok_or_else(|| foreign(rules, cursor, genre))?;
     while cursor.rest.starts_with(|c: char| !c.is_ascii_digit()) {
@@ -75,6 +73,27 @@ fn foreign(rules: &Rules, cursor: &Cursor, genre: &str) -> Error {
         None => "have no `input.url`".into(),
     };
     let error = cursor.error(genre, format!("this is a URL of {}, and these rules {own}", quoted(genre)));
+    match puzzle_of(genre) {
+        Some(name) => error.help(format!("the puzzle `{name}` reads it")),
+        None => error.help("no puzzle of the catalogue reads it"),
+    }
+}
+
+/// The puzzle of the catalogue that reads the URL in `text`, if that is one.
+#[cfg(feature = "page")]
+pub(crate) fn reader(text: &str) -> Option<String> {
+    let mut cursor = Cursor { file: "", text, rest: text };
+    cursor.rest = query(&cursor).ok().filter(|_| is_url(text))?;
+    puzzle_of(genre(&mut cursor))
+}
+
+/// Reads the site's name for the genre.
+fn genre<'a>(cursor: &mut Cursor<'a>) -> &'a str {
+    let genre = cursor.field().trim_start_matches("m+");
+    ["_edit", "_play"].iter().find_map(|mode| genre.strip_suffix(mode)).unwrap_or(genre)
+}
+
+fn puzzle_of(genre: &str) -> Option<String> {
     let resolve = |name: &str, _: &Source| catalogue::find(name).ok_or_else(|| Error::input(name));
     let reads = |(name, text): &(String, &str)| {
         let loaded = || Rules::load(Source { name: name.clone(), text: (*text).into() }, &[], &resolve).ok();
@@ -84,8 +103,5 @@ fn foreign(rules: &Rules, cursor: &Cursor, genre: &str) -> Error {
             (!genre.is_empty() && text.lines().any(names_it)).then(loaded).flatten().and_then(|rules| rules.layout.url);
         form.is_some_and(|form| form.names.iter().any(|name| name == genre))
     };
-    match catalogue::all().find(reads) {
-        Some((name, _)) => error.help(format!("the puzzle `{name}` reads it")),
-        None => error.help("no puzzle of the catalogue reads it"),
-    }
+    catalogue::all().find(reads).map(|puzzle| puzzle.0)
 }

@@ -13,5 +13,7 @@ mod sums;
 mod write;
 
 pub(crate) use self::address::is_url;
+#[cfg(feature = "page")]
+pub(crate) use self::address::reader;
 pub(crate) use self::read::board;
 pub(crate) use self::write::text;

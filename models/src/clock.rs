@@ -4,7 +4,10 @@ use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+/// The standard library's, except in a browser, where that has no time to tell.
+pub use web_time::Instant;
 
 use crate::error::{Error, ErrorKind};
 

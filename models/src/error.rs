@@ -63,6 +63,19 @@ impl Error {
         &self.0.message
     }
 
+    /// The file that it points into, the line and the column there, from 1, and how many characters it marks.
+    #[doc(hidden)]
+    pub fn place(&self) -> Option<(&str, [usize; 3])> {
+        let Excerpt { file, line, column, text, mark } = self.0.excerpt.as_ref()?;
+        Some((file, [*line, *column, text[mark.clone()].chars().count()]))
+    }
+
+    /// What to try.
+    #[doc(hidden)]
+    pub fn advice(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
     #[doc(hidden)]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self(Box::new(Details { kind, message: message.into(), excerpt: None, help: None }))

@@ -1,4 +1,5 @@
-//! Proofs that no placement meets a claim. `docs/results.md` has their format, and the referee says why they are proofs.
+//! Proofs that no placement meets a claim. `docs/results.md` has their format, and the referee says why they are
+//! proofs.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,5 @@
-//! Breaking wrong solvers. The three mistakes are those of `examples/programs`, here in Rust so that no Python is needed.
+//! Breaking wrong solvers. The three mistakes are those of `examples/programs`, here in Rust so that no Python is
+//! needed.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;

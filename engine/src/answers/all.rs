@@ -82,8 +82,8 @@ impl Listing<'_, '_> {
         }
     }
 
-    /// Goes through the solutions of a model, and says whether it came to their end. If it `may_pause`, it does once most
-    /// of them print nothing new.
+    /// Goes through the solutions of a model, and says whether it came to their end. If it `may_pause`, it does once
+    /// most of them print nothing new.
     fn search(&mut self, grounder: &Grounder, may_pause: bool) -> Result<ControlFlow<bool>, Stop> {
         let (linear, decisions, budget) =
             (encode::linear::of(&grounder.model), &grounder.model.decisions, &self.first.budget);

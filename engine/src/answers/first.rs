@@ -1,9 +1,7 @@
 //! The first solution, which the others are held against.
 
-use std::time::Instant;
-
 use gridproof_models::board::Board;
-use gridproof_models::clock::Clock;
+use gridproof_models::clock::{Clock, Instant};
 use gridproof_models::error::{Error, Result};
 use gridproof_models::expr::{Cause, Expr};
 use gridproof_models::grid::Cell;

@@ -63,7 +63,8 @@ impl Writer<'_> {
         lower.expect("a number has a bit")
     }
 
-    /// For each node, literals of which any shows that an arc enters it from a node that is `reached` and of lower rank.
+    /// For each node, literals of which any shows that an arc enters it from a node that is `reached` and of lower
+    /// rank.
     fn parents(&mut self, out: &Arcs, reached: &[Condition]) -> Vec<Vec<Option<Literal>>> {
         let (ranks, mut parents) = (self.numbers(out.len()), vec![Vec::new(); out.len()]);
         for (tail, arcs) in out.iter().enumerate() {

@@ -40,13 +40,14 @@ pub(crate) fn bound(graph: &ReachGraph) -> i64 {
 
 /// Branch and bound, which stops as soon as an order meets `bound`. Exponential in the lossy firings; does not recurse.
 ///
-/// If none does, it also returns the states that might have led to a better order: all but the first, each as the place of
-/// an earlier one and the lossy firing that leads on from that.
+/// If none does, it also returns the states that might have led to a better order: all but the first, each as the place
+/// of an earlier one and the lossy firing that leads on from that.
 pub(crate) fn search(graph: &ReachGraph, bound: i64, budget: &Budget) -> (FiringOrder, Vec<(u32, Node)>) {
     let mut state = State::new(graph);
     let mut best = FiringOrder::default();
     let mut seen: FxHashMap<Vec<u64>, i64> = FxHashMap::default();
-    // For each lossy firing so far: its state, the point to go back to, and the alternatives left, the least lossy last.
+    // For each lossy firing so far: its state, the point to go back to, and the alternatives left, the least lossy
+    // last.
     let mut branches: Vec<(u32, (usize, usize), Vec<Node>)> = Vec::new();
     let (mut tree, mut last) = (Vec::new(), (0, Node::default()));
     let mut ready: Vec<Node> = graph.starts.clone();

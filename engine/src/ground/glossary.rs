@@ -188,7 +188,8 @@ impl<'a> Scribe<'a> {
             Formula::All(parts) => (parts.iter().map(|part| self.formula(part)).collect(), 1),
             Formula::Any(parts) => (parts.iter().map(|part| -self.formula(part)).collect(), -1),
             Formula::Switch(cases) => {
-                // Exactly one case holds, so it may as well say in which it fails. A switch and its negation choose alike.
+                // Exactly one case holds, so it may as well say in which it fails. A switch and its negation choose
+                // alike.
                 let mostly_holds = |then: &Formula| {
                     *then == Formula::Known(true) || then.literal().is_some_and(|it| !it.is_positive())
                 };

@@ -192,7 +192,8 @@ impl Grounder<'_> {
         results.into_iter().collect()
     }
 
-    /// Says that a result needs a case of the first number which can give it, and with that one of the second which does.
+    /// Says that a result needs a case of the first number which can give it, and with that one of the second which
+    /// does.
     fn support(&mut self, rows: &mut [[Literal; 3]]) {
         rows.sort_unstable();
         for giving in rows.chunk_by(|x, y| x[0] == y[0]) {
@@ -217,7 +218,8 @@ impl Grounder<'_> {
         cases.iter().map(|case| case.0).zip(rungs).collect()
     }
 
-    /// `a < b`, or `a <= b` unless it `is_strict`, rung by rung. So a bound on one number is at once a bound on the other.
+    /// `a < b`, or `a <= b` unless it `is_strict`, rung by rung. So a bound on one number is at once a bound on the
+    /// other.
     fn ordered(&mut self, a: Cases, b: Cases, is_strict: bool) -> Formula {
         let [a, b] = [a, b].map(|cases| self.ladder(cases));
         let rises = |low: &Cases, high: &Cases, is_strict: bool| {

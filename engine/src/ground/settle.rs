@@ -2,8 +2,9 @@
 //!
 //! Water that spreads along the arcs from some sources gives each cell a variable, *wet*. Clauses make it spread, and
 //! cuts keep it from appearing where it has no source. "Does a cell reach any weight?" takes one such flood for all
-//! cells. "Does this cell reach that one?" takes one from each *anchor*, over the cells that the bounds on its totals let
-//! it reach. Other totals are a [census](super::census), which solves published boards far sooner than sums over anchors.
+//! cells. "Does this cell reach that one?" takes one from each *anchor*, over the cells that the bounds on its totals
+//! let it reach. Other totals are a [census](super::census), which solves published boards far sooner than sums over
+//! anchors.
 
 use gridproof_models::generic::{Condition, Connection, Lazy};
 use gridproof_models::grid::Cell;
@@ -56,8 +57,8 @@ impl Grounder<'_> {
         self.fits()
     }
 
-    /// Settles the levels as sums over anchors, if the cells that ask are anchors anyway. Where every arc has a twin, those
-    /// that have weight will do as well.
+    /// Settles the levels as sums over anchors, if the cells that ask are anchors anyway. Where every arc has a twin,
+    /// those that have weight will do as well.
     fn anchored(&mut self, tally: usize, asked: &Asked) -> bool {
         let (own, size) = (&self.floods.tallies[tally], self.eval.board().size());
         let (graph, mut sums) = (&self.floods.graphs[own.flood], vec![Sum::default(); size.area()]);

@@ -19,7 +19,8 @@ use crate::search::simplex::{Halt, finish, start};
 /// The parts of 1 to which duals are rounded.
 const UNIT: i64 = 1 << 20;
 
-/// Adds to the journal of `sat` that no solution of its model beats `best`, as a `goal` asks; or as much of that as it can.
+/// Adds to the journal of `sat` that no solution of its model beats `best`, as a `goal` asks; or as much of that as it
+/// can.
 pub(super) fn close(
     sat: &mut Sat,
     (model, origins): (&LinearModel, &[Origin]),

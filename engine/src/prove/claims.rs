@@ -26,7 +26,8 @@ pub(crate) fn as_good_as(sum: &Sum, sense: Sense, best: i64, beats: bool) -> Con
     sum.at_most(-sense.sign(), (-sense.sign() * best).saturating_sub(beats.into())).unwrap_or(Constraint::clause([]))
 }
 
-/// Requires a placement to pass some `stages` as well as the `leader` does; and if it `beats` that, the last one better.
+/// Requires a placement to pass some `stages` as well as the `leader` does; and if it `beats` that, the last one
+/// better.
 pub(crate) fn pass(
     grounder: &mut Grounder,
     ask: Ask,
@@ -56,8 +57,8 @@ pub(crate) fn avoid<'p>(grounder: &mut Grounder, others: impl IntoIterator<Item 
     }
 }
 
-/// The constraint that one of some changes happens at its cell of the answer's grid. They must outlive the grounder, which
-/// knows expressions by their addresses.
+/// The constraint that one of some changes happens at its cell of the answer's grid. They must outlive the grounder,
+/// which knows expressions by their addresses.
 pub(crate) fn any_change(grounder: &mut Grounder, changes: &[(Cell, Expr)]) -> Result<Constraint, Stop> {
     let mut count = Sum::default();
     for (cell, change) in changes {

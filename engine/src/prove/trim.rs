@@ -1,4 +1,5 @@
-//! From a journal to a refutation: only the clauses that the contradiction rests on, each with those that it follows by.
+//! From a journal to a refutation: only the clauses that the contradiction rests on, each with those that it follows
+//! by.
 //!
 //! The journal is read forwards until unit propagation meets a conflict, and then backwards. A clause that is needed is
 //! assumed to fail, with only earlier clauses in force, and whatever propagation then uses is needed in turn.
@@ -155,8 +156,8 @@ impl<'a> Replay<'a> {
         code / 2
     }
 
-    /// Puts a clause in force, and returns one that then fails outright. What holds outright now does for as long as the
-    /// clause is in force, so one that holds already is never looked at again.
+    /// Puts a clause in force, and returns one that then fails outright. What holds outright now does for as long as
+    /// the clause is in force, so one that holds already is never looked at again.
     fn attach(&mut self, place: usize) -> Option<u32> {
         let (codes, is_true) = (&mut self.codes[self.journal.clauses.range(place)], &self.is_true);
         if codes.iter().any(|&code| is_true[code as usize]) {

@@ -18,7 +18,8 @@ pub(crate) struct Branch<'a> {
     pub path: &'a [(usize, bool)],
 }
 
-/// Goes through the tree below a solved relaxation. Wherever `is_open` says so, it splits on the most fractional column.
+/// Goes through the tree below a solved relaxation. Wherever `is_open` says so, it splits on the most fractional
+/// column.
 ///
 /// Exponential in the columns at worst. It goes depth first with one relaxation in memory, and does not recurse.
 pub(crate) fn explore(

@@ -33,7 +33,10 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub fn start(model: &LinearModel, budget: &Budget) -> Result<Self> {
+    /// Whether it has a thread. In a browser it has none: it works for one turn before `start` returns, and no longer.
+    pub const IS_PARALLEL: bool = !cfg!(target_family = "wasm");
+
+    pub fn start(model: &LinearModel, budget: &Budget, turn: Duration) -> Result<Self> {
         let reach = |constraint: &Constraint| i128::from(constraint.reach()) * (1 + constraint.unless.len() as i128);
         if model.objective.iter().map(|term| i128::from(term.0).abs()).sum::<i128>() > LARGEST
             || model.constraints.iter().any(|constraint| reach(constraint) > LARGEST)
@@ -45,8 +48,9 @@ impl Worker {
         }
         let (sender, events) = mpsc::channel();
         let [has_news, is_dismissed]: [Arc<AtomicBool>; 2] = Default::default();
-        let (model, budget, news, dismissed) = (model.clone(), budget.clone(), has_news.clone(), is_dismissed.clone());
-        let thread = std::thread::Builder::new().spawn(move || {
+        let budget = if Self::IS_PARALLEL { budget.clone() } else { budget.clone().for_at_most(turn) };
+        let (model, news, dismissed) = (model.clone(), has_news.clone(), is_dismissed.clone());
+        let job = move || {
             let tell = |event| _ = sender.send(event).inspect(|()| news.store(true, Ordering::Relaxed));
             match work(model, &tell, &|| !dismissed.load(Ordering::Relaxed) && budget.check().is_ok()) {
                 Ok(()) => tell(Event::Finished),
@@ -55,8 +59,14 @@ impl Worker {
                     tell(Event::Failed(Error::unsupported(format!("the ILP solver failed: {why}"))))
                 }
             }
-        });
-        let thread = thread.map_err(|error| Error::unsupported(format!("the ILP's thread cannot start: {error}")))?;
+        };
+        if !Self::IS_PARALLEL {
+            job();
+            return Ok(Self { events, has_news, is_dismissed, thread: None });
+        }
+        let thread = std::thread::Builder::new()
+            .spawn(job)
+            .map_err(|error| Error::unsupported(format!("the ILP's thread cannot start: {error}")))?;
         Ok(Self { events, has_news, is_dismissed, thread: Some(thread) })
     }
 
@@ -68,7 +78,8 @@ impl Worker {
     /// All news, after waiting up to `patience` for some.
     pub fn news(&self, patience: Duration) -> impl Iterator<Item = Event> {
         self.has_news.store(false, Ordering::Relaxed);
-        let first = match self.events.recv_timeout(patience) {
+        let waited = Self::IS_PARALLEL.then(|| self.events.recv_timeout(patience));
+        let first = match waited.unwrap_or(Err(RecvTimeoutError::Timeout)) {
             Err(RecvTimeoutError::Disconnected) => {
                 Some(Event::Failed(Error::unsupported("the ILP solver stopped without a result")))
             }

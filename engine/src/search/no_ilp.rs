@@ -15,7 +15,9 @@ pub(super) const NAME: &str = "good_lp";
 pub(super) enum Worker {}
 
 impl Worker {
-    pub fn start(_: &LinearModel, _: &Budget) -> Result<Self> {
+    pub const IS_PARALLEL: bool = false;
+
+    pub fn start(_: &LinearModel, _: &Budget, _: Duration) -> Result<Self> {
         Err(Error::unsupported("this gridproof was built without the `ilp` feature"))
     }
 

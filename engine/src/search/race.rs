@@ -1,7 +1,8 @@
 //! Solvers for a [`LinearModel`]: a SAT solver and an ILP solver, which share nothing but the cuts.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use gridproof_models::clock::Instant;
 use gridproof_models::error::{Error, Result};
 use gridproof_models::generic::{Constraint, LinearModel};
 use gridproof_models::refutation::Premise;
@@ -86,17 +87,21 @@ pub(crate) fn proving<'a>(
             Ok(sat) => (Some(sat), None),
             Err(spent) => return Ok(Search { spent: Some(spent), ..search }),
         },
-        Backend::Ilp => (None, Some(Worker::start(model, budget)?)),
+        Backend::Ilp => (None, Some(Worker::start(model, budget, Duration::MAX)?)),
         other => return Err(Error::unsupported(format!("`{other}` has no algorithm for linear constraints"))),
     };
     let mut summon =
         (budget.backend() == Backend::Auto && !model.objective.is_empty()).then(|| Instant::now() + HEAD_START);
+    let mut turn = HEAD_START;
     loop {
         if let Err(spent) = budget.check() {
             return Ok(Search { spent: Some(spent), ..search });
         }
         if summon.take_if(|moment| *moment <= Instant::now()).is_some() {
-            worker = Worker::start(model, budget).ok();
+            worker = Worker::start(model, budget, 4 * turn).ok();
+            // With one thread the two take turns, which grow longer since the ILP starts each anew.
+            turn *= 2;
+            summon = (!Worker::IS_PARALLEL && worker.is_some()).then(|| Instant::now() + turn);
         }
         let mut news = Vec::new();
         if let Some(sat) = &mut sat {

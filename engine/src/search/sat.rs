@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
 
 use batsat::{Solver, SolverInterface, lbool};
+use gridproof_models::clock::Instant;
 use gridproof_models::generic::{Constraint, LinearModel, Literal};
 
 use super::cuts;

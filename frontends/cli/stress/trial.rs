@@ -173,10 +173,9 @@ impl<'a> Trial<'a> {
         let forms = styles.into_iter().chain([("--cases".to_owned(), Form { cases: true, ..flags.form() })]);
         // Each try of a program that hangs would take its whole time.
         Ok(match forms.filter(|_| kind != FailureKind::TimeOut).find(|own| passes(&own.1)) {
-            Some((flag, _)) => Some(format!("with {flag} the program passes the first boards: is that how it reads them?")),
-            None => (passed == 0).then(|| {
-                "it fails on the very first board, and so may want its input in another way: see --layout, --cases and --files".into()
-            }),
+            Some((flag, _)) => Some(format!("with {flag} the program passes the first boards: does it read them so?")),
+            None => (passed == 0)
+                .then(|| "it fails on the very first board: does it need --layout, --cases or --files?".into()),
         })
     }
 }

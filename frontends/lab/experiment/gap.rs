@@ -37,8 +37,8 @@ impl Gap {
     }
 }
 
-/// For each word of an answer before its first grid or list: 1 if a better solution makes it greater, -1 if less, and 0 if
-/// the rules' form does not tell.
+/// For each word of an answer before its first grid or list: 1 if a better solution makes it greater, -1 if less, and 0
+/// if the rules' form does not tell.
 pub(super) fn leanings(rules: &Rules) -> Vec<i64> {
     const MARKS: [&str; 3] = ["\u{1}", "\u{2}", "\u{3}"];
     let form = rules.answer.iter().map_while(|piece| match piece {
@@ -86,4 +86,18 @@ pub(super) fn is_impossible(rules: &Rules, answer: &str, optimum: &str) -> bool 
     // `otherwise` may be a number too, and is no score.
     ![answer, optimum].contains(&rules.otherwise.trim())
         && answer.split_whitespace().zip(optimum.split_whitespace()).zip(leanings(rules)).any(beats)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gap_is_between_numbers() {
+        assert_eq!(Gap::between("12", "8", usize::MAX), Some(Gap { absolute: 4, relative: Some(0.5) }));
+        assert_eq!(Gap::between("5\n-1", "6 -2", usize::MAX), Some(Gap { absolute: 2, relative: Some(0.25) }));
+        assert_eq!(Gap::between("3", "0", usize::MAX), Some(Gap { absolute: 3, relative: None }));
+        assert_eq!(Gap::between("no solution", "no  solution", usize::MAX), Some(Gap::NONE));
+        assert_eq!([Gap::between("NO", "7", usize::MAX), Gap::between("", "7", usize::MAX)], [None, None]);
+    }
 }

@@ -54,8 +54,8 @@ impl Measure {
     }
 }
 
-/// Each measure against each varied key, or with none against the size; time against the size; and the cactus. Each with
-/// its file name.
+/// Each measure against each varied key, or with none against the size; time against the size; and the cactus. Each
+/// with its file name.
 pub(super) fn all(plan: &Plan, rows: &[Row]) -> Vec<(String, Chart)> {
     let mut charts = vec![("cactus.svg".to_owned(), cactus(plan, rows))];
     for measure in

@@ -97,22 +97,3 @@ fn dispute(runs: &[(&Entrant, Record)]) -> Option<String> {
         || runs.iter().any(|run| run.0.is_exact() && run.1.status == End::Rejected))
     .then(|| runs.iter().filter_map(say).collect::<Vec<_>>().join(", "))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_gap_is_between_numbers() {
-        assert_eq!(Gap::between("12", "8"), Some(Gap { absolute: 4, relative: Some(0.5) }));
-        assert_eq!(Gap::between("5\n-1", "6 -2"), Some(Gap { absolute: 2, relative: Some(0.25) }));
-        assert_eq!(Gap::between("3", "0"), Some(Gap { absolute: 3, relative: None }));
-        assert_eq!(Gap::between("no solution", "no  solution"), Some(Gap::NONE));
-        assert_eq!([Gap::between("NO", "7"), Gap::between("", "7")], [None, None]);
-    }
-
-    #[test]
-    fn a_median_is_the_middle() {
-        assert_eq!([median(&[]), median(&[9.0, 1.0, 2.0]), median(&[4.0, 1.0])], [None, Some(2.0), Some(2.5)]);
-    }
-}

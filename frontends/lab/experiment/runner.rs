@@ -56,7 +56,8 @@ pub(super) struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    /// Does the shard's runs that have no record yet, and returns how many those were. A metric is run like one more solver.
+    /// Does the shard's runs that have no record yet, and returns how many those were. A metric is run like one more
+    /// solver.
     pub fn run(&self, shard: Shard, watch: &(dyn Fn(usize, usize) + Sync)) -> Result<usize> {
         let (plan, folder, columns) = (self.plan, self.folder, self.plan.solvers.len() + self.plan.metrics.len());
         let cases: Vec<Case> = plan.cases().skip(shard.index - 1).step_by(shard.count).collect();

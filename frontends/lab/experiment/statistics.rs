@@ -49,4 +49,9 @@ mod tests {
         assert_eq!(rounded(&[1.0; 10], true), Some([722.0, 1000.0]));
         assert_eq!((rounded(&[1.0, 2.0, 3.0], false), rounded(&[5.0], false)), (Some([-484.0, 4484.0]), None));
     }
+
+    #[test]
+    fn a_median_is_the_middle() {
+        assert_eq!([median(&[]), median(&[9.0, 1.0, 2.0]), median(&[4.0, 1.0])], [None, Some(2.0), Some(2.5)]);
+    }
 }

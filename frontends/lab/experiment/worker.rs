@@ -1,5 +1,5 @@
-//! One run of a back end. The command gives each a process of its own. So a solver that runs out of memory takes only its own row with
-//! it, and one that is slow to stop does not slow the runs after it.
+//! One run of a back end. The command gives each a process of its own. So a solver that runs out of memory takes only
+//! its own row with it, and one that is slow to stop does not slow the runs after it.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -4,8 +4,8 @@
 //! its `parts` with tokens from a `vocabulary`; and `repair` makes it valid. Any change to the order of the draws
 //! changes every seed's board, and tests pin those.
 //!
-//! A stress test also wants boards that are hard on purpose. Those have a `design` over a `carve`d shape, or are another
-//! board `mutate`d. No seed of theirs is pinned.
+//! A stress test also wants boards that are hard on purpose. Those have a `design` over a `carve`d shape, or are
+//! another board `mutate`d. No seed of theirs is pinned.
 
 mod carve;
 mod design;

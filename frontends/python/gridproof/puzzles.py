@@ -268,7 +268,7 @@ class Board:
 
 
 class Failure(Board):
-    """A board that breaks a function, with the `kind` of failure, the `expected` answer, what was `found`, and `why`."""
+    """A board that breaks a function: the `kind` of failure, the `expected` answer, what was `found`, and `why`."""
 
     def __init__(self, puzzle: Puzzle, native: _native.Board, kind: str, expected: str, found: str, why: str) -> None:
         super().__init__(puzzle, native)
@@ -301,7 +301,7 @@ class Comparison:
 
 
 class Result:
-    """What solving a board gives. It draws itself in a notebook, and the referee checks it again when it is unpickled."""
+    """What solving a board gives. It draws itself in a notebook. The referee checks it again when unpickled."""
 
     def __init__(self, board: Board, native: _native.Outcome) -> None:
         self.board, self._native = board, native

@@ -60,7 +60,7 @@ class Finding:
 
 
 def numbers(solution: Solution) -> dict[Cell, int]:
-    """A number for each cell that matters: its pick, or else its region or its lines; or its place in the order, from 1."""
+    """A number for each cell that matters: its pick, region or lines; or its place in the order, from 1."""
     if not isinstance(solution, Placement):
         return {cell: place for place, cell in enumerate(solution.cells, 1)}
     labels = {cell: label for label, region in enumerate(solution.regions, 1) for cell in region}

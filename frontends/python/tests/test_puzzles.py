@@ -57,7 +57,12 @@ def test_errors_have_the_message_of_the_command() -> None:
     with pytest.raises(gridproof.RulesError) as caught:
         Puzzle("knigts")
     assert (said.returncode, said.stderr) == (2, f"error: {caught.value}\n")
-    for source, words in [("3 K0K", "line 1"), ([["K"], ["K", "K"]], "row 1 has 1 cell"), ([["Z"]], "`Z`"), ([1], "rows")]:
+    for source, words in [
+        ("3 K0K", "line 1"),
+        ([["K"], ["K", "K"]], "row 1 has 1 cell"),
+        ([["Z"]], "`Z`"),
+        ([1], "rows"),
+    ]:
         with pytest.raises(gridproof.InputError, match=words):
             KNIGHTS.board(source)
     with pytest.raises(gridproof.InputError, match="nothing gives `k`"):

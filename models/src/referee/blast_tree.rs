@@ -1,10 +1,10 @@
 //! Blasts, by the tree of a search.
 //!
-//! A state is the cells that are cleared, and the gain so far. A blast is *lossless* if it wastes nothing that could still
-//! score. Making one never hurts: it scores all that it takes from later blasts, and only opens more. So some best plan
-//! makes every lossless blast as soon as it can. Such a plan cannot beat the reply if no listed state does, and each
-//! other blast from a listed state either loses too much for that, or leads to the cells of a listed state with no more
-//! gain. Each blast clears more, so the induction ends.
+//! A state is the cells that are cleared, and the gain so far. A blast is *lossless* if it wastes nothing that could
+//! still score. Making one never hurts: it scores all that it takes from later blasts, and only opens more. So some
+//! best plan makes every lossless blast as soon as it can. Such a plan cannot beat the reply if no listed state does,
+//! and each other blast from a listed state either loses too much for that, or leads to the cells of a listed state
+//! with no more gain. Each blast clears more, so the induction ends.
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;

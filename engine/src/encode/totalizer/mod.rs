@@ -1,8 +1,8 @@
 //! Sums in unary: a tree of partial sums, each with a variable for "at least `k`".
 //!
 //! Written by hand for what RustSAT's totalizers lack. A leaf may be a whole number in unary, such as a Kakuro digit or
-//! the length of a ray, and not only a bit. And all bounds on a sum, from above and below, share one tree, of which only
-//! the variables and the directions that they need are ever made.
+//! the length of a ray, and not only a bit. And all bounds on a sum, from above and below, share one tree, of which
+//! only the variables and the directions that they need are ever made.
 
 mod reasons;
 

@@ -1,4 +1,5 @@
-//! Whether some truths can hold together: by evaluating them on the partial board that they spell out, and then by cases.
+//! Whether some truths can hold together: by evaluating them on the partial board that they spell out, and then by
+//! cases.
 //!
 //! Where some truths hold, each may be simplified by the others, and any may be forgotten. Where they hold, they also
 //! hold with one of the numbers of any site. So if every case ends in a plain falsehood, no placement has them all.

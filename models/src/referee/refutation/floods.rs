@@ -1,5 +1,5 @@
-//! Floods on a partial board. A cell reaches at least what the arcs that are surely there lead to, and at most what those
-//! that may be there do. It reaches all that a cell which it reaches does.
+//! Floods on a partial board. A cell reaches at least what the arcs that are surely there lead to, and at most what
+//! those that may be there do. It reaches all that a cell which it reaches does.
 
 use std::rc::Rc;
 
@@ -20,7 +20,8 @@ struct Assumed {
 }
 
 impl Circuit<'_> {
-    /// The place of a flood. If an earlier one has the same arcs and weights, under truths that are equal, it is that one's.
+    /// The place of a flood. If an earlier one has the same arcs and weights, under truths that are equal, it is that
+    /// one's.
     pub fn flood(&mut self, cells: usize, mut given: [Conditional; 2]) -> Ruling<usize> {
         for list in &mut given {
             list.retain(|item| item.2 != FALSE);

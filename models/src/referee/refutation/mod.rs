@@ -6,9 +6,9 @@
 //! itself, so it holds there. Each *gate* is defined from the placement and earlier gates, so it has a value there and
 //! says nothing. By induction each given, and then each step's clause, holds there too. For suppose that all of a
 //! clause's gates fail. Then whatever an earlier clause leaves as its one open gate holds, and so does any sum of
-//! inequalities that hold, with multipliers that are not negative. The step passes only if an earlier clause has no gate
-//! left, or if all this and the premise exclude each other: on the partial board that they spell out, or in each of its
-//! cases. But the last clause is empty, and cannot hold. ∎
+//! inequalities that hold, with multipliers that are not negative. The step passes only if an earlier clause has no
+//! gate left, or if all this and the premise exclude each other: on the partial board that they spell out, or in each
+//! of its cases. But the last clause is empty, and cannot hold. ∎
 //!
 //! Nothing here knows how the engine encodes a rule. A clause that the rules do not imply has a case that is left over,
 //! however it came about.

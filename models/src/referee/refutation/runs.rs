@@ -23,7 +23,8 @@ impl Circuit<'_> {
         self.store(Form::State(reader, self.readers[reader].cells.len() as u32 + 1, 0))
     }
 
-    /// Whether the partial board, on which `truths` are assumed, leaves no way through the line of the first state among them.
+    /// Whether the partial board, on which `truths` are assumed, leaves no way through the line of the first state
+    /// among them.
     pub fn break_a_line(&mut self, truths: &[Term]) -> bool {
         let (mut place, mut told) = (None, FxHashMap::<usize, Vec<_>>::default());
         for &truth in truths {

@@ -236,7 +236,8 @@ impl Unroller<'_> {
         Ok(flood)
     }
 
-    /// Whether `from` reaches `to`. No border runs inside a region, so for a neighbour, or in a rectangle, one path tells.
+    /// Whether `from` reaches `to`. No border runs inside a region, so for a neighbour, or in a rectangle, one path
+    /// tells.
     fn reaches(&mut self, sight: &Set, flood: usize, mut from: Cell, to: Cell) -> Term {
         let size = self.eval.board().size();
         let Offset { rows, cols } = size.offset(from, to);
@@ -256,7 +257,8 @@ impl Unroller<'_> {
         self.circuit.reaches(flood, from.index() as u32, to.index() as u32)
     }
 
-    /// The flood of which `expr` is a total, if it sums over a `reach` what is never negative and the same whoever asks.
+    /// The flood of which `expr` is a total, if it sums over a `reach` what is never negative and the same whoever
+    /// asks.
     pub fn weighed(&mut self, expr: &Expr, view: &Viewpoint) -> Ruling<Option<usize>> {
         let Op::Over(Aggregate::Sum, set, each) = &*expr.op else { return Ok(None) };
         let (mut inner, mut narrowings) = (set, Vec::new());
