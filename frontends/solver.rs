@@ -34,8 +34,10 @@ pub enum Reply {
     Solution(Solution),
     /// That there is no solution.
     NoSolution,
-    /// The text of the answer, which is judged as a program's output is.
+    /// The text of the answer, as [`Outcome::answer`] has it. Any right one will do.
     Answer(String),
+    /// What a program would print for [the board's text](Board::to_text), with any prefix of its case.
+    Output(String),
     /// That it has failed, and why.
     Failed(String),
 }
@@ -45,7 +47,8 @@ pub(crate) fn consult(solver: &dyn Solver, board: &Board, options: &Options) -> 
     let solution = match panic::catch_unwind(AssertUnwindSafe(|| solver.solve(board))) {
         Ok(Reply::Solution(solution)) => Some(solution),
         Ok(Reply::NoSolution) => None,
-        Ok(Reply::Answer(answer)) => return Ok(Ending::Printed(answer)),
+        Ok(Reply::Answer(answer)) => return Ok(Ending::Printed(text::output(board, 0, &answer))),
+        Ok(Reply::Output(output)) => return Ok(Ending::Printed(output)),
         Ok(Reply::Failed(why)) => return Ok(Ending::Crashed(why)),
         Err(panic) => {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());

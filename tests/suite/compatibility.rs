@@ -46,7 +46,7 @@ fn an_experiment_of_format_1_keeps_its_rows() {
         "{new}"
     );
     let plan = fs::read_to_string(stored.join("plan.toml")).unwrap();
-    fs::write(copy.path().join("plan.toml"), plan.replace("seeds = 2", "seeds = 3")).unwrap();
+    fs::write(copy.path().join("plan.toml"), plan.replace("seeds  = 2", "seeds = 3")).unwrap();
     let run = gridproof_in(copy.path(), &["experiment", "plan.toml", "--out", "."], "");
     assert!(run.exit == 0 && run.err.contains("1 run now"), "{run:?}");
 }

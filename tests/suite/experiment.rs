@@ -239,6 +239,8 @@ fn the_answer_and_the_metrics_are_summed_up_and_plotted() {
         ["answer-knight", "full-knight"].iter().all(|plot| lab.read(&format!("out/{plot}.svg")).contains("\nn = 4\n"))
     );
     assert!(lab.read("out/cactus.svg").contains("\nauto\n"));
+    lab.write("plan.toml", lab.read("plan.toml").replace("all(board, knight)", "1 / (n - 3)"));
+    assert!(lab.run("--out out", 0).contains("full: no number on 8 boards"));
 }
 
 #[test]

@@ -98,7 +98,7 @@ fn a_model_that_a_format_cannot_hold_is_refused() {
         (export("knights", KNIGHTS, &["--to", "dimacs", "--set", "place.conflict=square(1)"]), "odd cycle"),
         (export("robot", ROBOT, &["--to", "dimacs"]), "--to lp"),
         (export("robot", "1 9007199254740993\n", &["--to", "lp"]), "would round"),
-        (export("robot", ROBOT, &["--to", "mps"]), "dimacs, lp, dot"),
+        (export("robot", ROBOT, &["--to", "mps"]), "dimacs, lp, cnf, wcnf, opb, dot"),
     ];
     for (output, why) in refusals {
         let said = String::from_utf8_lossy(&output.stderr);

@@ -58,6 +58,8 @@ fn grids_spaced_or_not() {
 fn a_worse_placement_is_wrong_whatever_it_claims() {
     let verdicts = [("7\nX.\n.X", "scores 5, and the best is 7"), ("7\n.X\nX.", ""), ("5\nX.\n.X", "expected `7`")];
     assert_verdicts(&board("grid-puzzle-2", "2\n1 1\n1 1\n1 3\n4 4"), &verdicts);
+    let unstated = "answer = '{grid(pick)}'\ninput.header = ['n']\nplace.conflict = 'sides'";
+    assert_verdicts(&board(unstated, "2"), &[("10 01", ""), ("01 10", ""), ("00 00", "scores 0, and the best is 2")]);
     // Only the first row is shown, and the second must make the best of it.
     let hidden = "answer = \"{list(placed && row == 1, '{col}')}\"\ninput.cells = 'numbers'\nplace = { conflict = 'sides', gain = 'value' }";
     assert_verdicts(

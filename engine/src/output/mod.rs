@@ -38,7 +38,13 @@ pub fn judge_output(
         return Ok(None);
     }
     let budget = &Budget::start(options).with(Backend::Auto);
-    let game = &Game::new(rules, board, budget.clock.clone());
+    let mut game = Game::new(rules, board, budget.clock.clone());
+    // With nothing required, the empty board would be right. Such rules mean the most pieces, if they state no gain
+    // too.
+    if !rules.written.keys.contains_key("require") {
+        game.queries.iter_mut().for_each(|query| query.breaks_ties = false);
+    }
+    let game = &game;
     let flaw = match search(Context { game, budget, replies: &report.claim.replies }, words, sequel) {
         Err(Stop::Fault(fault)) if matches!(fault.cause(), Cause::Empty | Cause::Unanswered(_)) => None,
         Err(Stop::Error(error)) if error.kind() == ErrorKind::Unsupported => {

@@ -68,7 +68,7 @@ pub(super) fn text(plan: &Plan, rows: &[Row]) -> String {
     let widths: Vec<usize> = (0..lines[0].len()).map(widest).collect();
     let pad = |(field, width): (&String, &usize)| " ".repeat(width - field.width()) + field;
     let line = |line: &Vec<String>| line.iter().zip(&widths).map(pad).collect::<Vec<_>>().join("  ") + "\n";
-    lines.iter().map(line).collect::<String>() + &failures(rows)
+    lines.iter().map(line).collect::<String>() + &failures(rows) + &blanks(plan, rows)
 }
 
 struct Figures {
@@ -106,6 +106,16 @@ fn figures(runs: &[&Row]) -> [String; 6] {
         own.time.map_or("-".into(), time),
         short(mean(&Vec::from_iter(runs.iter().filter_map(|run| run.number())))),
     ]
+}
+
+/// A line for each metric that is no number on some board.
+fn blanks(plan: &Plan, rows: &[Row]) -> String {
+    let line = |(place, name): (usize, &String)| {
+        let boards = rows.chunk_by(|a, b| a.case.number == b.case.number);
+        let blank = boards.filter(|rows| rows[0].metrics[place].as_deref().and_then(number).is_none()).count();
+        (blank > 0).then(|| format!("{name}: no number on {}\n", counted(blank, "board")))
+    };
+    plan.metrics.keys().enumerate().filter_map(line).collect()
 }
 
 /// A line for each way in which a solver gave no answer that can be scored, with the first reason.

@@ -13,6 +13,7 @@ use super::report::{Failure, FailureKind, Skip, StressReport};
 use super::sampler::Sampler;
 use super::shrink::Shrinker;
 use super::supply::{Run, Supply};
+use crate::lab::generate::Generator;
 
 /// How many runs are made before their supply learns from them.
 const WAVE: usize = 32;
@@ -60,7 +61,7 @@ impl Hunt<'_> {
         let report = self.among(supply, &self.clock(self.times[0]), self.watch)?;
         if report.passed == 0 && report.failure.is_none() && report.reasons.keys().eq([&Skip::Unpromised]) {
             // If no board is valid at all, this says why.
-            self.sampler.generator.seeded(0)?;
+            Generator::new(self.sampler.generator.puzzle)?.seeded(0)?;
         }
         Ok(report)
     }

@@ -55,7 +55,7 @@ impl Puzzle {
     /// # Errors
     /// If no board can be generated, or the referee rejects gridproof's own answer.
     pub fn stress(&self, seed: u64, runs: usize, solver: impl Fn(&str) -> String + Sync) -> Result<StressReport> {
-        self.stress_solver(seed, runs, &|board: &Board| Reply::Answer(solver(&board.to_text())), &Options::default())
+        self.stress_solver(seed, runs, &|board: &Board| Reply::Output(solver(&board.to_text())), &Options::default())
     }
 
     /// The same, for a solver that takes a board and may give a solution. The `options` are those of gridproof's own

@@ -130,7 +130,8 @@ impl<'a> Schedule<'a> {
 
     /// The size for a draft. The more `failures` there have been, the further it strays.
     fn size(&self, sort: Sort, round: usize, failures: usize, dice: &mut Dice) -> Size {
-        let (ranges, stray) = (&self.sampler.generator.ranges, (failures / 24) as i64);
+        let (ranges, stray) =
+            (&self.sampler.generator.ranges, (failures / if sort == Sort::Largest { 24 } else { 6 }) as i64);
         let longest = match sort {
             Sort::Largest => {
                 let (size, less) = (self.largest(round), dice.within(&(0..=stray)));
@@ -186,7 +187,9 @@ impl<'a> Schedule<'a> {
                 generator.designed(size, recipe, dice).ok()
             })
         });
-        let sample = special.or_else(|| sizes.flatten().take(DRAFTS / 20).find_map(|board| sampler.sample(board)))?;
+        let sample = special.or_else(|| sizes.flatten().take(DRAFTS / 6).find_map(|board| sampler.sample(board)));
+        // Where few designs keep the promises, the mutants of those that did mostly will.
+        let sample = sample.or_else(|| self.stock.mutant(self.ceiling, dice))?;
         let tag = if is_unset { Some(UNSET) } else { self.stock.slip(&sample, dice) };
         Some((sample, tag))
     }

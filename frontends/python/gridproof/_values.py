@@ -35,6 +35,8 @@ def token(value: Any) -> str:
     value = plain(value)
     if value is None or isinstance(value, float) and math.isnan(value):
         return ""
+    if isinstance(value, bytes):
+        return value.decode()
     is_whole = isinstance(value, bool) or isinstance(value, float) and value.is_integer()
     return str(int(value) if is_whole else value)
 
@@ -46,6 +48,12 @@ def tokens(rows: Any) -> list[list[str]]:
     if not all(isinstance(row, Iterable) for row in rows):
         raise InputError("expected a board: a text, a path, or rows of cells")
     return [[token(cell) for cell in (row.split() if isinstance(row, str) and " " in row else row)] for row in rows]
+
+
+def seed(value: int) -> int:
+    if not 0 <= value < 1 << 64:
+        raise InputError(f"expected a seed from 0 to 2**64 - 1, found {value}")
+    return value
 
 
 def limits(

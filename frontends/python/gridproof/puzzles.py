@@ -90,7 +90,7 @@ class Puzzle:
     def generate(self, seed: int = 0, set: Mapping[str, Any] | None = None, **settings: Any) -> Board:
         """The board of a seed, as `gridproof generate` makes it under these settings."""
         puzzle = self.amended(set, **settings)
-        return Board(puzzle, puzzle._native.generate(seed))
+        return Board(puzzle, puzzle._native.generate(_values.seed(seed)))
 
     def solve(
         self,
@@ -131,9 +131,9 @@ class Puzzle:
 
         A `program` takes the judge's text, and returns what it would print. A `solver` takes a `Board`.
         """
-        puzzle = self.amended(settings)
+        puzzle, seed = self.amended(settings), _values.seed(seed)
         if program is not None and solver is None:
-            passed, found = puzzle._native.stress(lambda board: str(program(board.to_text())), seed, runs)
+            passed, found = puzzle._native.stress(lambda board: {"output": str(program(board.to_text()))}, seed, runs)
         elif solver is not None and program is None:
             passed, found = puzzle._native.stress(adapted(solver, puzzle), seed, runs)
         else:
@@ -259,7 +259,7 @@ class Board:
         return self._native.verify(result if isinstance(result, str) else result.to_json())
 
     def judge(self, output: str, time_limit: float | None = None) -> Judgement:
-        """Whether a program's output is a right answer."""
+        """Whether `output` is a right one for the input `str(board)`, with any prefix of its case."""
         return Judgement(self._native.judge(output, _values.limits(time_limit=time_limit)))
 
     def score(self, solution: Solution | Iterable[Cell]) -> int | None:
@@ -272,10 +272,10 @@ class Failure(Board):
 
     def __init__(self, puzzle: Puzzle, native: _native.Board, kind: str, expected: str, found: str, why: str) -> None:
         super().__init__(puzzle, native)
-        self.kind, self.expected, self.found, self.why = kind, expected, found, why
+        self.kind, self.expected, self.found, self.why = kind, expected, found, why or found
 
     def __repr__(self) -> str:
-        return f"<Failure {self.rows}×{self.cols}, {self.kind}: {self.why or self.found}>"
+        return f"<Failure {self.rows}×{self.cols}, {self.kind}: {self.why}>"
 
 
 @dataclass(frozen=True)

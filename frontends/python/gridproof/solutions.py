@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any, TypeAlias
 
 from ._values import plain
+from .errors import InputError
 
 Cell: TypeAlias = tuple[int, int]
 
@@ -84,7 +86,11 @@ def from_wire(wire: dict[str, Any] | None) -> Solution | None:
 
 
 def _cells(cells: Iterable[Any]) -> list[Cell]:
-    return [(row, col) for row, col in plain(cells)]
+    pairs = [tuple(cell) if isinstance(cell, Iterable) else (cell,) for cell in plain(cells)]
+    for pair in pairs:
+        if len(pair) != 2 or not all(isinstance(number, Integral) and 0 <= int(number) < 1 << 32 for number in pair):
+            raise InputError(f"expected a cell as its row and column, each from 0, found {pair}; see numpy.argwhere")
+    return [(row, col) for row, col in pairs]
 
 
 def to_wire(solution: Solution | Iterable[Cell]) -> dict[str, Any]:

@@ -195,6 +195,10 @@ pub struct Callable(Py<PyAny>);
 #[derive(FromPyObject)]
 enum Said {
     Answer(String),
+    #[pyo3(from_item_all)]
+    Output {
+        output: String,
+    },
     Solution(Wire),
 }
 
@@ -206,6 +210,7 @@ impl Solver for Callable {
         {
             Ok(Some(Said::Answer(answer))) => Reply::Answer(answer),
             Ok(Some(Said::Solution(solution))) => Reply::Solution(solution.on(board)),
+            Ok(Some(Said::Output { output })) => Reply::Output(output),
             Ok(None) => Reply::NoSolution,
             Err(why) => Reply::Failed(why),
         }

@@ -67,6 +67,9 @@ def test_errors_have_the_message_of_the_command() -> None:
             KNIGHTS.board(source)
     with pytest.raises(gridproof.InputError, match="nothing gives `k`"):
         Puzzle("mine").board([".g"])
+    for cells in [[(-1, 0)], [1, 2], numpy.eye(3)]:
+        with pytest.raises(gridproof.InputError, match="expected a cell"):
+            KNIGHTS.board(TEXT).score(cells)
     with pytest.raises(gridproof.RejectedError, match="in conflict"):
         KNIGHTS.board(TEXT).score([(0, 0), (2, 1)])
 
@@ -89,6 +92,13 @@ def test_stress_finds_the_smallest_board() -> None:
     assert KNIGHTS.stress(lambda text: KNIGHTS.solve(text).answer, runs=60) is None
     assert "ZeroDivisionError" in KNIGHTS.stress(lambda text: 1 / 0).found
     assert "in conflict" in KNIGHTS.stress(solver=lambda board: board.cells("knight")).why
+
+
+def test_a_program_prints_the_prefix_of_its_case_and_a_solver_does_not() -> None:
+    seats = Puzzle("exam-seats")
+    assert seats.stress(solver=lambda board: board.solve().answer, runs=20) is None
+    assert seats.stress(lambda text: f"Case #1: {seats.solve(text).answer}", runs=20) is None
+    assert "`Case`" in seats.stress(lambda text: seats.solve(text).answer, runs=20).why
 
 
 def test_everything_pickles_away_from_its_files(tmp_path: Path) -> None:

@@ -71,7 +71,7 @@ impl<S: AsRef<str>> Spelling<S> {
         let board = match &layout.alphabet {
             Some(alphabet) => {
                 let face = |token: &S| {
-                    let blank = alphabet.blank().or(layout.padding).filter(|_| token.as_ref().is_empty());
+                    let blank = layout.padding.or(alphabet.blank()).filter(|_| token.as_ref().is_empty());
                     let face = alphabet.sense(token.as_ref())?.map(|sense| sense.face);
                     face.or(blank).ok_or_else(|| alphabet.unknown(token.as_ref()))
                 };
