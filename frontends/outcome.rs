@@ -72,6 +72,12 @@ impl Outcome {
         gridproof_engine::uniqueness(&self.board.rules, &self.board.board, &self.report, options)
     }
 
+    /// The most cells of a route among its solutions.
+    pub(crate) fn longest_route(&self) -> Option<usize> {
+        let solutions = self.report.claim.replies.findings().iter().filter_map(|finding| finding.solution.as_ref());
+        solutions.flat_map(|solution| solution.routes()).map(Vec::len).max()
+    }
+
     /// Whether some query has a solution.
     pub(crate) fn has_solution(&self) -> bool {
         self.report.claim.replies.findings().iter().any(|finding| finding.solution.is_some())

@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use gridproof::{Failure, FailureKind, Puzzle};
 
@@ -151,6 +152,21 @@ fn the_largest_boards_come_early_and_keep_to_the_area() {
     let sizes = sizes.into_inner().unwrap();
     assert!([(1, 1), (30, 30), (1, 900), (900, 1)].iter().all(|size| sizes.contains(size)), "{sizes:?}");
     assert!(sizes.iter().all(|(rows, cols)| rows * cols <= 900));
+}
+
+#[test]
+fn a_long_maze_at_full_size_comes_early() {
+    let puzzle = Puzzle::load("labyrinth", &["n=[2,60]"]).unwrap();
+    for seed in 0..3 {
+        let longest = AtomicUsize::new(0);
+        let note = |input: &str| {
+            let answer = answer(&puzzle, input).unwrap();
+            longest.fetch_max(answer.parse().unwrap_or(0), Ordering::Relaxed);
+            answer
+        };
+        puzzle.stress(seed, 80, note).unwrap();
+        assert!(longest.into_inner() > 60 * 60 / 4, "seed {seed}");
+    }
 }
 
 #[test]

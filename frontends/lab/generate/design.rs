@@ -135,10 +135,10 @@ fn shape(size: Size, look: &mut Dice, dice: &mut Dice) -> Vec<Option<usize>> {
     if !look.one_in(4) {
         [0, inner.area() - 1].into_iter().for_each(|at| depths[at] = depths[at].or(Some(far(at))));
     }
-    if dice.one_in(3) {
+    if look.one_in(3) {
         depths.reverse();
     }
-    if dice.one_in(8) {
+    if look.one_in(8) {
         depths.chunks_mut(inner.cols).for_each(<[_]>::reverse);
     }
     let rim = usize::from(is_framed);
@@ -171,7 +171,7 @@ fn scatter(
         wanted.extend(ranks.flat_map(|rank| std::iter::repeat_n(repertoire.ranked(family, rank), copies)));
     }
     // The first two places are as far apart as the floor goes, or side by side, or anywhere.
-    let ends = match (dice.below(4), floor.first()) {
+    let ends = match (look.below(4), floor.first()) {
         (0 | 1, _) => [floor.iter().min_by_key(|&&at| depths[at]), floor.iter().max_by_key(|&&at| depths[at])]
             .map(Option::<&_>::copied),
         (2, Some(&first)) => {

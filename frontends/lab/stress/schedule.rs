@@ -14,6 +14,7 @@ use super::supply::{Run, Supply};
 use super::tiny;
 use crate::lab::generate::Dice;
 use crate::lab::setter::Setter;
+use crate::outcome::Outcome;
 use crate::puzzle::Board;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +47,8 @@ const DRAFTS: usize = 600;
 const DRAFTED: usize = 12_000_000;
 /// The side of the board on which a design is tried before it is painted large.
 const MODEL: i64 = 12;
+/// How many such models compete to be painted large.
+const CONTENDERS: usize = 32;
 /// How many boards are tried in the search for a smaller one.
 const SECOND_SEARCH: usize = 2000;
 
@@ -158,6 +161,24 @@ impl<'a> Schedule<'a> {
             .nearest(if ranges.cols.is_some() { rows } else { self.ceiling.isqrt() as i64 }, self.ceiling as i64 / rows)
     }
 
+    /// For some of the first largest boards, the recipe whose model has the longest route, or the greatest value. Left to
+    /// chance, a slow program might never meet a long maze at full size.
+    fn champion(&self, round: usize, dice: &mut Dice) -> Option<u64> {
+        let (generator, model) = (&self.sampler.generator, self.sampler.generator.ranges.nearest(MODEL, MODEL));
+        let merit: fn(&Outcome) -> Option<u64> = match round % 8 {
+            _ if round >= EARLY || self.largest(round).area() <= 4 * model.area() => return None,
+            0 | 6 => |outcome| outcome.best().map(i64::unsigned_abs),
+            1 | 4 => |outcome| outcome.longest_route().map(|cells| cells as u64),
+            _ => return None,
+        };
+        let recipes = (0..CONTENDERS).filter_map(|_| {
+            let recipe = dice.within(&(0..=i64::MAX)) as u64;
+            Some((self.sampler.sample(generator.designed(model, recipe, dice).ok()?)?, recipe))
+        });
+        let solved = recipes.take_while(|(sample, _)| sample.answer().is_some());
+        solved.filter_map(|(sample, recipe)| Some((merit(&sample.outcome.ok()?)?, recipe))).max().map(|best| best.1)
+    }
+
     /// A board with its tag, unless none is found that is valid and keeps the promises.
     fn board(&self, number: usize) -> Option<(Sample, Option<usize>)> {
         let (sampler, (sort, round)) = (self.sampler, self.sort(number));
@@ -172,9 +193,11 @@ impl<'a> Schedule<'a> {
             _ => None,
         };
         let (is_unset, mut drafted) = (sort == Sort::Proper && special.is_none(), 0);
+        let champion = (sort == Sort::Largest).then(|| self.champion(round, dice)).flatten();
         let sizes = (0..DRAFTS).map_while(|failures| {
             let size = self.size(sort, round, failures, dice);
-            let (recipe, model) = (dice.within(&(0..=i64::MAX)) as u64, generator.ranges.nearest(MODEL, MODEL));
+            let recipe = champion.filter(|_| failures < 2).unwrap_or_else(|| dice.within(&(0..=i64::MAX)) as u64);
+            let model = generator.ranges.nearest(MODEL, MODEL);
             (drafted < DRAFTED && sampler.options.clock().check().is_ok()).then(|| {
                 // Where few designs keep the promises, a small model shows which.
                 let is_costly = failures > 0 && failures % 16 != 0 && size.area() > 4 * model.area();

@@ -7,7 +7,6 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use std::sync::Arc;
 
 use gridproof_models::grid::Offset;
-use gridproof_models::outcome::Solution;
 use gridproof_models::rules::{Rules, Verb};
 
 use super::sampler::{Sample, Sampler};
@@ -53,12 +52,7 @@ impl<'a> Stock<'a> {
     fn merit(&self, virtue: Virtue, sample: &Sample) -> Option<usize> {
         let (answer, outcome) = (sample.answer().filter(|_| sample.area() <= CELLS)?, sample.outcome.as_ref().ok()?);
         match virtue {
-            Virtue::Detour => {
-                let solutions =
-                    outcome.report.claim.replies.findings().iter().filter_map(|finding| finding.solution.as_ref());
-                let longest = solutions.flat_map(Solution::routes).map(Vec::len).max()?;
-                longest.checked_sub(sample.board.rows() + sample.board.cols())
-            }
+            Virtue::Detour => outcome.longest_route()?.checked_sub(sample.board.rows() + sample.board.cols()),
             Virtue::NewAnswer => (!self.answers.contains(answer)).then_some(0),
             // Two solutions that are as good may be printed, and so a placement's slip shows only in having one.
             Virtue::Slip(slip) => {
