@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `solve --unique` on published pencil puzzles, by the CPU time of whole processes.
+"""Times `solve --unique --no-proof` on published pencil puzzles, by the CPU time of whole processes.
 
 FOLDER has a file GENRE.jsonl for each genre, with a line {"problem": TEXT} for each board.
 """
@@ -20,7 +20,7 @@ def spent() -> float:
 def milliseconds(binary: str, genre: str, board: str, limit: float) -> float:
     """The time of one board, which is infinite if it is not settled within the limit."""
     before = spent()
-    command = [binary, "solve", genre, "--unique", "--time-limit", str(limit)]
+    command = [binary, "solve", genre, "--unique", "--no-proof", "--time-limit", str(limit)]
     run = subprocess.run(command, input=board, capture_output=True, text=True, check=False)
     if run.returncode == 3:
         return float("inf")

@@ -46,7 +46,7 @@ const LABELS = {
   rows: ["Rows", "Строки"],
   cols: ["Columns", "Столбцы"],
   brush: ["A click puts", "По щелчку"],
-  next: ["the next one", "следующий знак"],
+  next: ["the next", "следующий знак"],
   blank: ["blank", "пусто"],
   other: ["other", "другое"],
   cellHint: [
