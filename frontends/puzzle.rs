@@ -89,10 +89,7 @@ impl Puzzle {
     /// # Errors
     /// If the input is malformed, fails `valid`, or holds several boards.
     pub fn board(&self, input: impl AsRef<[u8]>) -> Result<Board> {
-        match <[Board; 1]>::try_from(self.boards(input)?) {
-            Ok([board]) => Ok(board),
-            Err(boards) => Err(Error::input(format!("the input holds {} boards; expected one", boards.len()))),
-        }
+        Board::only(self.boards(input)?, "the input")
     }
 
     /// Every board in the input: several, if the rules have `input.cases` or `input.until`.
@@ -166,6 +163,12 @@ impl Board {
     /// look-alike.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// The one board that the input called `name` is to hold.
+    pub(crate) fn only(boards: Vec<Self>, name: &str) -> Result<Self> {
+        let several = |boards: Vec<_>| Error::input(format!("{name} holds {} boards; expected one", boards.len()));
+        <[Self; 1]>::try_from(boards).map(|[board]| board).map_err(several)
     }
 
     /// The rules bound to this board, with no limit on the time.

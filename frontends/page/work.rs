@@ -1,6 +1,6 @@
 //! The rules that the page holds, and how its board is to be read.
 
-use gridproof_models::error::{Error, Result};
+use gridproof_models::error::Result;
 use gridproof_models::limits;
 use gridproof_models::rules::query::Print;
 use gridproof_models::rules::{Source, Verb};
@@ -64,7 +64,6 @@ impl Work {
     }
 
     pub fn board(&self, puzzle: &Puzzle, input: &[u8]) -> Result<Board> {
-        let several = |boards: Vec<_>| Error::input(format!("the input holds {} boards; expected one", boards.len()));
-        <[Board; 1]>::try_from(self.boards(puzzle, input)?.0).map(|[board]| board).map_err(several)
+        Board::only(self.boards(puzzle, input)?.0, "the input")
     }
 }

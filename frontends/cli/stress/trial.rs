@@ -153,7 +153,7 @@ impl<'a> Trial<'a> {
         let search = (flags.runs.is_none() && flags.from.is_none()).then_some(SEARCH);
         let shrinking =
             if flags.from.is_some() { LONG_SHRINKING } else { SHRINKING }.max(flags.limit().saturating_mul(4));
-        work(Hunt { sampler: &self.sampler, examiner, times: [search, Some(shrinking)], options, watch })
+        work(Hunt { sampler: &self.sampler, examiner, times: [search, Some(shrinking)], watch })
     }
 
     /// Advice for a program that fails so early that it may not be reading its input as it is written.

@@ -118,10 +118,7 @@ impl Plan {
             Origin::File(path) => path,
         };
         let (name, bytes) = (case.origin.name(), files::read(path, limits::INPUT_BYTES)?);
-        match <[Board; 1]>::try_from(case.setting.puzzle.read(&name, &bytes, &Reading::default())?.0) {
-            Ok([board]) => Ok(board),
-            Err(boards) => Err(Error::input(format!("{name} holds {} boards; expected one", boards.len()))),
-        }
+        Board::only(case.setting.puzzle.read(&name, &bytes, &Reading::default())?.0, &name)
     }
 
     /// The rules file, and then each that it extends.

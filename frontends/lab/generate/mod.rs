@@ -187,8 +187,8 @@ impl<'a> Generator<'a> {
             .collect()
     }
 
-    fn params(&self, size: Size, choose: impl FnMut(&RangeInclusive<i64>) -> i64) -> Vec<i64> {
-        let (layout, mut choose) = (&self.puzzle.rules.layout, choose);
+    fn params(&self, size: Size, mut choose: impl FnMut(&RangeInclusive<i64>) -> i64) -> Vec<i64> {
+        let layout = &self.puzzle.rules.layout;
         let mut params: Vec<i64> =
             self.ranges.params.iter().map(|range| range.as_ref().map_or(0, &mut choose)).collect();
         layout.rows.into_iter().for_each(|param| params[param] = size.rows as i64);

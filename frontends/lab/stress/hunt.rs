@@ -3,7 +3,6 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use gridproof_engine::Options;
 use gridproof_models::clock::Clock;
 use gridproof_models::error::Result;
 
@@ -31,8 +30,6 @@ pub(crate) struct Hunt<'a> {
     pub examiner: &'a dyn Examiner,
     /// How long the search may take, and how long shrinking.
     pub times: [Option<Duration>; 2],
-    /// These may interrupt it.
-    pub options: &'a Options,
     pub watch: &'a (dyn Fn(Step) + Sync),
 }
 
@@ -53,7 +50,7 @@ impl Hunt<'_> {
     }
 
     fn clock(&self, time: Option<Duration>) -> Clock {
-        self.options.clone().time_limit(time.unwrap_or(Duration::MAX)).clock()
+        self.sampler.options.clone().time_limit(time.unwrap_or(Duration::MAX)).clock()
     }
 
     /// The same, but the failure is as it was found.
@@ -71,8 +68,7 @@ impl Hunt<'_> {
         let (clock, watch) = (&self.clock(self.times[1]), &|failure: &Failure| (self.watch)(Step::Shrinking(failure)));
         let shrinker = Shrinker { sampler: self.sampler, examiner: self.examiner, watch };
         // Edits get stuck where a mistake needs much of its board, and so they leave some time for another start.
-        let share =
-            |part: u32| self.clock(clock.remaining().filter(|_| self.times[1].is_some()).map(|left| left / 4 * part));
+        let share = |part: u32| self.clock(clock.remaining().map(|left| left / 4 * part));
         let edits = &share(3);
         let mut worst = shrinker.shrink(failure, edits)?;
         report.is_cut_short = edits.check().is_err();

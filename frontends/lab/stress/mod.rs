@@ -74,7 +74,6 @@ impl Puzzle {
         let call = |_: &str, run: &Run, _| consult(solver, &run.samples[0].board, options);
         let (sampler, examiner) =
             (&Sampler::new(Generator::new(self)?, &[], options)?, &Output::new(&call, Form::default(), options));
-        Hunt { sampler, examiner, times: [None; 2], options, watch: &|_| () }
-            .run(&mut Schedule::new(sampler, seed, runs, false))
+        Hunt { sampler, examiner, times: [None; 2], watch: &|_| () }.run(&mut Schedule::new(sampler, seed, runs, false))
     }
 }
