@@ -47,6 +47,9 @@ const SAVED_CELLS: usize = 250_000;
 pub(super) fn unique(board: &Board, options: &Options) -> Result<Value> {
     let outcome = board.solve(&options.clone().expecting_rival(true))?;
     outcome.shortfall().map_or(Ok(()), |shortfall| Err(Error::new(ErrorKind::Limit, shortfall)))?;
+    if !outcome.has_solution() && !outcome.lacks_solution() {
+        return Err(Error::unsupported("these rules work out their answer without choosing one solution"));
+    }
     let uniqueness = outcome.uniqueness(options)?;
     let (verdict, is_proved) = match &uniqueness {
         Uniqueness::Rival(_) => ("several", true),

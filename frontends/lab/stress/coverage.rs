@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use gridproof_models::board::Face;
-use gridproof_models::outcome::{Finding, Value};
 use indexmap::IndexMap;
 
 use super::sampler::Sample;
@@ -31,10 +30,7 @@ impl Coverage {
             let [least, most] = self.ranges.entry(name.into()).or_insert([value; 2]);
             (*least, *most) = (value.min(*least), value.max(*most));
         }
-        let findings = sample.outcome.as_ref().map_or(&[][..], |outcome| outcome.report.claim.replies.findings());
-        let is_empty =
-            |finding: &Finding| finding.solution.is_none() && !matches!(finding.value, Value::ForEveryCell(_));
-        self.unsolvable += usize::from(!findings.is_empty() && findings.iter().all(is_empty));
+        self.unsolvable += usize::from(sample.outcome.as_ref().is_ok_and(|outcome| outcome.lacks_solution()));
     }
 
     /// A line for each thing.

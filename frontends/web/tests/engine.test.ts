@@ -78,6 +78,14 @@ test("a number past 32 bits is not cut short", () => {
   }
 });
 
+test("only a search that finds nothing is told as having no solution", () => {
+  const unique = (name: string, board: string) => ask("unique", { work: work(name) }, bytes(board));
+  assert.equal(granted(unique("kings-count", "2 4")).verdict, "none");
+  for (const said of [unique("maze-master", "2 2\n..\n.."), unique("garden-groups", "AB\nAA")]) {
+    assert.match("error" in said ? said.error.text : "", /without choosing one solution/);
+  }
+});
+
 test("every example can be edited and resized", () => {
   for (const { name, board } of puzzles) {
     const { canvas, text } = granted(ask("read", { work: work(name) }, bytes(board)));
