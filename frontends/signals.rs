@@ -4,19 +4,32 @@ use std::io;
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread;
+use std::time::Duration;
 
 use signal_hook::consts::SIGINT;
 use signal_hook::flag;
 
 static RAISED: OnceLock<Arc<AtomicBool>> = OnceLock::new();
 
+/// Signals this close together are one Ctrl-C: `timeout` and other wrappers send it to the process and to its group.
+const ECHO: Duration = Duration::from_millis(250);
+
 /// A flag that the first Ctrl-C raises, which also kills the programs that are running. A second one ends the process.
 pub(crate) fn interrupt() -> Arc<AtomicBool> {
     let register = || {
-        let raised = Arc::<AtomicBool>::default();
+        let [raised, is_impatient] = <[Arc<AtomicBool>; 2]>::default();
         // Without a handler the first one ends it, which is no reason to refuse.
-        let _ = flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, raised.clone())
+        let _ = flag::register_conditional_shutdown(SIGINT, 128 + SIGINT, is_impatient.clone())
             .and_then(|_| flag::register(SIGINT, raised.clone()));
+        // It polls, since signal-hook cannot wait for a signal on Windows.
+        let _ = thread::Builder::new().spawn(move || {
+            while !is_interrupted() {
+                thread::sleep(ECHO);
+            }
+            thread::sleep(ECHO);
+            is_impatient.store(true, Ordering::Relaxed);
+        });
         raised
     };
     RAISED.get_or_init(register).clone()
@@ -74,7 +87,7 @@ fn pass_on_signals() {
         return;
     };
     // If no thread can start, nor can those of the program's pipes, and that is reported.
-    let _ = std::thread::Builder::new().spawn(move || {
+    let _ = thread::Builder::new().spawn(move || {
         for signal in signals.forever() {
             // The lock is held to the end, so that nothing else starts.
             let running = running();

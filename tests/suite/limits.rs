@@ -76,7 +76,7 @@ fn valid_conditions_keep_the_time_limit() {
     }
 }
 
-/// The status of the command, if it is sent `signal` once it is `ready`.
+/// The status of the command, if it is sent `signal` once it is `ready`: twice, as `timeout` sends it.
 #[cfg(target_os = "linux")]
 fn signalled(arguments: &[&str], signal: rustix::process::Signal, ready: impl Fn(u32) -> bool) -> Option<i32> {
     let mut child = std::process::Command::new(env!("CARGO_BIN_EXE_gridproof")).args(arguments).spawn().unwrap();
@@ -86,7 +86,10 @@ fn signalled(arguments: &[&str], signal: rustix::process::Signal, ready: impl Fn
     }
     // A handler is installed a moment before it is told what to do.
     std::thread::sleep(Duration::from_millis(200));
-    rustix::process::kill_process(rustix::process::Pid::from_child(&child), signal).unwrap();
+    for _ in 0..2 {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&child), signal).unwrap();
+        std::thread::sleep(Duration::from_micros(100));
+    }
     child.wait().unwrap().code()
 }
 
@@ -110,13 +113,32 @@ fn ctrl_c_bounds_a_search_and_the_valid_conditions() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn a_later_ctrl_c_ends_a_command_that_is_stuck() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, Dice::new(1).grid(300, 300, &["1", "2", "3"], " ")).unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_gridproof"));
+    command.args(["solve", "robot", "--json"]).arg(file.path()).stdout(std::process::Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    // The result is more than a pipe holds, and only its first byte is read.
+    std::io::Read::read_exact(child.stdout.as_mut().unwrap(), &mut [0]).unwrap();
+    let press = |_| {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&child), rustix::process::Signal::INT).unwrap();
+        std::thread::sleep(Duration::from_millis(100));
+        child.try_wait().unwrap()
+    };
+    assert_eq!((0..600).find_map(press).and_then(|status| status.code()), Some(130));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn a_signal_kills_the_descendants_of_a_program() {
     for signal in [rustix::process::Signal::INT, rustix::process::Signal::TERM] {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("child");
         let script = ["sh", "-c", "sleep 600 & echo $! > \"$0\"; wait", file.to_str().unwrap()];
         let arguments = [&["stress", "knights", "--runs", "1", "--time-limit", "600", "--"][..], &script].concat();
-        assert_eq!(signalled(&arguments, signal, |_| file.exists()), Some(128 + signal.as_raw()));
+        let has_started = |_| file.metadata().is_ok_and(|written| written.len() > 0);
+        assert_eq!(signalled(&arguments, signal, has_started), Some(128 + signal.as_raw()));
         // A process that is dead has no command line, but dying takes it a moment.
         let command_line = format!("/proc/{}/cmdline", std::fs::read_to_string(&file).unwrap().trim());
         let is_dead = |_| {

@@ -289,9 +289,12 @@ fn memory_is_limited() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_hands_back_the_failure_so_far() {
-    // The program is wrong on the first board, and presses Ctrl-C at any smaller one.
-    let script = ["sh", "-c", "read n; test $n = 4 || { kill -INT $PPID; sleep 600; }; echo 0"];
-    let run = stress(&["--from", "-", "--time-limit", "600"], &script, "4\nKKKK\nKKKK\nKKKK\nKKKK\n");
+    // The program is wrong on the first board, and presses Ctrl-C at a smaller one: once, though several run at a time.
+    let folder = tempfile::tempdir().unwrap();
+    let pressed = folder.path().join("pressed");
+    let script = r#"read n; test $n = 4 || { mkdir "$0" && kill -INT $PPID; sleep 600; }; echo 0"#;
+    let command = ["sh", "-c", script, pressed.to_str().unwrap()];
+    let run = stress(&["--from", "-", "--time-limit", "600"], &command, "4\nKKKK\nKKKK\nKKKK\nKKKK\n");
     assert!(
         run.exit == 1 && run.out.starts_with("wrong answer on a board of 4×4") && run.out.contains("cut short"),
         "{run:?}"
