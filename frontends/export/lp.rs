@@ -3,66 +3,20 @@
 //! They differ over a constant in the objective and over a row with no terms, so both are written with a variable,
 //! `one`, that a row holds at 1.
 
-use std::collections::BTreeMap;
-use std::fmt;
-
 use gridproof_engine::export::{Named, Program};
 use gridproof_models::error::{Error, Result};
 use gridproof_models::expr::arithmetic::Sense;
-use gridproof_models::generic::{Connection, Constraint, Lazy, Literal};
+use gridproof_models::generic::{Connection, Lazy};
 
 use super::remark::remark;
+use super::sum::{Sum, Variable, excess};
 
 /// Solvers compute in floating point, and HiGHS refuses a coefficient this large.
 const TOO_LARGE: i128 = 1_000_000_000_000_000;
 /// Keeps every line within the 255 characters that the strictest readers take.
 const TERMS_A_LINE: usize = 6;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Variable {
-    /// A variable of the model.
-    Choice(usize),
-    /// Whether the flow of a connection springs from a node.
-    Root(usize, usize),
-    /// The flow of a connection along an arc. The only kind that is not binary.
-    Flow(usize, usize),
-    One,
-}
-
-impl fmt::Display for Variable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Choice(index) => write!(f, "x{}", index + 1),
-            Self::Root(connection, node) => write!(f, "root{connection}_{node}"),
-            Self::Flow(connection, arc) => write!(f, "flow{connection}_{arc}"),
-            Self::One => f.write_str("one"),
-        }
-    }
-}
-
-/// A linear expression, with at most one term for each variable.
-#[derive(Default)]
-struct Sum(BTreeMap<Variable, i128>);
-
 impl Sum {
-    fn of(terms: &[(i64, Literal)]) -> Self {
-        terms.iter().fold(Self::default(), |sum, &(weight, literal)| sum.when(weight.into(), Some(literal)))
-    }
-
-    fn plus(mut self, weight: i128, variable: Variable) -> Self {
-        *self.0.entry(variable).or_default() += weight;
-        self
-    }
-
-    /// Adds `weight` if the literal holds, or always if there is none.
-    fn when(self, weight: i128, literal: Option<Literal>) -> Self {
-        match literal {
-            None => self.plus(weight, Variable::One),
-            Some(literal) if literal.is_positive() => self.plus(weight, Variable::Choice(literal.variable())),
-            Some(literal) => self.plus(weight, Variable::One).plus(-weight, Variable::Choice(literal.variable())),
-        }
-    }
-
     fn text(&self) -> Result<String> {
         if self.0.values().map(|weight| weight.abs()).sum::<i128>() >= TOO_LARGE {
             return Err(Error::unsupported(
@@ -84,13 +38,6 @@ impl Sum {
 
 fn wrapped(words: impl Iterator<Item = String>) -> String {
     words.collect::<Vec<_>>().chunks(TERMS_A_LINE).map(|line| line.join(" ")).collect::<Vec<_>>().join("\n   ")
-}
-
-/// A constraint as a sum that must be at most 0. A literal that lifts it makes room for all that can be too much.
-fn excess(constraint: &Constraint) -> Option<Sum> {
-    let most = i128::from(constraint.reach()) - i128::from(constraint.limit);
-    let sum = Sum::of(&constraint.terms).plus(-i128::from(constraint.limit), Variable::One);
-    (most > 0).then(|| constraint.unless.iter().fold(sum, |sum, &literal| sum.when(-most, Some(literal))))
 }
 
 /// A connection as sums that must be at most 0. Every node that is in consumes a unit of flow; flow springs from one

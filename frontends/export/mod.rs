@@ -6,6 +6,7 @@ mod dot;
 mod lp;
 mod opb;
 mod remark;
+mod sum;
 
 use gridproof_engine::{Options, export};
 use gridproof_models::error::Result;
