@@ -3,7 +3,7 @@
 use gridproof_engine::{Backend, Options, Report, Trial, Uniqueness};
 use gridproof_models::clock::Clock;
 use gridproof_models::error::{Error, Result};
-use gridproof_models::outcome::{Finding, Status, Unfinished, Value};
+use gridproof_models::outcome::{Existence, Status, Unfinished};
 use gridproof_models::play::Game;
 
 use crate::puzzle::Board;
@@ -78,18 +78,8 @@ impl Outcome {
         solutions.flat_map(|solution| solution.routes()).map(Vec::len).max()
     }
 
-    /// Whether some query has a solution.
-    pub(crate) fn has_solution(&self) -> bool {
-        self.report.claim.replies.findings().iter().any(|finding| finding.solution.is_some())
-    }
-
-    /// Whether the queries looked for solutions, and there are none. One that replies for every cell keeps no solution,
-    /// though there may be many.
-    pub(crate) fn lacks_solution(&self) -> bool {
-        let findings = self.report.claim.replies.findings();
-        let is_empty =
-            |finding: &Finding| finding.solution.is_none() && !matches!(finding.value, Value::ForEveryCell(_));
-        !findings.is_empty() && findings.iter().all(is_empty)
+    pub(crate) fn existence(&self) -> Existence {
+        self.report.claim.replies.existence()
     }
 
     /// Where the search stood, in a sentence, if it reached a limit.

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use gridproof_engine::{Backend, Options, Progress, Uniqueness};
 use gridproof_models::error::{Error, Result, printable};
+use gridproof_models::outcome::Existence;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::answers::{Question, Survey};
@@ -128,12 +129,17 @@ impl Solve {
                 tell("not unique", remark.trim_end());
                 return Exit::Found;
             }
-            Some(Uniqueness::Only(proof)) if outcome.has_solution() => {
-                tell("unique", format!("{subject}the solution is the only one"));
-                let why = proof.as_ref().err().filter(|_| !self.no_proof);
-                why.into_iter().for_each(|why| tell("note", format!("{subject}that has no proof: {why}")));
-            }
-            Some(_) => tell("note", format!("{subject}there is no solution to be unique")),
+            Some(Uniqueness::Only(proof)) => match outcome.existence() {
+                Existence::Found => {
+                    tell("unique", format!("{subject}the solution is the only one"));
+                    let why = proof.as_ref().err().filter(|_| !self.no_proof);
+                    why.into_iter().for_each(|why| tell("note", format!("{subject}that has no proof: {why}")));
+                }
+                Existence::Absent => tell("note", format!("{subject}there is no solution to be unique")),
+                Existence::Unasked => {
+                    tell("note", format!("{subject}uniqueness is not decided: these rules choose no single solution"))
+                }
+            },
             None => {}
         }
         Exit::Done

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gridproof_engine::{Closing, Options, Uniqueness};
 use gridproof_models::error::{Error, ErrorKind, Result};
-use gridproof_models::outcome::Status;
+use gridproof_models::outcome::{Existence, Status};
 use gridproof_models::rules::query::Print;
 use serde_json::{Value, json};
 
@@ -47,13 +47,15 @@ const SAVED_CELLS: usize = 250_000;
 pub(super) fn unique(board: &Board, options: &Options) -> Result<Value> {
     let outcome = board.solve(&options.clone().expecting_rival(true))?;
     outcome.shortfall().map_or(Ok(()), |shortfall| Err(Error::new(ErrorKind::Limit, shortfall)))?;
-    if !outcome.has_solution() && !outcome.lacks_solution() {
+    if outcome.existence() == Existence::Unasked {
         return Err(Error::unsupported("these rules work out their answer without choosing one solution"));
     }
     let uniqueness = outcome.uniqueness(options)?;
     let (verdict, is_proved) = match &uniqueness {
         Uniqueness::Rival(_) => ("several", true),
-        Uniqueness::Only(proof) => (if outcome.has_solution() { "one" } else { "none" }, proof.is_ok()),
+        Uniqueness::Only(proof) => {
+            (if outcome.existence() == Existence::Found { "one" } else { "none" }, proof.is_ok())
+        }
     };
     let picture = Scene::of(&outcome, uniqueness.rival()).to_svg();
     let is_proved = is_proved && outcome.status() == Status::Certified;

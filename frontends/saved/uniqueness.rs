@@ -2,7 +2,7 @@
 
 use gridproof_engine::Uniqueness;
 use gridproof_models::error::Result;
-use gridproof_models::outcome::{Certificate, Replies, Status};
+use gridproof_models::outcome::{Certificate, Existence, Replies, Status};
 use gridproof_models::referee::{self, Rest};
 use gridproof_models::refutation::Refutation;
 
@@ -30,8 +30,8 @@ impl Saved {
                 _ => {}
             }
         }
-        self.unique = Some(uniqueness.rival().is_none() && outcome.has_solution());
-        self.unique_status = Some(self.status);
+        self.unique = Some(uniqueness.rival().is_none() && replies.existence() == Existence::Found);
+        self.unique_status = Some(self.status).filter(|_| replies.existence() != Existence::Unasked);
         if let Uniqueness::Only(Err(why)) = uniqueness {
             self.unproved.get_or_insert_with(|| why.clone());
             self.unique_status = Some(Status::Solved);
@@ -61,7 +61,9 @@ pub(super) fn verify(
     let is_certain = replies.findings().iter().all(|finding| finding.certificate.is_some());
     let (shown, clause) = match () {
         () if has_rival => (Some(false), "a second solution stands"),
-        () if solved == 0 && claimed.is_some() => (Some(false), "there is no solution to be unique"),
+        () if replies.existence() == Existence::Absent && claimed.is_some() => {
+            (Some(false), "there is no solution to be unique")
+        }
         () if solved == proved && solved > 0 => (Some(true), "the proof that it is the only one stands"),
         () => (None, "`unique` is not checked"),
     };

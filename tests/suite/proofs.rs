@@ -203,6 +203,19 @@ fn uniqueness_is_verified() {
 }
 
 #[test]
+fn rules_that_choose_no_solution_prove_nothing_about_uniqueness() {
+    for (puzzle, input) in [("maze-master", "1 2\n..\n"), ("garden-groups", "AB\n")] {
+        let run = gridproof(&["solve", puzzle, "--unique"], input);
+        assert!(run.exit == 0 && run.err.contains("uniqueness is not decided"), "{run:?}");
+        let mut result = solved(&[puzzle], &["--unique"], input);
+        assert_eq!((&result["unique"], result.get("unique_status")), (&json!(false), None));
+        assert!(verify(&[puzzle], input, &result).1.ends_with("`unique` is not checked\n"));
+        result["unique_status"] = json!("certified");
+        assert!(verify(&[puzzle], input, &result).1.contains("a proof is missing"));
+    }
+}
+
+#[test]
 fn all_answers_and_forced_cells_are_verified() {
     const EMPTY: &str = "4 4\n1 2 3 4\n- - - -\n- - - -\n- - - -";
     // The second answer hides so much that the answers are ruled out, and not the placements.

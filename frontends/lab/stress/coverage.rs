@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use gridproof_models::board::Face;
+use gridproof_models::outcome::Existence;
 use indexmap::IndexMap;
 
 use super::sampler::Sample;
@@ -30,7 +31,8 @@ impl Coverage {
             let [least, most] = self.ranges.entry(name.into()).or_insert([value; 2]);
             (*least, *most) = (value.min(*least), value.max(*most));
         }
-        self.unsolvable += usize::from(sample.outcome.as_ref().is_ok_and(|outcome| outcome.lacks_solution()));
+        self.unsolvable +=
+            usize::from(sample.outcome.as_ref().is_ok_and(|outcome| outcome.existence() == Existence::Absent));
     }
 
     /// A line for each thing.
