@@ -291,6 +291,11 @@ impl Budget {
         Self { clock: Clock::start(Some(time), self.options.interrupt.clone()), ..self }
     }
 
+    /// Whether two thirds of the time limit are gone.
+    pub fn is_late(&self) -> bool {
+        self.options.time_limit.zip(self.clock.remaining()).is_some_and(|(limit, left)| left < limit / 3)
+    }
+
     /// The most edges to write out. An edge takes several times the memory in petgraph, and is a variable in the ILP.
     pub fn most_edges(&self) -> usize {
         match self.backend() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use gridproof::{Backend, Options, Puzzle, Status};
+use gridproof::{Backend, Cancel, Options, Puzzle, Status};
 
 use crate::support::{Dice, gridproof};
 
@@ -46,6 +46,19 @@ fn a_state_of_many_variables_counts_as_several() {
         board.solve(&Options::default().state_limit(100)).unwrap().status()
     };
     assert_eq!([status(4), status(40)], [Status::Certified, Status::Bounded]);
+}
+
+#[test]
+fn what_a_brief_search_found_outlasts_the_frontier() {
+    let cancel = Cancel::default();
+    let options = Options::default().cancel(&cancel).progress(move |progress| {
+        if progress.best.is_some() {
+            cancel.cancel();
+        }
+    });
+    let outcome = Puzzle::builtin("queen-domination").unwrap().board("12").unwrap().solve(&options).unwrap();
+    let shortfall = outcome.shortfall().unwrap();
+    assert!(shortfall.contains("interrupted") && shortfall.contains("the best so far is"), "{shortfall}");
 }
 
 /// The thread holds the options, and with them the flag.

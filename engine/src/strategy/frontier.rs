@@ -30,7 +30,8 @@ type Shortcut<'a> = &'a dyn Fn(&mut Notes) -> Option<Finding>;
 pub(super) struct Frontier(Option<(Ask, Sweep, Machine)>);
 
 impl Frontier {
-    /// Answers `ask`. If the frontier turns out to be large, `otherwise` is given one chance to answer it instead.
+    /// Answers `ask`. If the frontier turns out to be large, or time runs short, `otherwise` is given one chance to
+    /// answer it instead. A table that is made so late would seldom leave the referee time to check it.
     pub fn attempt(
         &mut self,
         context: Context,
@@ -54,7 +55,9 @@ impl Frontier {
                 let sweep = Sweep::of(&machine, order, &mut |Growth { states, entries, ahead }| {
                     context.budget.tick(4 * states)?;
                     let is_large = states > LARGE_STATES || ahead > if counts { LARGE_COUNT } else { LARGE_ENTRIES };
-                    found = otherwise.take_if(|_| is_large).and_then(|otherwise| otherwise(notes));
+                    found = otherwise
+                        .take_if(|_| is_large || context.budget.is_late())
+                        .and_then(|otherwise| otherwise(notes));
                     match () {
                         () if found.is_some() => Err(pass("it is large, and a brief search was enough")),
                         () if states > most_states => {

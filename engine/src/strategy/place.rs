@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use gridproof_models::outcome::{Ask, Finding};
+use gridproof_models::outcome::{Ask, Finding, Unfinished};
 use gridproof_models::rules::Place;
 
 use super::frontier::Frontier;
@@ -13,7 +13,7 @@ use super::{constraints, packing, programs};
 use crate::context::{Context, Notes, Stop};
 use crate::options::Backend::{Auto, Ilp, Kernel, Petgraph, Sat};
 use crate::prove::Trace;
-use crate::recognise::attempt::{Attempt, pass};
+use crate::recognise::attempt::{Attempt, Miss, pass};
 use crate::solver::Solver;
 
 type Method = fn(&mut PlaceTask, &mut Notes) -> Attempt<Finding>;
@@ -50,7 +50,12 @@ impl Solver for PlaceSolver<'_> {
             attempt(&mut task, notes)
         });
         (self.frontier, self.trace) = (task.frontier, task.trace);
-        finding
+        finding.map_err(|stop| match (stop, task.head_start) {
+            (Stop::Limit(last), Some(earlier)) if last.best.is_none() => {
+                Stop::Limit(Box::new(Unfinished { reason: last.reason, ..*earlier }))
+            }
+            (stop, _) => stop,
+        })
     }
 
     fn trace(&mut self) -> Trace {
@@ -65,7 +70,7 @@ fn by_frontier(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Finding> {
         return Err(pass(SEARCH_IS_SOONER));
     }
     // A puzzle with many clues can have a vast frontier and yet few solutions, and the ILP proves some optima at once.
-    let trace = Cell::new(Trace::default());
+    let (trace, head_start) = (Cell::new(Trace::default()), Cell::new(None));
     let briefly = |notes: &mut Notes| {
         let (time, room) = if query.tally.is_some() {
             (BRIEF_COUNT, 64 + context.game.board.size().area() / 2)
@@ -74,10 +79,18 @@ fn by_frontier(task: &mut PlaceTask, notes: &mut Notes) -> Attempt<Finding> {
         };
         let (budget, mut own) = (&context.budget.within(room).for_at_most(time), notes.clone());
         let mut task = PlaceTask::new(Context { budget, ..context }, place, ask);
-        let finding = constraints::attempt(&mut task, &mut own).ok()?;
+        let finding = match constraints::attempt(&mut task, &mut own) {
+            Err(Miss::Stop(Stop::Limit(unfinished))) if unfinished.best.is_some() => {
+                head_start.set(Some(unfinished));
+                return None;
+            }
+            finding => finding.ok()?,
+        };
         *notes = own;
         trace.set(task.trace);
         Some(finding)
     };
-    task.frontier.attempt(context, ask, notes, is_auto.then_some(&briefly)).inspect(|_| task.trace = trace.take())
+    let finding = task.frontier.attempt(context, ask, notes, is_auto.then_some(&briefly));
+    task.head_start = head_start.take();
+    finding.inspect(|_| task.trace = trace.take())
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use gridproof_models::obstacle::Obstacle;
-use gridproof_models::outcome::Ask;
+use gridproof_models::outcome::{Ask, Unfinished};
 use gridproof_models::play::Counter;
 use gridproof_models::quadratic::Program;
 use gridproof_models::rules::Place;
@@ -31,12 +31,14 @@ pub(crate) struct PlaceTask<'a> {
     program: Option<Result<Rc<Program>, &'static str>>,
     pub(super) frontier: Frontier,
     pub trace: Trace,
+    /// How far a brief search got before it gave way.
+    pub(super) head_start: Option<Box<Unfinished>>,
 }
 
 impl<'a> PlaceTask<'a> {
     pub fn new(context: Context<'a>, place: &'a Place, ask: Ask) -> Self {
-        let (grounder, conflicts, program, frontier, trace) = Default::default();
-        Self { context, place, ask, grounder, conflicts, program, frontier, trace }
+        let (grounder, conflicts, program, frontier, trace, head_start) = Default::default();
+        Self { context, place, ask, grounder, conflicts, program, frontier, trace, head_start }
     }
 
     /// Whether a solution or a few will do, and `auto` is free to find them by a search.
