@@ -136,7 +136,7 @@ impl Survey<'_> {
             Err(error) if error.kind() != ErrorKind::Limit => return Ok(found.map(|_| Exit::Done)),
             Err(error) => (Exit::Bounded, format!("{} before every cell was decided", error.message())),
             Ok(forced) if !is_solved(&forced.first) => (Exit::Done, NO_SOLUTION.into()),
-            Ok(forced) => match forced.open {
+            Ok(forced) => match forced.open.as_ref().map(Vec::len) {
                 None => (Exit::Done, NO_PLACEMENT.into()),
                 Some(0) => (Exit::Done, "every cell is forced".into()),
                 Some(open) => (Exit::Done, format!("solutions differ in {}", counted(open, "cell"))),
@@ -146,7 +146,8 @@ impl Survey<'_> {
         let answer = found.as_ref().map(|forced| format!("{}{}", case.prefix, forced.text));
         let closing = found.as_ref().and_then(|forced| forced.closing.as_ref());
         if self.json {
-            let told = Told::Forced { answer, open: found.as_ref().and_then(|forced| forced.open) };
+            let told =
+                Told::Forced { answer, open: found.as_ref().and_then(|forced| forced.open.as_ref().map(Vec::len)) };
             let evidence = found.as_ref().map(|forced| Evidence::of(case.outcome(forced.first.clone())));
             writeln!(out, "{}", saved::Survey::of(told, evidence, closing))?;
         } else if let Some(answer) = answer {

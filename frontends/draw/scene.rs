@@ -118,6 +118,18 @@ impl<'a> Scene<'a> {
         scene
     }
 
+    /// The same, with the cells marked in which other solutions differ.
+    #[cfg(feature = "page")]
+    pub fn doubting(mut self, cells: &[Cell]) -> Self {
+        let cells = CellSet::of(self.board().size(), cells.iter().copied());
+        let meaning = format!("{} not forced", cells.len());
+        for panel in self.panels.iter_mut().filter(|_| !cells.is_empty()) {
+            panel.title = "one of the solutions".into();
+            panel.highlights = vec![(Highlight::Differs, cells.clone(), meaning.clone())];
+        }
+        self
+    }
+
     pub(super) fn board(&self) -> &'a Board {
         self.game.board
     }

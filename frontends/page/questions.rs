@@ -69,7 +69,9 @@ fn is_proved(closing: Option<&Closing>) -> bool {
 pub(super) fn forced(board: &Board, options: &Options) -> Result<Value> {
     let forced = gridproof_engine::forced(&board.rules, &board.board, options)?;
     let is_proved = is_proved(forced.closing.as_ref()) && forced.first.status == Status::Certified;
-    Ok(json!({ "text": forced.text, "open": forced.open, "isProved": is_proved }))
+    let (outcome, open) = (Outcome { board: board.clone(), report: forced.first }, forced.open.as_deref());
+    let picture = Scene::of(&outcome, None).doubting(open.unwrap_or_default()).to_svg();
+    Ok(json!({ "text": forced.text, "open": open.map(<[_]>::len), "isProved": is_proved, "picture": picture }))
 }
 
 /// Tells each answer with its picture, up to the `most`, and then whether those are all.
@@ -80,7 +82,7 @@ pub(super) fn all(board: &Board, most: usize, options: &Options, tell: &dyn Fn(V
         (count, is_certified) = (count + 1, is_certified && outcome.status() == Status::Certified);
         if count > most {
             return ControlFlow::Break(());
-        } else if outcome.has_solution() {
+        } else if outcome.existence() == Existence::Found {
             tell(json!({ "solution": { "answer": outcome.answer(), "picture": outcome.to_svg() } }));
         }
         ControlFlow::Continue(())
@@ -99,7 +101,8 @@ pub(super) fn generate(puzzle: &Puzzle, seed: u64, options: &Options) -> Result<
             let (generator, haste) =
                 (Generator::new(puzzle)?, options.clone().proving(false).time_limit(Duration::from_millis(200)));
             let is_worthy = |board: &Board| {
-                board.rows().min(board.cols()) >= 4 && board.solve(&haste).is_ok_and(|outcome| outcome.has_solution())
+                board.rows().min(board.cols()) >= 4
+                    && board.solve(&haste).is_ok_and(|outcome| outcome.existence() == Existence::Found)
             };
             let mut boards = (0..40).map_while(|more| generator.seeded(seed.wrapping_add(more)).ok());
             boards.find(is_worthy).map_or_else(|| generator.seeded(seed), Ok)?

@@ -6,6 +6,7 @@
 use gridproof_models::board::Board;
 use gridproof_models::error::{Error, ErrorKind, Result};
 use gridproof_models::generic::{Constraint, Literal};
+use gridproof_models::grid::Cell;
 use gridproof_models::layer::Placement;
 use gridproof_models::play::{Printer, Spot};
 use gridproof_models::referee::Rest;
@@ -24,8 +25,8 @@ use crate::solve::Report;
 pub struct Forced {
     /// The answer, with `?` in each cell that two solutions print differently.
     pub text: String,
-    /// How many cells those are; `None` if the answer shows no placement, or is `otherwise`.
-    pub open: Option<usize>,
+    /// The cell of each `?`; `None` if the answer shows no placement, or is `otherwise`.
+    pub open: Option<Vec<Cell>>,
     /// The first solution.
     pub first: Report,
     /// Solutions that differ in each open cell, and the proof that none differs in another.
@@ -43,14 +44,15 @@ pub fn forced(rules: &Rules, board: &Board, options: &Options) -> Result<Forced>
     Ok(Forced { text: text.unwrap_or(first.text), open, first: first.report, closing })
 }
 
-fn in_common(shown: &Shown, others: &mut Vec<Placement>) -> Result<(String, usize), Stop> {
+fn in_common(shown: &Shown, others: &mut Vec<Placement>) -> Result<(String, Vec<Cell>), Stop> {
     let Some(spots) = shown.outline.spots() else {
         let error = Error::unsupported("the answer prints a list, which has no cell to put a `?` in");
         return Err(error.help("print a grid, as with --set 'answer={grid(pick)}'").into());
     };
     let texts = shown.texts(&spots, shown.placement)?;
     let is_open = open(shown, &spots, &texts, others)?;
-    Ok((shown.outline.hiding(&texts, &is_open), is_open.iter().filter(|&&is_open| is_open).count()))
+    let cells = spots.iter().zip(&is_open).filter(|own| *own.1).map(|own| own.0.cell).collect();
+    Ok((shown.outline.hiding(&texts, &is_open), cells))
 }
 
 /// For each spot, whether some solution prints other than its text there. Those that do are added to `found`.

@@ -107,7 +107,7 @@ const LABELS = {
   several: ["There is a second solution.", "Есть и второе решение."],
   none: ["There is no solution.", "Решений нет."],
   allForced: ["Every cell is forced.", "Все клетки определены однозначно."],
-  someOpen: ["Solutions differ only in the cells marked ?", "Решения различаются только в клетках со знаком ?"],
+  someOpen: ["Solutions differ only in the marked cells.", "Решения различаются только в отмеченных клетках."],
   of: ["of", "из"],
   andMore: ["and perhaps more", "и, возможно, есть ещё"],
   previous: ["Previous", "Предыдущее"],

@@ -90,7 +90,7 @@ export interface Asks {
   read: [{ work: Work }, Reading];
   solve: [{ work: Work }, Solved];
   unique: [{ work: Work }, { verdict: "one" | "several" | "none"; isProved: boolean; picture: string }];
-  forced: [{ work: Work }, { text: string; open: number | null; isProved: boolean }];
+  forced: [{ work: Work }, { text: string; open: number | null; isProved: boolean; picture: string }];
   all: [{ work: Work; most: number }, { isComplete: boolean; isProved: boolean }];
   generate: [{ work: Work; seed: number }, { text: string }];
   edit: [{ work: Work; edit: Edit }, { text: string }];

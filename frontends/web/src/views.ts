@@ -74,7 +74,7 @@ export function unique(result: Asks["unique"][1]): Child[] {
   return [verdict(result.verdict), proof(result.isProved), paper(result.picture)];
 }
 
-export function forced({ text, open, isProved }: Asks["forced"][1]): Child[] {
+export function forced({ text, open, isProved, picture }: Asks["forced"][1]): Child[] {
   if (open === null) return [answer(text)];
   const marked = text
     .slice(0, SHOWN)
@@ -83,6 +83,7 @@ export function forced({ text, open, isProved }: Asks["forced"][1]): Child[] {
   return [
     verdict(open === 0 ? "allForced" : "someOpen"),
     proof(isProved),
+    paper(picture),
     make("pre", { id: "answer", className: "wide", tabIndex: 0 }, ...marked),
   ];
 }

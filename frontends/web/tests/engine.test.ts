@@ -86,6 +86,13 @@ test("only a search that finds nothing is told as having no solution", () => {
   }
 });
 
+test("the picture marks the cells that are not forced, if there are any", () => {
+  const forced = (last: string) =>
+    granted(ask("forced", { work: work("sudoku") }, bytes(`4 4\n1 2 3 4\n3 4 1 2\n- 1 - 3\n${last} 3 - 1`)));
+  assert.match(forced("-").picture, /4 not forced/);
+  assert.doesNotMatch(forced("4").picture, /not forced/);
+});
+
 test("every example can be edited and resized", () => {
   for (const { name, board } of puzzles) {
     const { canvas, text } = granted(ask("read", { work: work(name) }, bytes(board)));

@@ -167,6 +167,7 @@ visit("uniqueness, forced cells, every solution, and a new puzzle", async (page)
   await says(page, "There is a second solution.");
   await press(page, "Forced cells");
   await says(page, /\? 1 \? 3\s\? 3 \? 1/, "#answer");
+  await page.locator("#result .picture").waitFor();
   await press(page, "All solutions");
   await says(page, /^1 of 2$/, ".verdict");
   const first = await page.locator("#answer").textContent();
