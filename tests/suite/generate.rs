@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::time::Duration;
 
-use gridproof::Puzzle;
+use gridproof::{ErrorKind, Puzzle};
 
 use crate::support::{answer, cross_check_within, gridproof, gridproof_in, limits, seeds};
 
@@ -39,6 +39,8 @@ fn boards_of_the_whole_catalogue_read_back_and_all_back_ends_agree_on_them() {
             let board = puzzle.generate(seed).unwrap_or_else(|error| panic!("{name}: {error}"));
             let (text, story) = (board.to_text(), format!("{name}, seed {seed}"));
             assert_eq!(puzzle.board(&text).map(|read| read.to_text()).ok(), Some(text), "{story}");
+            let fault = board.solve(&brief).err().filter(|error| error.kind() == ErrorKind::Evaluation);
+            assert!(fault.is_none(), "{story}: {fault:?}");
             if has_small {
                 cross_check_within(&board, &story, &brief);
             }
