@@ -186,7 +186,7 @@ fn a_mistake_in_a_plan_is_pointed_at() {
         ("vary = { n = 8 }", "needs a list"),
         ("vary = { n = [8, 8] }", "same value twice"),
         ("vary = { knigt = [0.5] }", "did you mean `knight`?"),
-        ("vary.n = { from = 8, to = 2 }", "a range that rises"),
+        ("vary.knight = { from = 0.1, to = 0.9 }", "needs a `step`"),
         ("vary.n = { from = 2, to = 8, by = 2 }", "only `from`, `to` and `step`"),
         ("metrics.gap = 'max'", "already has a column"),
         ("metrics.'../x' = 'max'", "only letters"),
@@ -264,4 +264,14 @@ fn a_program_s_grid_is_judged() {
     lab.run("--out out", 0);
     assert_eq!(lab.columns("out", "gap"), ["0", "0", "0", ""]);
     assert!(lab.columns("out", "note")[3].contains("conflict"));
+}
+
+#[test]
+fn a_list_extends_a_range_that_began_as_it_does() {
+    let plan = |values| format!("puzzle = 'knights'\nseeds = 1\nset.n = 2\nvary.knight = {values}");
+    let lab = Lab::new(&plan("{ from = 0, to = 1, step = 0.5 }"));
+    lab.run("--out out", 0);
+    lab.write("plan.toml", &plan("[0, 0.25, 0.5, 1]"));
+    lab.run("--out out", 0);
+    assert_eq!(lab.columns("out", "knight"), ["0", "0.25", "0.5", "1"]);
 }

@@ -28,6 +28,9 @@ pub(super) fn listed(value: &Value) -> Result<Vec<Value>, &'static str> {
         Value::Table(_) => return Err("is a range, which has only `from`, `to` and `step`"),
         _ => return Err("needs a list of values, such as [8, 16], or a range; a fixed value goes under `set`"),
     };
+    if !range.contains_key("step") && range.values().any(Value::is_float) {
+        return Err("is a range of fractions, and needs a `step`");
+    }
     let number =
         |key| range.get(key).map_or(Some(1.0), |value| value.as_float().or(value.as_integer().map(|own| own as f64)));
     let [from, to, step] = ["from", "to", "step"].map(|key| number(key).unwrap_or(f64::NAN));
@@ -38,7 +41,11 @@ pub(super) fn listed(value: &Value) -> Result<Vec<Value>, &'static str> {
     }
     let value = |count: i64| match (range["from"].as_integer(), range.get("step").map_or(Some(1), Value::as_integer)) {
         (Some(from), Some(step)) => Value::Integer(from.saturating_add(count.saturating_mul(step))),
-        _ => Value::Float(format!("{:.12}", from + count as f64 * step).parse().unwrap_or(from)),
+        (first, _) => match format!("{:.12}", from + count as f64 * step).parse().unwrap_or(from) {
+            // Whole values are spelled as `from` is, since a folder knows its runs by that.
+            value if first.is_some() && value.fract() == 0.0 => Value::Integer(value as i64),
+            value => Value::Float(value),
+        },
     };
     Ok((0..=steps as i64).map(value).collect())
 }
