@@ -3,8 +3,8 @@
 use gridproof_engine::{Backend, Options, Report, Trial, Uniqueness};
 use gridproof_models::clock::Clock;
 use gridproof_models::error::{Error, Result};
-use gridproof_models::outcome::{Existence, Status, Unfinished};
-use gridproof_models::play::Game;
+use gridproof_models::outcome::{Status, Unfinished};
+use gridproof_models::play::{Existence, Game};
 
 use crate::puzzle::Board;
 
@@ -79,7 +79,7 @@ impl Outcome {
     }
 
     pub(crate) fn existence(&self) -> Existence {
-        self.report.claim.replies.existence()
+        Existence::of(&self.board.rules, &self.board.board, &self.report.claim.replies)
     }
 
     /// Where the search stood, in a sentence, if it reached a limit.

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 
 use gridproof_engine::{Closing, Options, Report};
 use gridproof_models::error::{ErrorKind, Result, counted, printable};
+use gridproof_models::play::Existence;
 use indicatif::ProgressBar;
 
 use super::common::{self, Exit, tell};
@@ -92,7 +93,7 @@ impl Survey<'_> {
             if has_more {
                 return ControlFlow::Break(());
             }
-            let (outcome, is_solved) = (case.outcome(report.clone()), is_solved(&report));
+            let (outcome, is_solved) = (case.outcome(report.clone()), case.is_solved(&report));
             let answer = format!("{}{}", case.prefix, outcome.answer().unwrap_or_default());
             count += usize::from(is_solved);
             if self.json {
@@ -135,7 +136,7 @@ impl Survey<'_> {
         let (exit, remark) = match &found {
             Err(error) if error.kind() != ErrorKind::Limit => return Ok(found.map(|_| Exit::Done)),
             Err(error) => (Exit::Bounded, format!("{} before every cell was decided", error.message())),
-            Ok(forced) if !is_solved(&forced.first) => (Exit::Done, NO_SOLUTION.into()),
+            Ok(forced) if !case.is_solved(&forced.first) => (Exit::Done, NO_SOLUTION.into()),
             Ok(forced) => match forced.open.as_ref().map(Vec::len) {
                 None => (Exit::Done, NO_PLACEMENT.into()),
                 Some(0) => (Exit::Done, "every cell is forced".into()),
@@ -181,10 +182,8 @@ impl Case<'_> {
     fn outcome(&self, report: Report) -> Outcome {
         Outcome { board: self.board.clone(), report }
     }
-}
 
-/// Whether the answer is about some solution, or asks about none, and so is not `otherwise`.
-fn is_solved(report: &Report) -> bool {
-    let findings = report.claim.replies.findings();
-    findings.is_empty() || findings.iter().any(|finding| finding.solution.is_some())
+    fn is_solved(&self, report: &Report) -> bool {
+        Existence::of(&self.board.rules, &self.board.board, &report.claim.replies) != Existence::Absent
+    }
 }

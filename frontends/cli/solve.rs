@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use gridproof_engine::{Backend, Options, Progress, Uniqueness};
 use gridproof_models::error::{Error, Result, printable};
-use gridproof_models::outcome::Existence;
+use gridproof_models::play::Existence;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::answers::{Question, Survey};

@@ -9,6 +9,7 @@ use gridproof_models::expr::{Eval, Op, Viewpoint};
 use gridproof_models::grid::{Cell, Offset, Size};
 use gridproof_models::outcome::{Certificate, Placement, Run, Solution};
 use gridproof_models::play::{Game, Replay};
+use gridproof_models::rules::query::Tally;
 use gridproof_models::rules::{Blast, Verb};
 
 use super::compose::{Composer, Pieces};
@@ -89,6 +90,9 @@ impl<'a> Scene<'a> {
             let query = scene.game.describe(finding.ask);
             let title = if query.starts_with("grid") || query.starts_with("list") {
                 PLAIN.into()
+            } else if scene.game.queries[finding.ask.query].tally.as_ref().is_some_and(|own| *own != Tally::Exact) {
+                // Its reply is only as much of the count as the answer needs.
+                query
             } else {
                 format!("{query} = {}", finding.value)
             };

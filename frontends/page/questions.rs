@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use gridproof_engine::{Closing, Options, Uniqueness};
 use gridproof_models::error::{Error, ErrorKind, Result};
-use gridproof_models::outcome::{Existence, Status};
+use gridproof_models::outcome::Status;
+use gridproof_models::play::Existence;
 use gridproof_models::rules::query::Print;
 use serde_json::{Value, json};
 
@@ -82,7 +83,7 @@ pub(super) fn all(board: &Board, most: usize, options: &Options, tell: &dyn Fn(V
         (count, is_certified) = (count + 1, is_certified && outcome.status() == Status::Certified);
         if count > most {
             return ControlFlow::Break(());
-        } else if outcome.existence() == Existence::Found {
+        } else if outcome.existence() != Existence::Absent {
             tell(json!({ "solution": { "answer": outcome.answer(), "picture": outcome.to_svg() } }));
         }
         ControlFlow::Continue(())

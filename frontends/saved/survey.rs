@@ -8,7 +8,7 @@ use std::time::Duration;
 use gridproof_engine::{Backend, Closing, Report};
 use gridproof_models::error::Result;
 use gridproof_models::outcome::{self, Ask, Claim, Placement, Replies, Status};
-use gridproof_models::play::{Game, Printer};
+use gridproof_models::play::{Existence, Game, Printer};
 use gridproof_models::referee::{self, Rest};
 use gridproof_models::refutation::Refutation;
 use serde::{Deserialize, Serialize};
@@ -96,11 +96,15 @@ impl Survey {
     /// What the referee makes of it, where each answer begins with `prefix`.
     pub(super) fn verify(self, board: &Board, prefix: &str) -> Result<Verdict> {
         let Some(first) = self.first else {
+            if self.status == Status::Solved {
+                return Err(rejected("it holds no solution to check"));
+            }
             return Verdict::bounded().meets(self.status).map(|()| Verdict::bounded());
         };
         let game = &game(board, &first.backend);
         let ((claim, mut verdict), printer) = (first.verify(game)?, Printer::new(game));
         let (replies, others) = (&claim.replies, Loader(game).placements(self.solutions)?);
+        referee::judge_relevance(game, replies)?;
         let (shown, mut texts) = (shown(&printer, replies), Vec::from_iter(claim.answer.clone()));
         let (mut open, mut is_closed) =
             (None, !printer.outline(replies).is_ok_and(|outline| !outline.queries.is_empty()));
@@ -121,15 +125,13 @@ impl Survey {
                 (texts, open) = (vec![text], Some(count));
             }
         }
-        let (mut seen, has_solution) = (
-            HashSet::new(),
-            replies.findings().is_empty() || replies.findings().iter().any(|it| it.solution.is_some()),
-        );
+        let (mut seen, has_answers) =
+            (HashSet::new(), Existence::of(game.rules, game.board, replies) != Existence::Absent);
         let mut texts =
             texts.into_iter().map(|text| format!("{prefix}{text}")).filter(|text| seen.insert(text.clone()));
         let (told, is_final) = match self.told {
             Told::All { complete, .. } => {
-                (Told::All { answers: texts.filter(|_| has_solution).collect(), complete }, complete)
+                (Told::All { answers: texts.filter(|_| has_answers).collect(), complete }, complete)
             }
             Told::Forced { .. } => (Told::Forced { answer: texts.next(), open }, true),
         };

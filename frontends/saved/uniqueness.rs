@@ -2,7 +2,8 @@
 
 use gridproof_engine::Uniqueness;
 use gridproof_models::error::Result;
-use gridproof_models::outcome::{Certificate, Existence, Replies, Status};
+use gridproof_models::outcome::{Certificate, Replies, Status};
+use gridproof_models::play::Existence;
 use gridproof_models::referee::{self, Rest};
 use gridproof_models::refutation::Refutation;
 
@@ -30,8 +31,8 @@ impl Saved {
                 _ => {}
             }
         }
-        self.unique = Some(uniqueness.rival().is_none() && replies.existence() == Existence::Found);
-        self.unique_status = Some(self.status).filter(|_| replies.existence() != Existence::Unasked);
+        self.unique = Some(uniqueness.rival().is_none() && outcome.existence() == Existence::Found);
+        self.unique_status = Some(self.status).filter(|_| outcome.existence() != Existence::Unasked);
         if let Uniqueness::Only(Err(why)) = uniqueness {
             self.unproved.get_or_insert_with(|| why.clone());
             self.unique_status = Some(Status::Solved);
@@ -47,6 +48,8 @@ pub(super) fn verify(
     (unique, claimed): (bool, Option<Status>),
     evidence: Vec<(Option<Solution>, Option<Refutation>)>,
 ) -> Result<&'static str> {
+    referee::judge_relevance(loader.0, replies)?;
+    let existence = Existence::of(loader.0.rules, loader.0.board, replies);
     let (mut solved, mut proved, mut has_rival) = (0, 0, false);
     for (finding, (rival, no_rival)) in replies.findings().iter().zip(evidence) {
         solved += usize::from(finding.solution.is_some());
@@ -61,10 +64,10 @@ pub(super) fn verify(
     let is_certain = replies.findings().iter().all(|finding| finding.certificate.is_some());
     let (shown, clause) = match () {
         () if has_rival => (Some(false), "a second solution stands"),
-        () if replies.existence() == Existence::Absent && claimed.is_some() => {
-            (Some(false), "there is no solution to be unique")
+        () if existence == Existence::Absent && claimed.is_some() => (Some(false), "there is no solution to be unique"),
+        () if existence == Existence::Found && solved == proved => {
+            (Some(true), "the proof that it is the only one stands")
         }
-        () if solved == proved && solved > 0 => (Some(true), "the proof that it is the only one stands"),
         () => (None, "`unique` is not checked"),
     };
     match shown {

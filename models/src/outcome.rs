@@ -271,17 +271,6 @@ pub struct Replies {
     unasked: Vec<Option<usize>>,
 }
 
-/// Whether a board has a solution, as far as its answer tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Existence {
-    /// Some query ends with one.
-    Found,
-    /// The queries looked, and there is none.
-    Absent,
-    /// There may be any number: there is no query, or one replies for every cell and so keeps no solution.
-    Unasked,
-}
-
 impl Replies {
     /// Adds a finding.
     pub fn push(&mut self, finding: Finding) {
@@ -311,18 +300,6 @@ impl Replies {
     /// All findings.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
-    }
-
-    /// What the findings show of whether there is a solution.
-    pub fn existence(&self) -> Existence {
-        let is_for_every_cell = |finding: &Finding| matches!(finding.value, Value::ForEveryCell(_));
-        if self.findings.iter().any(|finding| finding.solution.is_some()) {
-            Existence::Found
-        } else if self.findings.is_empty() || self.findings.iter().any(is_for_every_cell) {
-            Existence::Unasked
-        } else {
-            Existence::Absent
-        }
     }
 
     /// The placement that `query` finds.

@@ -150,3 +150,32 @@ fn the_command_takes_files_in_the_order_of_testlib() {
     assert!(wrong.exit == 1 && wrong.out.starts_with("wrong: board 2: ") && wrong.err.is_empty(), "{wrong:?}");
     assert_eq!((judge(&["nul"]).exit, judge(&["missing"]).exit), (1, 2));
 }
+
+#[test]
+fn a_long_token_is_not_taken_for_an_unspaced_row() {
+    let place = "picks = [1, 12], conflict = 'board', require = 'placed'";
+    let rules = format!("answer = '{{grid(pick)}}'\ninput.header = ['rows', 'cols']\nplace = {{ {place} }}");
+    assert_verdicts(&board(&rules, "1 2"), &[("11 2", ""), ("12 10", ""), ("21", ""), ("11 11", "the end")]);
+    assert_verdicts(&board(&rules, "2 2"), &[("10 11\n1 2", "")]);
+}
+
+#[test]
+fn among_cases_a_list_may_be_longer_or_shorter_than_ours() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("in"), "3\n1 3\n1 2 1\n1 1\n0\n1 3\n1 2 1\n").unwrap();
+    for (lead, scores) in [("{max}\\n", ["2\n", "0\n", "2\n"]), ("", [""; 3])] {
+        let input = "input = { header = ['rows', 'cols'], cells = 'numbers' }";
+        let rules = format!("answer = \"{lead}{{list(placed, '{{row}} {{col}}')}}\"\n{input}");
+        std::fs::write(folder.path().join("r.toml"), rules + "\nplace = { conflict = 'sides', gain = 'value' }")
+            .unwrap();
+        let judged = |lists: [&str; 3]| {
+            let output: String = scores.iter().zip(lists).map(|(score, list)| format!("{score}{list}\n")).collect();
+            gridproof_in(folder.path(), &["judge", "r.toml", "--cases", "in", "-"], &output).out
+        };
+        let best = ["1 2", "1 1\n1 3"];
+        for (first, last) in best.into_iter().flat_map(|first| best.map(|last| (first, last))) {
+            assert_eq!(["", "1 1"].map(|middle| judged([first, middle, last])), ["right\n"; 2], "{first}; {last}");
+        }
+        assert!(judged([best[1], "", "1 3"]).starts_with("wrong: board 3"), "{lead}");
+    }
+}

@@ -244,3 +244,71 @@ fn all_answers_and_forced_cells_are_verified() {
     few["complete"] = json!(true);
     assert_eq!(verify(&["sudoku"], EMPTY, &few).0, 1);
 }
+
+/// The rules of `kings`, with this answer and these other keys.
+fn kings(answer: &str, keys: &[&str]) -> Vec<String> {
+    let keys = keys.iter().map(|&key| key.to_owned()).chain([format!("answer={answer}")]);
+    ["kings".to_owned()].into_iter().chain(keys.flat_map(|key| ["--set".into(), key])).collect()
+}
+
+fn words(owned: &[String]) -> Vec<&str> {
+    owned.iter().map(String::as_str).collect()
+}
+
+#[test]
+fn a_finding_that_the_answer_does_not_need_decides_nothing() {
+    // The first branch is never taken. Its query is the same in rules that do take it.
+    let [dead, live] = ["n > 9", "n > 0"].map(|test| kings(&format!("{{if({test}, max, n)}}"), &[]));
+    let (dead, live) = (words(&dead), words(&live));
+    let mut result = solved(&live, &["--unique"], "1");
+    assert_eq!((&result["unique"], &result["answer"]), (&json!(true), &json!("1")));
+    assert_eq!(verify(&live, "1", &result).0, 0);
+    assert!(verify(&dead, "1", &result).1.contains("the answer does not need it"));
+    result = solved(&live, &["--all"], "1");
+    assert!(verify(&dead, "1", &result).1.contains("the answer does not need it"));
+
+    let nested = kings("{max(where(solutions, total < max), total)}", &[]);
+    assert_eq!(verify(&words(&nested), "2", &solved(&words(&nested), &["--unique"], "2")).0, 0);
+}
+
+#[test]
+fn a_grid_with_no_value_is_not_taken_to_print_alike() {
+    for cell in ["min(board & !placed, 1)", "1 / (1 - placed)"] {
+        let rules = kings(&format!("{{grid({cell})}}"), &["place.gain=0"]);
+        let (first, steps) = (solved(&words(&rules), &[], "1"), json!([{ "clause": [], "breaks": { "answer": 0 } }]));
+        assert_eq!(first["answer"], "1", "{cell}");
+        let result = json!({
+            "format": 1, "status": "certified", "answers": ["1"], "complete": true, "first": first, "solutions": [],
+            "rest": ["repeats", {
+                "cliques": [], "givens": [], "sums": [], "networks": [], "lines": [], "gates": [], "steps": steps,
+            }],
+        });
+        let (exit, said) = verify(&words(&rules), "1", &result);
+        assert!(exit != 0 && said.contains("may have no value"), "{cell}: {said}");
+    }
+}
+
+#[test]
+fn no_solution_is_told_only_of_a_board_or_an_answer_that_has_none() {
+    for (answer, remark, answers) in [
+        ("{all(solutions, total < 3)}", "uniqueness is not decided", json!(["1"])),
+        ("{count(solutions, total == 3)}", "uniqueness is not decided", json!(["0"])),
+        ("{max} {max(where(solutions, total > 9), total)}", "there is no solution to be unique", json!([])),
+    ] {
+        let rules = kings(answer, &[]);
+        let (rules, run) = (words(&rules), gridproof(&[&["solve", "--unique"], &words(&rules)[..]].concat(), "1"));
+        assert!(run.err.contains(remark), "{answer}: {run:?}");
+        let (unique, all) = (solved(&rules, &["--unique"], "1"), solved(&rules, &["--all"], "1"));
+        assert_eq!((&unique["unique"], &all["answers"]), (&json!(false), &answers), "{answer}");
+        assert_eq!((verify(&rules, "1", &unique).0, verify(&rules, "1", &all).0), (0, 0), "{answer}");
+    }
+}
+
+#[test]
+fn solutions_that_are_counted_apart_are_not_one() {
+    let exit = |answer| {
+        let rules = kings(answer, &["place.conflict=[]", "place.on=true", "place.require=placed", "place.regions=any"]);
+        gridproof(&[&["solve", "--unique"], &words(&rules)[..]].concat(), "2").exit
+    };
+    assert_eq!([exit("{grid(placed)}"), exit("{count(solutions)} {grid(placed)}")], [0, 1]);
+}

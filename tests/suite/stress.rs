@@ -300,3 +300,21 @@ fn ctrl_c_hands_back_the_failure_so_far() {
         "{run:?}"
     );
 }
+
+#[test]
+fn boards_with_one_solution_keep_to_the_values() {
+    let rules = "answer = '{grid(placed)}'\ninput.cells = 'numbers'\nplace = { conflict = 'sides', gain = 'value' }";
+    let puzzle = Puzzle::from_toml(&format!("{rules}\ngenerate = {{ n = 4, value = [1, 2] }}")).unwrap();
+    let within = |input: &str| {
+        assert!(input.split_whitespace().all(|value| ["1", "2"].contains(&value)), "{input}");
+        answer(&puzzle, input).unwrap()
+    };
+    assert_eq!(puzzle.stress(0, 100, within).unwrap().passed, 100);
+}
+
+#[test]
+fn boards_with_no_solution_are_counted() {
+    let flags = ["stress", "hoof-it", "--runs", "30", "--time-limit", "60", "--promise", "count(solutions) == 0"];
+    let run = gridproof(&[&flags[..], &["--", env!("CARGO_BIN_EXE_gridproof"), "solve", "hoof-it"]].concat(), "");
+    assert!(run.out.contains("30 of them had no solution"), "{run:?}");
+}

@@ -5,6 +5,7 @@
 
 use gridproof_models::board::Board;
 use gridproof_models::error::{Error, ErrorKind, Result};
+use gridproof_models::expr::Cause;
 use gridproof_models::generic::{Constraint, Literal};
 use gridproof_models::grid::Cell;
 use gridproof_models::layer::Placement;
@@ -39,7 +40,13 @@ pub fn forced(rules: &Rules, board: &Board, options: &Options) -> Result<Forced>
     let printer = Printer::new(&first.game);
     let common = |shown: Shown| Ok((shown.finding.ask, in_common(&shown, &mut others)?));
     let found = first.shown(&printer).and_then(|shown| shown.map(common).transpose());
-    let (ask, common) = found.map_err(|stop| stop.into_error(&first.game))?.unzip();
+    let refusal = |stop| match stop {
+        Stop::Fault(fault) if matches!(fault.cause(), Cause::Unanswered(_)) => {
+            Error::unsupported("the answer's grid holds a query that only some solutions ask")
+        }
+        stop => stop.into_error(&first.game),
+    };
+    let (ask, common) = found.map_err(refusal)?.unzip();
     let (closing, (text, open)) = (ask.map(|ask| first.close(ask, others, Rest::Agrees)).transpose()?, common.unzip());
     Ok(Forced { text: text.unwrap_or(first.text), open, first: first.report, closing })
 }

@@ -10,7 +10,8 @@ use gridproof_models::board::Board;
 use gridproof_models::error::{Error, ErrorKind, Result};
 use gridproof_models::expr::Cause;
 use gridproof_models::outcome::Ask;
-use gridproof_models::play::{Game, Misreading, Printer, Sequel, Words};
+use gridproof_models::play::{Forks, Game, Misreading, Printer, Sequel, Words};
+use gridproof_models::rules::query::Print;
 use gridproof_models::rules::{Rules, Verb};
 
 use crate::context::{Context, Stop};
@@ -18,7 +19,7 @@ use crate::options::{Backend, Budget, Options, Spent};
 use crate::solve::Report;
 use crate::unique::{Uniqueness, uniqueness};
 
-/// Reads one answer off `words`, up to the `sequel`, and says what is wrong with it, if anything.
+/// Reads one answer off `words`, up to the `sequel` and as the `forks` lead, and says what is wrong with it, if anything.
 ///
 /// `report` is our own result for the board. If that is not unique and the answer cannot be read back, the error is of
 /// the kind `Unsupported`.
@@ -28,12 +29,16 @@ pub fn judge_output(
     report: &Report,
     words: &mut Words,
     sequel: Sequel,
+    forks: &mut Forks,
     options: &Options,
 ) -> Result<Option<String>> {
     let own = report.claim.answer.as_ref().map_err(|unfinished| Spent(unfinished.reason.clone()))?;
     let mut literal = *words;
     let difference = literal.expect(&format!("{own}\n")).err();
-    if difference.is_none() && literal.goes_on_with(sequel.text, sequel.is_last) {
+    // Our own words may be only the start of a longer answer.
+    let may_go_on = !sequel.is_last && rules.answer.iter().any(Print::draws_a_solution);
+    let is_ours = difference.is_none() && literal.goes_on_with(sequel.text, sequel.is_last);
+    if is_ours && (!may_go_on || forks.choose(&[true, false])) {
         *words = literal;
         return Ok(None);
     }
@@ -45,7 +50,7 @@ pub fn judge_output(
         game.queries.iter_mut().for_each(|query| query.breaks_ties = false);
     }
     let game = &game;
-    let flaw = match search(Context { game, budget, replies: &report.claim.replies }, words, sequel) {
+    let flaw = match search(Context { game, budget, replies: &report.claim.replies }, words, sequel, forks) {
         Err(Stop::Fault(fault)) if matches!(fault.cause(), Cause::Empty | Cause::Unanswered(_)) => None,
         Err(Stop::Error(error)) if error.kind() == ErrorKind::Unsupported => {
             let report = Report { clock: budget.clock.clone(), ..report.clone() };
@@ -62,11 +67,11 @@ pub fn judge_output(
     }))
 }
 
-fn search(context: Context, words: &mut Words, sequel: Sequel) -> Result<Option<String>, Stop> {
+fn search(context: Context, words: &mut Words, sequel: Sequel, forks: &mut Forks) -> Result<Option<String>, Stop> {
     let mut printer = Printer::new(context.game);
     printer.outline(context.replies)?;
     printer.answer(context.replies)?;
-    let shown = match printer.read(context.replies, words, sequel) {
+    let shown = match printer.read(context.replies, words, sequel, forks) {
         Ok(shown) => shown,
         Err(Misreading::Wrong(flaw)) => return Ok(Some(flaw)),
         Err(Misreading::Fault(fault)) => return Err(fault.into()),

@@ -46,11 +46,12 @@ pub(crate) fn rest(
     let listed = Vec::from_iter([first].into_iter().chain(others));
     let changes =
         referee::changes(&Printer::new(game), replies, finding, &listed, rest).map_err(|fault| game.error(&fault))?;
+    let query = &game.queries[finding.ask.query];
     twice(|hold| {
         let proof =
             lead::refutation(sought.map(|sought| (&sought.lead, &*sought.glossary)), context, hold, |grounder| {
-                claims::pass(grounder, finding.ask, game.queries[finding.ask.query].demands(), Some(first), false)?;
-                claims::avoid(grounder, listed.iter().copied(), true);
+                claims::pass(grounder, finding.ask, query.demands(), Some(first), false)?;
+                claims::avoid(grounder, listed.iter().copied(), query.heeds_only_shown());
                 for (premise, changes) in &changes {
                     let any = claims::any_change(grounder, changes)?;
                     grounder.add_for(Origin::Claim(*premise), any);

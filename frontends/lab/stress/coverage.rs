@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use gridproof_models::board::Face;
-use gridproof_models::outcome::Existence;
+use gridproof_models::play::Existence;
 use indexmap::IndexMap;
 
 use super::sampler::Sample;

@@ -193,6 +193,8 @@ impl<'a> Schedule<'a> {
             _ => None,
         };
         let (is_unset, mut drafted) = (sort == Sort::Proper && special.is_none(), 0);
+        // The setter takes the range of the values for a hint, and a program may rely on it.
+        let special = special.filter(|sample| sort != Sort::Proper || keeps_to_values(&sample.board));
         let champion = (sort == Sort::Largest).then(|| self.champion(round, dice)).flatten();
         let sizes = (0..DRAFTS).map_while(|failures| {
             let size = self.size(sort, round, failures, dice);
@@ -216,6 +218,11 @@ impl<'a> Schedule<'a> {
         let tag = if is_unset { Some(UNSET) } else { self.stock.slip(&sample, dice) };
         Some((sample, tag))
     }
+}
+
+fn keeps_to_values(board: &Board) -> bool {
+    let mut values = board.board.faces().palette.iter().filter_map(|face| face.value());
+    board.rules.generate.value.as_ref().is_none_or(|range| values.all(|value| range.contains(&value)))
 }
 
 impl Supply for Schedule<'_> {

@@ -18,6 +18,8 @@ pub struct Answer {
     /// Whether every query that it reads has a reply. If not, one holds another that has nothing to range over, and
     /// that it does read that one is a solver's word.
     pub is_complete: bool,
+    /// Whether something had nothing to range over, so that the text is the rules' `otherwise`.
+    pub is_otherwise: bool,
 }
 
 /// Works out the answer of a game, again and again as replies come in. It keeps what does not change.
@@ -46,11 +48,12 @@ impl<'a> Printer<'a> {
         let printed =
             self.pieces.iter().try_for_each(|piece| print(piece, &eval, replies, &Viewpoint::default(), &mut text));
         eval.exchange(&mut self.known);
-        let otherwise = |is_complete| Answer { text: self.game.rules.otherwise.clone(), is_complete };
+        let otherwise =
+            |is_complete| Answer { text: self.game.rules.otherwise.clone(), is_complete, is_otherwise: true };
         match printed.as_ref().map_err(Fault::cause) {
             Err(Cause::Empty) => Ok(otherwise(true)),
             Err(Cause::Unanswered(ask)) if self.is_void(ask.query, replies) => Ok(otherwise(false)),
-            _ => printed.map(|()| Answer { text, is_complete: true }),
+            _ => printed.map(|()| Answer { text, is_complete: true, is_otherwise: false }),
         }
     }
 

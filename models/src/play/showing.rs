@@ -7,6 +7,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::answer::{Printer, print};
+use super::existence::Existence;
+use super::forks::Forks;
 use super::outline::prints;
 use super::words::{Words, evened};
 use crate::cell_set::CellSet;
@@ -78,6 +80,8 @@ impl From<String> for Misreading {
 pub struct Sequel<'s> {
     /// The text.
     pub text: &'s str,
+    /// What comes after that in a right output, as far as all begin alike.
+    pub opening: &'s str,
     /// Whether the output ends there.
     pub is_last: bool,
 }
@@ -86,18 +90,28 @@ pub struct Sequel<'s> {
 type Free<'a> = (Option<QueryId>, &'a Print);
 
 impl Printer<'_> {
+    /// The text that every right answer begins with.
+    pub fn opening(&self, replies: &Replies) -> String {
+        let (eval, mut texts) = (Eval::new(self.game.env()).replying(replies), vec![String::new()]);
+        let sorted = self.pieces.iter().try_for_each(|piece| sort(piece, &eval, replies, &mut texts, &mut Vec::new()));
+        // The answer may yet turn out to be `otherwise`.
+        let is_sure = sorted.is_ok() && Existence::of(self.game.rules, self.game.board, replies) != Existence::Absent;
+        if is_sure { texts.swap_remove(0) } else { String::new() }
+    }
+
     /// Reads one answer off `words`, up to the `sequel`. The `replies` must give an answer that is not `otherwise`.
     pub fn read(
         &self,
         replies: &Replies,
         words: &mut Words,
         sequel: Sequel,
+        forks: &mut Forks,
     ) -> Result<Vec<(QueryId, Showing)>, Misreading> {
         let eval = Eval::new(self.game.env()).replying(replies);
-        let mut reader = Reader { printer: self, eval, replies, words: *words, shown: Vec::new() };
+        let mut reader = Reader { printer: self, eval, replies, words: *words, forks, shown: Vec::new() };
         // There is a text before and after each free piece.
         let (mut texts, mut pieces) = (vec![String::new()], Vec::new());
-        self.pieces.iter().try_for_each(|piece| reader.sort(piece, &mut texts, &mut pieces))?;
+        self.pieces.iter().try_for_each(|piece| sort(piece, &reader.eval, replies, &mut texts, &mut pieces))?;
         texts[pieces.len()].push('\n');
         reader.words.expect(&texts[0])?;
         for (place, (piece, text)) in pieces.iter().zip(&texts[1..]).enumerate() {
@@ -105,7 +119,7 @@ impl Printer<'_> {
             let is_final = place + 1 == pieces.len();
             reader.piece(
                 *piece,
-                if is_final { Sequel { text: &whole, ..sequel } } else { Sequel { text, is_last: false } },
+                if is_final { Sequel { text: &whole, ..sequel } } else { Sequel { text, opening: "", is_last: false } },
             )?;
             reader.words.expect(text)?;
         }
@@ -114,35 +128,45 @@ impl Printer<'_> {
     }
 }
 
+/// Adds `piece` to the last of the `texts`; or, if it is free, to the `pieces`, with a new text after it.
+fn sort<'a>(
+    piece: &'a Print,
+    eval: &Eval,
+    replies: &Replies,
+    texts: &mut Vec<String>,
+    pieces: &mut Vec<Free<'a>>,
+) -> Result<(), Fault> {
+    pieces.push(match piece {
+        Print::If(condition, a, b) => {
+            return sort(
+                if eval.holds(condition, &Viewpoint::default())? { a } else { b },
+                eval,
+                replies,
+                texts,
+                pieces,
+            );
+        }
+        Print::Placing(query, shown) => (Some(*query), shown),
+        Print::Grid(..) | Print::Route(..) | Print::Moves(..) => (None, piece),
+        Print::Text(_) | Print::Number(_) | Print::Word(_) | Print::Cells(..) | Print::Entries(..) => {
+            let text = texts.last_mut().expect("there is always a text");
+            return print(piece, eval, replies, &Viewpoint::default(), text);
+        }
+    });
+    texts.push(String::new());
+    Ok(())
+}
+
 struct Reader<'a, 't> {
     printer: &'a Printer<'a>,
     eval: Eval<'a>,
     replies: &'a Replies,
     words: Words<'t>,
+    forks: &'a mut Forks,
     shown: Vec<(QueryId, Showing)>,
 }
 
 impl<'a, 't> Reader<'a, 't> {
-    fn sort(&self, piece: &'a Print, texts: &mut Vec<String>, pieces: &mut Vec<Free<'a>>) -> Result<(), Fault> {
-        pieces.push(match piece {
-            Print::If(condition, a, b) => {
-                return self.sort(
-                    if self.eval.holds(condition, &Viewpoint::default())? { a } else { b },
-                    texts,
-                    pieces,
-                );
-            }
-            Print::Placing(query, shown) => (Some(*query), shown),
-            Print::Grid(..) | Print::Route(..) | Print::Moves(..) => (None, piece),
-            Print::Text(_) | Print::Number(_) | Print::Word(_) | Print::Cells(..) | Print::Entries(..) => {
-                let text = texts.last_mut().expect("there is always a text");
-                return print(piece, &self.eval, self.replies, &Viewpoint::default(), text);
-            }
-        });
-        texts.push(String::new());
-        Ok(())
-    }
-
     /// What `pieces` print of the solution that the replies hold.
     fn own(&self, query: Option<QueryId>, pieces: &[Print], view: &Viewpoint) -> Result<String, Fault> {
         let mut text = String::new();
@@ -199,7 +223,8 @@ impl<'a, 't> Reader<'a, 't> {
         let is_word = |text: &String| !text.is_empty() && !text.contains(char::is_whitespace);
         let (has_letters, stop) = (own.iter().all(|text| text.chars().count() == 1), gap.trim().chars().next());
         let mut rows = self.words.rest().split(' ').take(squares.rows);
-        let is_unspaced = stop.is_none() && has_letters && rows.all(|row| row.chars().count() == squares.cols);
+        let looks_unspaced = stop.is_none() && has_letters && rows.all(|row| row.chars().count() == squares.cols);
+        let is_unspaced = looks_unspaced && self.forks.choose(&[true, false]);
         if !own.iter().all(is_word) || gap.is_empty() && !has_letters {
             return Err(Misreading::Illegible("the cells of its grid cannot be told apart"));
         }
@@ -275,12 +300,17 @@ impl<'a, 't> Reader<'a, 't> {
     }
 
     /// Steps over as many of the `items` as leave the `sequel` to come: as many as there are of our `own` if that will
-    /// do, and else the most.
+    /// do, and else the most. Other readings take each other number after which a right output could go on.
     fn enough<T>(&mut self, mut items: Vec<(T, Words<'t>)>, own: usize, sequel: Sequel) -> Vec<T> {
         let end = |count: usize| count.checked_sub(1).map_or(self.words, |last| items[last].1);
         let mut counts = Some(own).filter(|&own| own <= items.len()).into_iter().chain((0..=items.len()).rev());
         let count = counts.find(|&count| end(count).goes_on_with(sequel.text, sequel.is_last)).unwrap_or(items.len());
-        self.words = end(count);
+        let whole = [sequel.text, sequel.opening].concat();
+        let others =
+            (0..=items.len()).filter(|&other| other != count && end(other).goes_on_with(&whole, sequel.is_last));
+        let counts = Vec::from_iter([count].into_iter().chain(others));
+        let count = self.forks.choose(&counts);
+        self.words = count.checked_sub(1).map_or(self.words, |last| items[last].1);
         items.drain(..count).map(|item| item.0).collect()
     }
 

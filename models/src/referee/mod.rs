@@ -18,6 +18,7 @@ mod place;
 mod potentials;
 mod prices;
 mod refutation;
+mod relevance;
 mod route;
 mod ruling;
 mod search;
@@ -25,4 +26,5 @@ mod table;
 mod walk;
 
 pub use judge::{flaw_in, judge, judge_finding, judge_findings, judge_rival, scores};
+pub use relevance::judge_relevance;
 pub use search::{Rest, changes, judge_rest};

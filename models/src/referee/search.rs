@@ -143,7 +143,7 @@ impl Referee<'_> {
             scores: &scores,
             beats: false,
             others: &listed,
-            only_shown: true,
+            only_shown: query.heeds_only_shown(),
             changes: &changes,
         };
         self.refutation(place, claim, proof)

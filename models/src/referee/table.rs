@@ -25,7 +25,11 @@ impl Referee<'_> {
             _ => self.in_words(&machine, table, counter),
         }?;
         let best = best.map(|gain| machine.scores(gain));
-        ensure!(best.as_deref() == scores, "by the table, the best solution scores {best:?}, and not {scores:?}");
+        match (best.as_deref(), scores) {
+            (Some(best), Some(own)) => ensure!(best == own, "by the table, the best scores are {best:?}, not {own:?}"),
+            (Some(_), None) => return flaw("by the table, there is a solution"),
+            (None, own) => ensure!(own.is_none(), "by the table, there is no solution"),
+        }
         ensure!(
             count.as_ref().is_none_or(|count| *count == finding.value),
             "the table counts {}",

@@ -136,6 +136,11 @@ impl Query {
         &self.stages[..self.stages.len() - usize::from(self.breaks_ties)]
     }
 
+    /// Whether it tells solutions apart only by the layers that the answer shows. A count in full goes by all.
+    pub fn heeds_only_shown(&self) -> bool {
+        !matches!(self.tally, Some(Tally::Exact | Tally::Modulo(_)))
+    }
+
     /// Its `space`, but with all that it reads tracked and nothing gathered.
     pub fn whole(&self, space: &Space) -> Space {
         let gathered = self.plan.measures.iter().flat_map(|measure| &measure.terms).map(|term| term.0);

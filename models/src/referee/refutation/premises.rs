@@ -135,8 +135,14 @@ impl Unroller<'_> {
         !self.circuit.all(alike)
     }
 
+    /// A solution need not give the answer's grid a value, as it must its rules. One that does not prints otherwise,
+    /// whatever the gates come to.
     fn any_of(&mut self, truths: &[(Cell, Expr)]) -> Ruling<Term> {
+        self.forget();
+        let was_whole = std::mem::replace(&mut self.is_whole, true);
         let truths = truths.iter().map(|(cell, truth)| self.truth(truth, &Viewpoint::default().member(*cell)));
-        truths.collect::<Ruling<Vec<_>>>().map(|truths| self.circuit.any(truths))
+        let truths = truths.collect::<Ruling<Vec<_>>>()?;
+        let is_whole = std::mem::replace(&mut self.is_whole, was_whole);
+        is_whole.then(|| self.circuit.any(truths)).ok_or(Objection::Doubt("a cell of the answer may have no value"))
     }
 }

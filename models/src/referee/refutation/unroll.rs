@@ -208,11 +208,13 @@ impl Unroller<'_> {
             ),
             Aggregate::Product => parts.into_iter().try_fold(Number::known(1), |product, (is_in, part)| {
                 let factor = self.circuit.either(is_in, part, Number::known(1))?;
-                self.circuit
-                    .apply(vec![product, factor], |x| Binary::Multiply.apply(x[0], x[1]))
-                    .map(|outcome| outcome.0)
+                let outcome = self.circuit.apply(vec![product, factor], |x| Binary::Multiply.apply(x[0], x[1]));
+                outcome.map(|outcome| self.noted(outcome))
             })?,
-            Aggregate::Best(sense) => self.circuit.best(sense, parts)?,
+            Aggregate::Best(sense) => {
+                self.is_whole &= parts.iter().any(|part| part.0 == TRUE);
+                self.circuit.best(sense, parts)?
+            }
         };
         self.aggregates.insert(key, number.clone());
         Ok(number)
