@@ -271,7 +271,7 @@ fn a_list_extends_a_range_that_began_as_it_does() {
     let plan = |values| format!("puzzle = 'knights'\nseeds = 1\nset.n = 2\nvary.knight = {values}");
     let lab = Lab::new(&plan("{ from = 0, to = 1, step = 0.5 }"));
     lab.run("--out out", 0);
-    lab.write("plan.toml", &plan("[0, 0.25, 0.5, 1]"));
+    lab.write("plan.toml", plan("[0, 0.25, 0.5, 1]"));
     lab.run("--out out", 0);
     assert_eq!(lab.columns("out", "knight"), ["0", "0.25", "0.5", "1"]);
 }

@@ -4,6 +4,7 @@ import json
 import math
 import os
 from collections.abc import Iterable, Mapping
+from collections.abc import Set as AbstractSet
 from typing import Any
 
 from .errors import InputError
@@ -11,7 +12,8 @@ from .errors import InputError
 
 def plain(value: Any) -> Any:
     """A numpy array or number, or a pandas table, as lists and numbers."""
-    value = value.to_numpy() if hasattr(value, "to_numpy") else value
+    # As objects, since a common type for the columns would round large integers.
+    value = value.to_numpy(dtype=object, na_value=None) if hasattr(value, "iloc") else value
     return value.tolist() if hasattr(value, "tolist") else value
 
 
@@ -41,13 +43,23 @@ def token(value: Any) -> str:
     return str(int(value) if is_whole else value)
 
 
-def tokens(rows: Any) -> list[list[str]]:
+def _cells(row: Any) -> Iterable[Any]:
     """A row that is a text has a word for each cell if it has spaces, and else a letter."""
-    rows = plain(rows)
-    rows = list(rows) if isinstance(rows, Iterable) else [rows]
-    if not all(isinstance(row, Iterable) for row in rows):
-        raise InputError("expected a board: a text, a path, or rows of cells")
-    return [[token(cell) for cell in (row.split() if isinstance(row, str) and " " in row else row)] for row in rows]
+    if isinstance(row, (str, bytes)):
+        line = token(row).strip()
+        return line.split() if len(line.split()) > 1 else line
+    if not isinstance(row, Iterable) or isinstance(row, (Mapping, AbstractSet)):
+        raise InputError(f"expected a board: a text, a path, or rows of cells in order; found a {type(row).__name__}")
+    return row
+
+
+def tokens(rows: Any) -> list[list[str]]:
+    return [[token(cell) for cell in _cells(row)] for row in _cells(plain(rows))]
+
+
+def function(value: Any) -> None:
+    if not callable(value):
+        raise TypeError(f"expected a function, found {value!r}")
 
 
 def seed(value: int) -> int:
@@ -61,4 +73,7 @@ def limits(
 ) -> dict[str, Any]:
     if time_limit is not None and not 0 <= time_limit < 1e18:
         raise InputError(f"expected a number of seconds for time_limit, such as 2 or 0.5, found {time_limit}")
-    return {"backend": backend, "time_limit": time_limit, "state_limit": state_limit, "proof": proof}
+    if state_limit is not None and not 0 <= state_limit < 1e18:
+        raise InputError(f"expected a number of states for state_limit, found {state_limit}")
+    states = None if state_limit is None else int(state_limit)
+    return {"backend": backend, "time_limit": time_limit, "state_limit": states, "proof": bool(proof)}

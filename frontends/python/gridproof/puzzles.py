@@ -79,7 +79,8 @@ class Puzzle:
     def board(self, source: Source, **params: int) -> Board:
         """The one board in `source`: as for `boards`, or rows of cells with the `params` of their header and footer."""
         if not isinstance(source, (Board, str, bytes, os.PathLike)):
-            return Board(self, self._native.board_from(_values.tokens(source), list(params.items())))
+            puzzle = self.amended(params)
+            return Board(puzzle, puzzle._native.board_from(_values.tokens(source)))
         if isinstance(source, Board) and source.puzzle is self and not params:
             return source
         boards = self.amended(params).boards(source._bytes() if isinstance(source, Board) else source)
@@ -106,17 +107,19 @@ class Puzzle:
         board = self.board(source, **params)
         return board.solve(backend=backend, time_limit=time_limit, state_limit=state_limit, proof=proof)
 
-    def check(self, source: Source, solvers: Mapping[str, Solver] | None = None, time_limit: float = 10) -> Comparison:
+    def check(
+        self, source: Source, solvers: Mapping[str, Solver] | None = None, time_limit: float = 10, **params: int
+    ) -> Comparison:
         """See `Board.check`."""
-        return self.board(source).check(solvers, time_limit)
+        return self.board(source, **params).check(solvers, time_limit)
 
-    def verify(self, source: Source, result: Result | str) -> Status:
+    def verify(self, source: Source, result: Result | str, **params: int) -> Status:
         """See `Board.verify`."""
-        return self.board(source).verify(result)
+        return self.board(source, **params).verify(result)
 
-    def judge(self, source: Source, output: str, time_limit: float | None = None) -> Judgement:
+    def judge(self, source: Source, output: str, time_limit: float | None = None, **params: int) -> Judgement:
         """See `Board.judge`."""
-        return self.board(source).judge(output, time_limit)
+        return self.board(source, **params).judge(output, time_limit)
 
     def stress(
         self,
@@ -133,6 +136,7 @@ class Puzzle:
         """
         puzzle, seed = self.amended(settings), _values.seed(seed)
         if program is not None and solver is None:
+            _values.function(program)
             passed, found = puzzle._native.stress(lambda board: {"output": str(program(board.to_text()))}, seed, runs)
         elif solver is not None and program is None:
             passed, found = puzzle._native.stress(adapted(solver, puzzle), seed, runs)
@@ -145,6 +149,7 @@ class Puzzle:
 
 def adapted(solver: Solver, puzzle: Puzzle | None = None) -> Callable[[_native.Board], str | dict[str, Any] | None]:
     """A solver as the library calls it."""
+    _values.function(solver)
 
     def call(native: _native.Board) -> str | dict[str, Any] | None:
         reply = _values.plain(solver(Board(puzzle or Puzzle._of(native.puzzle()), native)))
@@ -252,6 +257,8 @@ class Board:
         """Solves the board with every back end, and judges one's own solvers by them."""
         own = [(name, adapted(solver, self.puzzle)) for name, solver in (solvers or {}).items()]
         agree, answers, flaws = self._native.check(own, _values.limits(time_limit=time_limit))
+        if agree and not answers:
+            raise LimitError("no back end finished")
         return Comparison(agree, dict(answers), {name: Judgement(flaw) for name, flaw in flaws})
 
     def verify(self, result: Result | str) -> Status:

@@ -85,10 +85,15 @@ def from_wire(wire: dict[str, Any] | None) -> Solution | None:
     return Placement(dict(wire["pieces"]), dict(wire["links"]), wire["regions"])
 
 
+def _is_index(number: Any) -> bool:
+    """A truth is none, or a mask of two columns would pass for cells."""
+    return isinstance(number, Integral) and not isinstance(number, bool) and 0 <= int(number) < 1 << 32
+
+
 def _cells(cells: Iterable[Any]) -> list[Cell]:
     pairs = [tuple(cell) if isinstance(cell, Iterable) else (cell,) for cell in plain(cells)]
     for pair in pairs:
-        if len(pair) != 2 or not all(isinstance(number, Integral) and 0 <= int(number) < 1 << 32 for number in pair):
+        if len(pair) != 2 or not all(map(_is_index, pair)):
             raise InputError(f"expected a cell as its row and column, each from 0, found {pair}; see numpy.argwhere")
     return [(row, col) for row, col in pairs]
 
@@ -102,5 +107,9 @@ def to_wire(solution: Solution | Iterable[Cell]) -> dict[str, Any]:
         case Blasts(cells):
             return {"blasts": _cells(cells)}
         case Placement(pieces, links, regions):
-            return {"pieces": list(pieces.items()), "links": list(links.items()), "regions": list(map(_cells, regions))}
+            return {
+                "pieces": list(zip(_cells(pieces), pieces.values(), strict=True)),
+                "links": [(tuple(_cells(ends)), lines) for ends, lines in links.items()],
+                "regions": list(map(_cells, regions)),
+            }
     return {"cells": _cells(solution)}

@@ -1,13 +1,14 @@
-//! `_native.Board` and `_native.Outcome`, and a Python function of a board as a solver.
+//! `_native.Board` and `_native.Outcome`.
 
 use gridproof::generic::Effect;
 use gridproof::generic::petgraph::{EdgeType, Graph};
-use gridproof::{Judgement, Model, Reply, Solver, Vertex};
+use gridproof::{Judgement, Model, Solver, Vertex};
 use pyo3::exceptions::PyNotImplementedError;
 use pyo3::prelude::*;
 
 use crate::classes::{Board, Outcome, Puzzle};
-use crate::patience::{Limits, patiently, raised};
+use crate::function::Function;
+use crate::patience::{Limits, attentively, patiently, raised};
 use crate::wire::{Pair, Wire, pair};
 
 /// Whether all agree; each back end's answer or error; and what is wrong with each solver's, if anything.
@@ -87,9 +88,10 @@ impl Board {
         patiently(py, move |options| board.solve(&limits.on(options)?).map(Outcome))
     }
 
-    fn check(&self, py: Python, solvers: Vec<(String, Callable)>, limits: Limits) -> PyResult<Comparison> {
+    fn check(&self, py: Python, solvers: Vec<(String, Py<PyAny>)>, limits: Limits) -> PyResult<Comparison> {
         let board = self.0.clone();
-        patiently(py, move |options| {
+        attentively(py, move |options, caller| {
+            let solvers = Function::each(solvers, caller);
             let (solvers, options) = (
                 Vec::from_iter(solvers.iter().map(|(name, own)| (name.as_str(), own as &dyn Solver))),
                 limits.on(options)?,
@@ -185,34 +187,5 @@ impl Outcome {
 
     fn to_svg(&self, py: Python) -> String {
         py.detach(|| self.0.to_svg())
-    }
-}
-
-/// A Python function from a native board to a text, a solution or `None`.
-#[derive(FromPyObject)]
-pub struct Callable(Py<PyAny>);
-
-#[derive(FromPyObject)]
-enum Said {
-    Answer(String),
-    #[pyo3(from_item_all)]
-    Output {
-        output: String,
-    },
-    Solution(Wire),
-}
-
-impl Solver for Callable {
-    fn solve(&self, board: &gridproof::Board) -> Reply {
-        let call = |py: Python| self.0.call1(py, (Board(board.clone()),))?.extract::<Option<Said>>(py);
-        match Python::try_attach(|py| call(py).map_err(|error| error.to_string()))
-            .unwrap_or(Err("Python has ended".into()))
-        {
-            Ok(Some(Said::Answer(answer))) => Reply::Answer(answer),
-            Ok(Some(Said::Solution(solution))) => Reply::Solution(solution.on(board)),
-            Ok(Some(Said::Output { output })) => Reply::Output(output),
-            Ok(None) => Reply::NoSolution,
-            Err(why) => Reply::Failed(why),
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod board;
 mod classes;
+mod function;
 mod generic;
 mod patience;
 mod puzzle;
@@ -10,11 +11,11 @@ mod wire;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use gridproof::{Experiment, Options};
+use gridproof::Experiment;
 use pyo3::prelude::*;
 
-use crate::board::Callable;
-use crate::patience::patiently;
+use crate::function::Function;
+use crate::patience::attentively;
 
 /// The summary, the table's path, the disputes and the warnings.
 type Report = (String, PathBuf, Vec<(PathBuf, String)>, Vec<String>);
@@ -31,10 +32,11 @@ fn experiment(
     py: Python,
     plan: Plan,
     out: PathBuf,
-    solvers: Vec<(String, Callable)>,
+    solvers: Vec<(String, Py<PyAny>)>,
     jobs: Option<u16>,
 ) -> PyResult<Report> {
-    patiently(py, move |options: Options| {
+    attentively(py, move |options, caller| {
+        let solvers = Function::each(solvers, caller);
         let mut experiment = match plan {
             Plan::Text(text) => Experiment::from_toml(&text),
             Plan::File(path) => Experiment::load(path),

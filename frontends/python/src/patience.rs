@@ -1,6 +1,6 @@
 //! Long work that leaves Python free to run, and to be interrupted.
 
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use gridproof::{Cancel, Error, Options};
@@ -21,29 +21,58 @@ pub fn raised(error: Error) -> PyErr {
     })
 }
 
+/// Something to be done in Python. An exception ends the work that asked for it.
+type Errand = Box<dyn FnOnce(Python, &Cancel) -> PyResult<()> + Send>;
+
+/// The Python thread that waits for some work.
+#[derive(Clone)]
+pub struct Caller(Sender<Errand>);
+
+impl Caller {
+    /// What `errand` gives on that thread; `None` if the work has been cancelled.
+    pub fn ask<T: Send + 'static>(&self, errand: impl FnOnce(Python) -> PyResult<T> + Send + 'static) -> Option<T> {
+        let (reply, replies) = mpsc::channel();
+        // The work must know that it is cancelled by the time it misses the reply.
+        let errand = move |py: Python, cancel: &Cancel| {
+            errand(py).inspect_err(|_| cancel.cancel()).map(|value| _ = reply.send(value))
+        };
+        self.0.send(Box::new(errand)).ok()?;
+        replies.recv().ok()
+    }
+}
+
 /// Does `work` on a thread of its own, with options that Ctrl-C cancels. Python handles signals only on its main
 /// thread, and only while that holds the GIL.
 pub fn patiently<T: Send + 'static>(
     py: Python,
     work: impl FnOnce(Options) -> Result<T, Error> + Send + 'static,
 ) -> PyResult<T> {
-    let (cancel, (sender, mut receiver)) = (Cancel::default(), mpsc::channel());
+    attentively(py, |options, _| work(options))
+}
+
+/// The same, while this thread does what the work asks of its [`Caller`].
+pub fn attentively<T: Send + 'static>(
+    py: Python,
+    work: impl FnOnce(Options, &Caller) -> Result<T, Error> + Send + 'static,
+) -> PyResult<T> {
+    let (cancel, (sender, mut errands)) = (Cancel::default(), mpsc::channel::<Errand>());
     let options = Options::default().cancel(&cancel);
-    std::thread::Builder::new().stack_size(8 << 20).spawn(move || _ = sender.send(work(options)))?;
+    let worker = std::thread::Builder::new().stack_size(8 << 20).spawn(move || work(options, &Caller(sender)))?;
     loop {
         let news;
-        (news, receiver) = py.detach(move || (receiver.recv_timeout(GLANCE), receiver));
-        match (news, py.check_signals()) {
-            (news, Err(signal)) => {
-                cancel.cancel();
-                py.detach(move || _ = news.or_else(|_| receiver.recv_timeout(GRACE)));
-                return Err(signal);
-            }
-            (Ok(result), _) => return result.map_err(raised),
-            (Err(RecvTimeoutError::Disconnected), _) => return Err(PyRuntimeError::new_err("gridproof has panicked")),
-            (Err(RecvTimeoutError::Timeout), _) => {}
+        (news, errands) = py.detach(move || (errands.recv_timeout(GLANCE), errands));
+        let done = match news {
+            Ok(errand) => errand(py, &cancel),
+            Err(RecvTimeoutError::Timeout) => Ok(()),
+            Err(RecvTimeoutError::Disconnected) => break,
+        };
+        if let Err(interruption) = done.and_then(|()| py.check_signals()) {
+            cancel.cancel();
+            py.detach(move || while errands.recv_timeout(GRACE).is_ok() {});
+            return Err(interruption);
         }
     }
+    py.detach(|| worker.join()).map_err(|_| PyRuntimeError::new_err("gridproof has panicked"))?.map_err(raised)
 }
 
 /// The options, as Python gives them and has checked them.

@@ -3,9 +3,9 @@
 use gridproof::Error;
 use pyo3::prelude::*;
 
-use crate::board::Callable;
 use crate::classes::{Board, Puzzle};
-use crate::patience::{patiently, raised};
+use crate::function::Function;
+use crate::patience::{attentively, patiently, raised};
 
 /// The board, the kind of failure, what was expected, what was found, and why that is wrong.
 type Failure = (Board, String, String, String, String);
@@ -57,13 +57,9 @@ impl Puzzle {
         patiently(py, move |_| Ok(puzzle.boards(input)?.into_iter().map(Board).collect()))
     }
 
-    fn board_from(&self, py: Python, rows: Vec<Vec<String>>, params: Vec<(String, i64)>) -> PyResult<Board> {
+    fn board_from(&self, py: Python, rows: Vec<Vec<String>>) -> PyResult<Board> {
         let puzzle = self.0.clone();
-        patiently(py, move |_| {
-            puzzle
-                .board_from(rows, &Vec::from_iter(params.iter().map(|(name, value)| (name.as_str(), *value))))
-                .map(Board)
-        })
+        patiently(py, move |_| puzzle.board_from(rows, &[]).map(Board))
     }
 
     fn generate(&self, py: Python, seed: u64) -> PyResult<Board> {
@@ -72,9 +68,11 @@ impl Puzzle {
     }
 
     /// How many boards passed, and the failure.
-    fn stress(&self, py: Python, solver: Callable, seed: u64, runs: usize) -> PyResult<(usize, Option<Failure>)> {
+    fn stress(&self, py: Python, solver: Py<PyAny>, seed: u64, runs: usize) -> PyResult<(usize, Option<Failure>)> {
         let puzzle = self.0.clone();
-        let report = patiently(py, move |options| puzzle.stress_solver(seed, runs, &solver, &options))?;
+        let report = attentively(py, move |options, caller| {
+            puzzle.stress_solver(seed, runs, &Function::new(solver, caller), &options)
+        })?;
         Ok((
             report.passed,
             report.failure.map(|own| (Board(own.board), own.kind.to_string(), own.expected, own.found, own.why)),

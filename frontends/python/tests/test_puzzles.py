@@ -10,6 +10,7 @@ from pathlib import Path
 import gridproof
 import networkx
 import numpy
+import pandas
 import pytest
 from gridproof import Board, Cell, Puzzle, generic
 
@@ -29,6 +30,16 @@ def test_every_form_of_a_board_is_the_same_board(tmp_path: Path) -> None:
     assert Puzzle("robot").solve(numpy.array([[1.0, 5.0], [2.0, 1.0]])).answer == "7 4"
     assert Puzzle("wall-breaker").solve(mask, k=2).answer == "4"
     assert str(KNIGHTS.generate(seed=7, n=2, knight=1.0)) == "2\nKK\nKK\n"
+
+
+def test_rows_are_read_as_their_text_is() -> None:
+    robot = Puzzle("robot")
+    for rows in [[b"1 2\n", b"3 4\n"], ["12\r\n", "34"], ["1\t2", "3\t4"], numpy.array(["12", "34"], dtype="S")]:
+        assert robot.board(rows).values == [[1, 2], [3, 4]]
+    assert robot.board(pandas.DataFrame({"a": [2**53 + 1], "b": [0.0]})).values == [[2**53 + 1, 0]]
+    assert robot.board(pandas.DataFrame([[1, None], [3, 4]]).convert_dtypes()).values == [[1, None], [3, 4]]
+    mine, rows = Puzzle("mine", k=1), ["....", "g..g", "gggg", "##gg"]
+    assert [mine.solve(rows).answer, mine.solve(rows, k=2).answer] == ["8", "7"] and mine.judge(rows, "7", k=2)
 
 
 def test_solutions_are_cells_and_arrays() -> None:
@@ -60,14 +71,16 @@ def test_errors_have_the_message_of_the_command() -> None:
     for source, words in [
         ("3 K0K", "line 1"),
         ([["K"], ["K", "K"]], "row 1 has 1 cell"),
-        ([["Z"]], "`Z`"),
+        ([["K", "K"], ["Z", "K"]], "row 2, column 1.*`Z`"),
+        ([{"K": 1}], "found a dict"),
+        ([{"K"}], "found a set"),
         ([1], "rows"),
     ]:
         with pytest.raises(gridproof.InputError, match=words):
             KNIGHTS.board(source)
     with pytest.raises(gridproof.InputError, match="nothing gives `k`"):
         Puzzle("mine").board([".g"])
-    for cells in [[(-1, 0)], [1, 2], numpy.eye(3)]:
+    for cells in [[(-1, 0)], [1, 2], numpy.eye(3), numpy.eye(2, dtype=bool), gridproof.Placement({(-1, 0): 1})]:
         with pytest.raises(gridproof.InputError, match="expected a cell"):
             KNIGHTS.board(TEXT).score(cells)
     with pytest.raises(gridproof.RejectedError, match="in conflict"):
@@ -81,6 +94,8 @@ def test_check_verify_and_judge() -> None:
         KNIGHTS.verify(TEXT, result.to_json().replace('"answer":"2"', '"answer":"1"'))
     assert KNIGHTS.judge(TEXT, "2\n") and KNIGHTS.judge(TEXT, "3").why == "expected `2`, found `3`"
     assert set(KNIGHTS.check(TEXT).answers.values()) == {"2"}
+    with pytest.raises(gridproof.LimitError):
+        KNIGHTS.check(TEXT, time_limit=0)
     comparison = KNIGHTS.check(TEXT, {"right": lambda board: result.solution, "lazy": lambda board: []})
     assert not comparison and comparison.judgements["right"] and "found `5`" in comparison.judgements["lazy"].why
 
@@ -92,6 +107,31 @@ def test_stress_finds_the_smallest_board() -> None:
     assert KNIGHTS.stress(lambda text: KNIGHTS.solve(text).answer, runs=60) is None
     assert "ZeroDivisionError" in KNIGHTS.stress(lambda text: 1 / 0).found
     assert "in conflict" in KNIGHTS.stress(solver=lambda board: board.cells("knight")).why
+
+
+def test_a_function_runs_on_the_thread_of_its_caller(tmp_path: Path) -> None:
+    threads = set()
+
+    def solver(board: Board) -> str | None:
+        threads.add(threading.get_ident())
+        return board.solve().answer
+
+    assert KNIGHTS.stress(solver=solver, runs=40) is None and KNIGHTS.check(TEXT, {"own": solver})
+    gridproof.experiment({"puzzle": "knights", "seeds": 4}, tmp_path, {"own": solver}, jobs=2)
+    assert threads == {threading.get_ident()}
+
+
+def test_ctrl_c_in_a_function_is_no_failure_of_it(tmp_path: Path) -> None:
+    def interrupted(board: Board) -> None:
+        raise KeyboardInterrupt
+
+    plan = {"puzzle": "knights", "seeds": 2}
+    with pytest.raises(KeyboardInterrupt):
+        KNIGHTS.stress(solver=interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        gridproof.experiment(plan, tmp_path, {"own": interrupted})
+    resumed = gridproof.experiment(plan, tmp_path, {"own": lambda board: board.solve().answer})
+    assert set(resumed.table().status) == {"certified", "answered"}
 
 
 def test_a_program_prints_the_prefix_of_its_case_and_a_solver_does_not() -> None:
@@ -124,7 +164,9 @@ def test_other_threads_run_during_a_solve() -> None:
 
 
 def test_ctrl_c_ends_a_solve() -> None:
-    script = f"import gridproof\ntry:\n print(flush=True); {ENDLESS}\nexcept KeyboardInterrupt:\n print('caught')"
+    # A job in the background inherits a Ctrl-C that is ignored.
+    script = "import gridproof, signal\nsignal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    script += f"try:\n print(flush=True); {ENDLESS}\nexcept KeyboardInterrupt:\n print('caught')"
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as child:
         child.stdout.readline()
         with pytest.raises(subprocess.TimeoutExpired):
@@ -139,6 +181,10 @@ def test_the_generic_models_take_networkx_graphs() -> None:
     assert generic.best_path(grid, [(2, 3)], [(0, 0)]).value == 5
     with pytest.raises(gridproof.InputError, match="no node"):
         generic.best_path(grid, [(9, 9)], [(0, 0)])
+    with pytest.raises(gridproof.InputError, match="found a function"):
+        generic.best_path(grid, [(2, 3)], [(0, 0)], weight=lambda *edge: 2)
+    with pytest.raises(gridproof.InputError, match="a list of nodes"):
+        generic.best_path(networkx.path_graph(["1", "2", "12"]), "12", ["2"])
     assert generic.best_packing(KNIGHTS.board(TEXT).to_networkx()).value == 3
     walk = Puzzle("robot").generate(1, n=6)
     assert generic.best_path(walk.to_networkx(), ["source"], ["sink"], longest=True).value == walk.solve().best

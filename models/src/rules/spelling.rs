@@ -76,7 +76,15 @@ impl<S: AsRef<str>> Spelling<S> {
                     face.or(blank).ok_or_else(|| alphabet.unknown(token.as_ref()))
                 };
                 self.check_count(&self.parts[0])?;
-                Board::new(size, self.parts[0].tokens.iter().map(face).collect::<Result<_>>()?, Vec::new())
+                let placed = |(at, token)| {
+                    let (row, col) = (at / self.size.cols + 1, at % self.size.cols + 1);
+                    face(token).map_err(|error| error.about(&format!("row {row}, column {col}")))
+                };
+                Board::new(
+                    size,
+                    self.parts[0].tokens.iter().enumerate().map(placed).collect::<Result<_>>()?,
+                    Vec::new(),
+                )
             }
             None => self.layered(rules, size)?,
         };
