@@ -292,7 +292,7 @@ fn a_grid_with_no_value_is_not_taken_to_print_alike() {
 fn no_solution_is_told_only_of_a_board_or_an_answer_that_has_none() {
     for (answer, remark, answers) in [
         ("{all(solutions, total < 3)}", "uniqueness is not decided", json!(["1"])),
-        ("{count(solutions, total == 3)}", "uniqueness is not decided", json!(["0"])),
+        ("{count(solutions, total == 3)}", "there is no solution to be unique", json!([])),
         ("{max} {max(where(solutions, total > 9), total)}", "there is no solution to be unique", json!([])),
     ] {
         let rules = kings(answer, &[]);

@@ -51,7 +51,7 @@ pub(crate) fn rest(
         let proof =
             lead::refutation(sought.map(|sought| (&sought.lead, &*sought.glossary)), context, hold, |grounder| {
                 claims::pass(grounder, finding.ask, query.demands(), Some(first), false)?;
-                claims::avoid(grounder, listed.iter().copied(), query.heeds_only_shown());
+                claims::avoid(grounder, listed.iter().copied(), !query.counts_in_full());
                 for (premise, changes) in &changes {
                     let any = claims::any_change(grounder, changes)?;
                     grounder.add_for(Origin::Claim(*premise), any);

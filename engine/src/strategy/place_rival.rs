@@ -45,7 +45,7 @@ pub(crate) fn rivals<'a>(
     } else {
         claims::pass(&mut grounder, finding.ask, query.demands(), Some(first), false)?;
     }
-    claims::avoid(&mut grounder, [first], query.heeds_only_shown());
+    claims::avoid(&mut grounder, [first], !query.counts_in_full());
     Ok(grounder)
 }
 

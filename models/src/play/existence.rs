@@ -13,9 +13,9 @@ use crate::rules::query::{Pool, Stage};
 pub enum Existence {
     /// It rests on one.
     Found,
-    /// There is none at all, or none for a query that needs one, so that the answer is `otherwise`.
+    /// There is none at all; or none of those that it counts; or none where it needs one, so that it is `otherwise`.
     Absent,
-    /// There may be any number. No query keeps one: each replies for every cell, or counts none that pass its test.
+    /// There may be any number. No query keeps one: each replies for every cell, or only asks whether any passes a test.
     Unasked,
 }
 
@@ -36,6 +36,10 @@ impl Existence {
             Self::Absent
         } else if findings.iter().any(|finding| finding.solution.is_some()) {
             Self::Found
+        } else if !findings.is_empty()
+            && findings.iter().all(|it| rules.queries[it.ask.query].counts_in_full() && it.value == Value::Int(0))
+        {
+            Self::Absent
         } else {
             Self::Unasked
         }

@@ -50,13 +50,13 @@ pub fn judge_finding(game: &Game, replies: &Replies, finding: &Finding) -> Resul
 pub fn judge_rival(game: &Game, replies: &Replies, finding: &Finding, solution: &Solution) -> Result<()> {
     let referee = Referee { game, replies };
     referee.ruling(Some(finding.ask), || {
-        let only_shown = referee.query(finding.ask)?.heeds_only_shown();
+        let heeds_all = referee.query(finding.ask)?.counts_in_full();
         let differs = |own: &&Solution| match (&game.verb, own, solution) {
             (Verb::Place(place), Solution::Placement(own), Solution::Placement(other)) => place
                 .decided
                 .iter()
                 .zip(own.layers.iter().zip(&other.layers))
-                .any(|(layer, (a, b))| (layer.is_shown || !only_shown) && a != b),
+                .any(|(layer, (a, b))| (layer.is_shown || heeds_all) && a != b),
             _ => *own != solution,
         };
         let own = finding.solution.as_ref().filter(differs);

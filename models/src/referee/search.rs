@@ -143,7 +143,7 @@ impl Referee<'_> {
             scores: &scores,
             beats: false,
             others: &listed,
-            only_shown: query.heeds_only_shown(),
+            only_shown: !query.counts_in_full(),
             changes: &changes,
         };
         self.refutation(place, claim, proof)

@@ -136,9 +136,9 @@ impl Query {
         &self.stages[..self.stages.len() - usize::from(self.breaks_ties)]
     }
 
-    /// Whether it tells solutions apart only by the layers that the answer shows. A count in full goes by all.
-    pub fn heeds_only_shown(&self) -> bool {
-        !matches!(self.tally, Some(Tally::Exact | Tally::Modulo(_)))
+    /// Whether it counts, and not just to compare. It then tells solutions apart by every layer, shown or not.
+    pub fn counts_in_full(&self) -> bool {
+        matches!(self.tally, Some(Tally::Exact | Tally::Modulo(_)))
     }
 
     /// Its `space`, but with all that it reads tracked and nothing gathered.
