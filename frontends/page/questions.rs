@@ -48,15 +48,14 @@ const SAVED_CELLS: usize = 250_000;
 pub(super) fn unique(board: &Board, options: &Options) -> Result<Value> {
     let outcome = board.solve(&options.clone().expecting_rival(true))?;
     outcome.shortfall().map_or(Ok(()), |shortfall| Err(Error::new(ErrorKind::Limit, shortfall)))?;
-    if outcome.existence() == Existence::Unasked {
+    let existence = outcome.existence();
+    if existence == Existence::Unasked {
         return Err(Error::unsupported("these rules work out their answer without choosing one solution"));
     }
     let uniqueness = outcome.uniqueness(options)?;
     let (verdict, is_proved) = match &uniqueness {
         Uniqueness::Rival(_) => ("several", true),
-        Uniqueness::Only(proof) => {
-            (if outcome.existence() == Existence::Found { "one" } else { "none" }, proof.is_ok())
-        }
+        Uniqueness::Only(proof) => (if existence == Existence::Found { "one" } else { "none" }, proof.is_ok()),
     };
     let picture = Scene::of(&outcome, uniqueness.rival()).to_svg();
     let is_proved = is_proved && outcome.status() == Status::Certified;

@@ -31,8 +31,9 @@ impl Saved {
                 _ => {}
             }
         }
-        self.unique = Some(uniqueness.rival().is_none() && outcome.existence() == Existence::Found);
-        self.unique_status = Some(self.status).filter(|_| outcome.existence() != Existence::Unasked);
+        let existence = outcome.existence();
+        self.unique = Some(uniqueness.rival().is_none() && existence == Existence::Found);
+        self.unique_status = Some(self.status).filter(|_| existence != Existence::Unasked);
         if let Uniqueness::Only(Err(why)) = uniqueness {
             self.unproved.get_or_insert_with(|| why.clone());
             self.unique_status = Some(Status::Solved);

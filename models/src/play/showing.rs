@@ -310,7 +310,7 @@ impl<'a, 't> Reader<'a, 't> {
             (0..=items.len()).filter(|&other| other != count && end(other).goes_on_with(&whole, sequel.is_last));
         let counts = Vec::from_iter([count].into_iter().chain(others));
         let count = self.forks.choose(&counts);
-        self.words = count.checked_sub(1).map_or(self.words, |last| items[last].1);
+        self.words = end(count);
         items.drain(..count).map(|item| item.0).collect()
     }
 
